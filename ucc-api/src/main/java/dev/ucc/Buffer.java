@@ -1,0 +1,171 @@
+package dev.ucc;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+
+/**
+ * A typed view of memory, never a copy. Counts and offsets are in elements.
+ *
+ * <p>The ranks of one call may each use another kind of memory. Blocking calls accept a confined
+ * arena's memory; posted calls need a shared, automatic or global arena.
+ */
+public final class Buffer {
+  private final MemorySegment segment;
+  private final DataType type;
+  private final long count;
+
+  private Buffer(MemorySegment segment, DataType type, long count) {
+    this.segment = segment;
+    this.type = type;
+    this.count = count;
+  }
+
+  /** Views an array as {@link DataType#INT8}. */
+  public static Buffer of(byte[] array) {
+    return new Buffer(MemorySegment.ofArray(array), DataType.INT8, array.length);
+  }
+
+  /** Views an array as {@link DataType#INT16}. */
+  public static Buffer of(short[] array) {
+    return new Buffer(MemorySegment.ofArray(array), DataType.INT16, array.length);
+  }
+
+  /** Views an array as {@link DataType#UINT16}. */
+  public static Buffer of(char[] array) {
+    return new Buffer(MemorySegment.ofArray(array), DataType.UINT16, array.length);
+  }
+
+  /** Views an array as {@link DataType#INT32}. */
+  public static Buffer of(int[] array) {
+    return new Buffer(MemorySegment.ofArray(array), DataType.INT32, array.length);
+  }
+
+  /** Views an array as {@link DataType#INT64}. */
+  public static Buffer of(long[] array) {
+    return new Buffer(MemorySegment.ofArray(array), DataType.INT64, array.length);
+  }
+
+  /** Views an array as {@link DataType#FLOAT32}. */
+  public static Buffer of(float[] array) {
+    return new Buffer(MemorySegment.ofArray(array), DataType.FLOAT32, array.length);
+  }
+
+  /** Views an array as {@link DataType#FLOAT64}. */
+  public static Buffer of(double[] array) {
+    return new Buffer(MemorySegment.ofArray(array), DataType.FLOAT64, array.length);
+  }
+
+  /** Views a segment, at any alignment, which must hold a whole number of elements. */
+  public static Buffer of(MemorySegment segment, DataType type) {
+    long bytes = segment.byteSize();
+    if (bytes % type.byteSize() != 0) {
+      throw new IllegalArgumentException(
+          "Buffer.of: %d bytes are not a whole number of %s elements, which take %d each"
+              .formatted(bytes, type, type.byteSize()));
+    }
+    return new Buffer(segment, type, bytes / type.byteSize());
+  }
+
+  /** Views the bytes from position to limit as {@link DataType#INT8}. */
+  public static Buffer of(ByteBuffer buffer) {
+    return of(buffer, DataType.INT8);
+  }
+
+  /**
+   * Views the bytes from position to limit as any type. For elements of more than a byte, the
+   * buffer must be in native order.
+   */
+  public static Buffer of(ByteBuffer buffer, DataType type) {
+    return ofNio(buffer, buffer.order(), type);
+  }
+
+  /** Views the elements from position to limit. The buffer must be in native order. */
+  public static Buffer of(ShortBuffer buffer) {
+    return ofNio(buffer, buffer.order(), DataType.INT16);
+  }
+
+  /** Views the elements from position to limit. The buffer must be in native order. */
+  public static Buffer of(CharBuffer buffer) {
+    return ofNio(buffer, buffer.order(), DataType.UINT16);
+  }
+
+  /** Views the elements from position to limit. The buffer must be in native order. */
+  public static Buffer of(IntBuffer buffer) {
+    return ofNio(buffer, buffer.order(), DataType.INT32);
+  }
+
+  /** Views the elements from position to limit. The buffer must be in native order. */
+  public static Buffer of(LongBuffer buffer) {
+    return ofNio(buffer, buffer.order(), DataType.INT64);
+  }
+
+  /** Views the elements from position to limit. The buffer must be in native order. */
+  public static Buffer of(FloatBuffer buffer) {
+    return ofNio(buffer, buffer.order(), DataType.FLOAT32);
+  }
+
+  /** Views the elements from position to limit. The buffer must be in native order. */
+  public static Buffer of(DoubleBuffer buffer) {
+    return ofNio(buffer, buffer.order(), DataType.FLOAT64);
+  }
+
+  private static Buffer ofNio(java.nio.Buffer buffer, ByteOrder order, DataType type) {
+    if (type.byteSize() > 1 && !order.equals(ByteOrder.nativeOrder())) {
+      throw new IllegalArgumentException(
+          "Buffer.of: this %s buffer is %s, but the machine is %s; call order(ByteOrder.nativeOrder()) on the ByteBuffer first"
+              .formatted(type, order, ByteOrder.nativeOrder()));
+    }
+    return of(MemorySegment.ofBuffer(buffer), type);
+  }
+
+  /** Returns the number of elements. */
+  public long count() {
+    return count;
+  }
+
+  /** Returns the elements' type. */
+  public DataType type() {
+    return type;
+  }
+
+  /** Returns where the bytes are. */
+  public MemoryType memoryType() {
+    return MemoryType.HOST;
+  }
+
+  /** Returns exactly the viewed bytes. */
+  public MemorySegment segment() {
+    return segment;
+  }
+
+  /** Views {@code count} elements, starting at element {@code offset}. */
+  public Buffer slice(long offset, long count) {
+    if (offset < 0 || count < 0 || count > this.count - offset) {
+      throw new IllegalArgumentException(
+          "slice: %d elements at offset %d are outside this buffer of %d"
+              .formatted(count, offset, this.count));
+    }
+    return new Buffer(
+        segment.asSlice(offset * type.byteSize(), count * type.byteSize()), type, count);
+  }
+
+  /**
+   * Views the same bytes as another type, without converting them: {@code Buffer.of(new
+   * short[n]).as(DataType.BFLOAT16)}.
+   */
+  public Buffer as(DataType type) {
+    return of(segment, type);
+  }
+
+  @Override
+  public String toString() {
+    return type + "[" + count + "]";
+  }
+}

@@ -1,0 +1,120 @@
+package dev.ucc;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Names a collective. Each constant is described at its factory in {@link Collective}. */
+public final class CollectiveKind {
+  /** See {@link Collective#barrier}. */
+  public static final CollectiveKind BARRIER = new CollectiveKind("barrier");
+
+  /** See {@link Collective#broadcast}. */
+  public static final CollectiveKind BROADCAST = new CollectiveKind("broadcast", "bcast");
+
+  /** See {@link Collective#allreduce(Buffer, Buffer, ReduceOp)}. */
+  public static final CollectiveKind ALLREDUCE = new CollectiveKind("allreduce");
+
+  /** See {@link Collective#allgather}. */
+  public static final CollectiveKind ALLGATHER = new CollectiveKind("allgather");
+
+  /** See {@link Collective#alltoall}. */
+  public static final CollectiveKind ALLTOALL = new CollectiveKind("alltoall");
+
+  /** See {@link Collective#reduceScatter}. */
+  public static final CollectiveKind REDUCE_SCATTER = new CollectiveKind("reduce_scatter");
+
+  /** See {@link Collective#reduce}. */
+  public static final CollectiveKind REDUCE = new CollectiveKind("reduce");
+
+  /** See {@link Collective#gather}. */
+  public static final CollectiveKind GATHER = new CollectiveKind("gather");
+
+  /** See {@link Collective#scatter}. */
+  public static final CollectiveKind SCATTER = new CollectiveKind("scatter");
+
+  /** See {@link Collective#fanIn}. */
+  public static final CollectiveKind FAN_IN = new CollectiveKind("fan_in");
+
+  /** See {@link Collective#fanOut}. */
+  public static final CollectiveKind FAN_OUT = new CollectiveKind("fan_out");
+
+  /** See {@link Collective#scan}. */
+  public static final CollectiveKind SCAN = new CollectiveKind("scan");
+
+  /** See {@link Collective#exclusiveScan}. */
+  public static final CollectiveKind EXCLUSIVE_SCAN =
+      new CollectiveKind("exclusive_scan", "exscan");
+
+  /** See {@link Collective#allgatherv(Buffer, Buffer, long[], long[])}. */
+  public static final CollectiveKind ALLGATHERV = new CollectiveKind("allgatherv");
+
+  /** See {@link Collective#alltoallv(Buffer, long[], long[], Buffer, long[], long[])}. */
+  public static final CollectiveKind ALLTOALLV = new CollectiveKind("alltoallv");
+
+  /** See {@link Collective#gatherv(Buffer, Buffer, long[], long[], int)}. */
+  public static final CollectiveKind GATHERV = new CollectiveKind("gatherv");
+
+  /** See {@link Collective#scatterv(Buffer, Buffer, long[], long[], int)}. */
+  public static final CollectiveKind SCATTERV = new CollectiveKind("scatterv");
+
+  /** See {@link Collective#reduceScatterv(Buffer, Buffer, long[], long[], ReduceOp)}. */
+  public static final CollectiveKind REDUCE_SCATTERV = new CollectiveKind("reduce_scatterv");
+
+  // A kind's place in this list identifies it to other ranks, so the list only grows at its end.
+  private static final List<CollectiveKind> ALL =
+      List.of(
+          BARRIER,
+          BROADCAST,
+          ALLREDUCE,
+          ALLGATHER,
+          ALLTOALL,
+          REDUCE_SCATTER,
+          REDUCE,
+          GATHER,
+          SCATTER,
+          FAN_IN,
+          FAN_OUT,
+          SCAN,
+          EXCLUSIVE_SCAN,
+          ALLGATHERV,
+          ALLTOALLV,
+          GATHERV,
+          SCATTERV,
+          REDUCE_SCATTERV);
+
+  private final String name;
+  private final List<String> spellings;
+
+  private CollectiveKind(String name, String... otherNames) {
+    this.name = name;
+    List<String> all = new ArrayList<>(List.of(otherNames));
+    all.add(name.replace("_", ""));
+    this.spellings = List.copyOf(all);
+  }
+
+  /** Returns the constants of this class. Later releases may add more. */
+  public static List<CollectiveKind> all() {
+    return ALL;
+  }
+
+  /**
+   * Finds a kind by its name or by UCC's ({@code bcast}), whatever the letter case, underscores and
+   * hyphens.
+   */
+  public static Optional<CollectiveKind> named(String name) {
+    String plain = name.toLowerCase(Locale.ROOT).replace("_", "").replace("-", "");
+    return ALL.stream().filter(kind -> kind.spellings.contains(plain)).findFirst();
+  }
+
+  /** Returns the name that settings and messages use, such as {@code reduce_scatter}. */
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

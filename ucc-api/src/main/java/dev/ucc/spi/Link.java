@@ -1,0 +1,56 @@
+package dev.ucc.spi;
+
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * A reliable, ordered stream of bytes in both directions between two ranks, like a non-blocking
+ * socket. The core does the framing, matching and flow control.
+ *
+ * <p>The segments may be on the heap, native or mapped, at any alignment, and confined to the
+ * calling thread. A link keeps none of them after a call returns, and never uses one by its bare
+ * address unless it holds the segment's arena open meanwhile. If the arena is closed, it lets the
+ * {@link IllegalStateException} pass, having moved no byte.
+ */
+public interface Link extends AutoCloseable {
+  /**
+   * Takes one step towards being connected, without blocking. The core repeats the call until it
+   * returns true, and reads and writes only once both ends have.
+   *
+   * @throws IOException if it cannot connect; both ranks then take their next transport
+   */
+  boolean open() throws IOException;
+
+  /** Returns the longest body that {@link #write} should be given. */
+  default int maxBodyBytes() {
+    return 256 * 1024;
+  }
+
+  /**
+   * Writes all of {@code header}, then {@code length} bytes of {@code body}, as far as they go
+   * without blocking. Either part may be empty; the header has at most 128 bytes.
+   *
+   * @return the bytes taken from both together, from 0; they reach the peer with no further call
+   */
+  int write(MemorySegment header, MemorySegment body, long offset, int length) throws IOException;
+
+  /**
+   * Reads what has arrived, up to {@code length} bytes, without blocking and whatever {@link
+   * #ready} says.
+   *
+   * @return the bytes read, 0 if there are none yet, or -1 after the last that the peer wrote
+   */
+  int read(MemorySegment destination, long offset, int length) throws IOException;
+
+  /**
+   * Returns false if, as far as the last {@link TlContext#progress} saw, there is nothing to read.
+   * It spares the core a system call for each quiet link.
+   */
+  default boolean ready() {
+    return true;
+  }
+
+  /** Closes at once, open or not. The core first waits for the peer to have read everything. */
+  @Override
+  void close();
+}

@@ -1,0 +1,26 @@
+package dev.ucc.spi;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** What the core tells a transport about one team. */
+public interface TlTeamEnvironment {
+  /** Returns a number that the members share and no other team of the job has. */
+  long id();
+
+  /** Returns this rank in the team. */
+  int rank();
+
+  /** Returns the number of members. */
+  int size();
+
+  /** Returns a member's rank in the context. */
+  int contextRank(int teamRank);
+
+  /**
+   * During {@link TlTeam#init}, gathers a small value from every member, in rank order. All members
+   * make the same number of exchanges, one at a time. Poll the result; if another member's init
+   * fails, the core ends this one's too.
+   */
+  CompletableFuture<List<byte[]>> exchange(byte[] value);
+}

@@ -1,0 +1,76 @@
+package dev.ucc.spi;
+
+import dev.ucc.MemoryType;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A transport's provider, found by {@link java.util.ServiceLoader}. Name the class both in {@code
+ * provides} and in {@code META-INF/services}, so that the class path finds it too.
+ *
+ * <p>A provider is created in every job, used or not. It holds no state, and loads nothing heavy
+ * before {@link TlContext#connect} or {@link TlTeam#init}.
+ */
+public interface Transport {
+  /** The version of this SPI. */
+  int SPI_VERSION = 1;
+
+  /** Returns the name that settings use: lower-case letters and digits, such as {@code tcp}. */
+  String name();
+
+  /** Returns {@link #SPI_VERSION}, which the compiler copies into the plugin. */
+  int spiVersion();
+
+  /** Returns the score unless it is tuned. The highest wins: shm has 40, tcp 10. */
+  int defaultScore();
+
+  /** Returns whether it joins ranks on different hosts. */
+  boolean crossesHosts();
+
+  /**
+   * Returns whether {@link TlContext#connect} is implemented. Links get every collective from the
+   * shared algorithms, and carry users' messages.
+   */
+  default boolean offersLinks() {
+    return true;
+  }
+
+  /**
+   * Returns the transport's own collectives. Unless tuned, a call takes the first that {@linkplain
+   * TlAlgorithm#suits suits} it, and else a shared algorithm over the links.
+   */
+  default List<TlAlgorithm> algorithms() {
+    return List.of();
+  }
+
+  /** Returns why the transport cannot serve such a call at all. By default it needs host memory. */
+  default Optional<String> refusal(CallShape call) {
+    return call.memoryType().equals(MemoryType.HOST)
+        ? Optional.empty()
+        : Optional.of("it serves host memory only");
+  }
+
+  /**
+   * Returns its settings, each named {@code UCC_TL_<NAME>_...}. The core adds {@code TUNE} and
+   * {@code LAZY_INIT}.
+   */
+  default List<Setting<?>> settings() {
+    return List.of();
+  }
+
+  /** Returns why it cannot work in this process, from a check that costs next to nothing. */
+  default Optional<String> unavailableReason(Settings settings) {
+    return Optional.empty();
+  }
+
+  /**
+   * Returns lines for {@code ucc info}, such as which fast paths are on. No job calls this, so it
+   * may load libraries to find out.
+   */
+  default List<String> describe(Settings settings) {
+    return List.of();
+  }
+
+  /** Creates this rank's context. It opens no connection. */
+  TlContext createContext(TlEnvironment environment);
+}

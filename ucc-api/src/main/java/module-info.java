@@ -1,0 +1,13 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Collective communication for the JVM: the API, the transport SPI and the core between them. */
+@NullMarked
+@SuppressWarnings("module") // The tools are built after this module.
+module dev.ucc {
+  requires static org.jspecify;
+
+  exports dev.ucc;
+  exports dev.ucc.spi;
+
+  uses dev.ucc.spi.Transport;
+}
