@@ -10,4 +10,38 @@
 
   <artifactId>ucc-api</artifactId>
   <description>The API, the transport SPI and the core between them.</description>
+
+  <properties>
+    <kernels.directory>${project.build.directory}/generated-sources/kernels</kernels.directory>
+  </properties>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>generate-kernels</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-XX:+UseSerialGC</argument>
+                <argument>${project.basedir}/src/build/GenerateKernels.java</argument>
+                <argument>${project.basedir}/src/build/templates</argument>
+                <argument>${kernels.directory}/dev/ucc/reduce</argument>
+              </arguments>
+              <sourceRoot>${kernels.directory}</sourceRoot>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

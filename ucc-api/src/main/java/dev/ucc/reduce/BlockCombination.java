@@ -1,0 +1,34 @@
+package dev.ucc.reduce;
+
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Combines any kind of memory by copying it to arrays, a block at a time. C2 vectorises a loop over
+ * arrays by itself, and such a loop is also the fastest before C2 has run.
+ *
+ * @param <A> the arrays' type
+ */
+record BlockCombination<A>(Blocks<A> blocks, int laneBytes, Loop<A> loop) implements Combination {
+  /** Sets {@code a[i] = a[i] op b[i]}. */
+  interface Loop<A> {
+    void run(A a, A b, int length);
+  }
+
+  @Override
+  public void combine(
+      MemorySegment left,
+      long leftOffset,
+      MemorySegment right,
+      long rightOffset,
+      MemorySegment out,
+      long outOffset,
+      long bytes) {
+    for (long done = 0; done < bytes; done += Blocks.BYTES) {
+      int step = (int) Math.min(Blocks.BYTES, bytes - done);
+      Segments.copy(left, leftOffset + done, blocks.firstSegment(), 0, step);
+      Segments.copy(right, rightOffset + done, blocks.secondSegment(), 0, step);
+      loop.run(blocks.first(), blocks.second(), step / laneBytes);
+      Segments.copy(blocks.firstSegment(), 0, out, outOffset + done, step);
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package dev.ucc.reduce;
+
+import dev.ucc.DataType;
+import dev.ucc.ReduceOp;
+import dev.ucc.spi.Reducer;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * The reducers of one context. They share scratch memory, so call this class and its reducers with
+ * the progress lock held.
+ */
+public final class Reducers {
+  private final Workspace workspace;
+  private final Map<DataType, Map<ReduceOp, Reducer>> builtIn = new HashMap<>();
+
+  /** Loads no kernel and reserves no memory yet. */
+  public Reducers() {
+    this.workspace = new Workspace();
+  }
+
+  /**
+   * Returns the reducer of a type and an operator. A user's operator is not retained.
+   *
+   * @throws IllegalArgumentException if the operator does not support the type
+   */
+  public Reducer get(DataType type, ReduceOp op) {
+    if (!op.supports(type)) {
+      throw new IllegalArgumentException(
+          "%s does not apply to %s; it takes %s"
+              .formatted(op, type, DataType.builtIn().stream().filter(op::supports).toList()));
+    }
+    if (op.combiner().isPresent()) {
+      return new UserReducer(type, op.combiner().get(), workspace);
+    }
+    return builtIn
+        .computeIfAbsent(type, _ -> new HashMap<>())
+        .computeIfAbsent(op, _ -> create(type, op.name()));
+  }
+
+  /** Says which kernels this JVM runs, and how to get faster ones. */
+  public static String describe() {
+    return "array kernels";
+  }
+
+  private Reducer create(DataType type, String op) {
+    boolean unsigned = type.name().startsWith("uint");
+    return switch (type.name()) {
+      case "int8", "uint8" -> ByteReducers.create(op, unsigned, workspace);
+      case "int16", "uint16" -> ShortReducers.create(op, unsigned, workspace);
+      case "int32", "uint32" -> IntReducers.create(op, unsigned, workspace);
+      case "int64", "uint64" -> LongReducers.create(op, unsigned, workspace);
+      case "float16" -> HalfReducers.float16(op, workspace);
+      case "bfloat16" -> HalfReducers.bfloat16(op, workspace);
+      case "float32" -> FloatReducers.real(op, workspace);
+      case "float64" -> DoubleReducers.real(op, workspace);
+      case "float32_complex" -> FloatReducers.complex(op, workspace);
+      case "float64_complex" -> DoubleReducers.complex(op, workspace);
+      case "int16_index" -> ShortPairReducers.create(op, workspace);
+      case "int32_index" -> IntPairReducers.create(op, workspace);
+      case "int64_index" -> LongPairReducers.create(op, workspace);
+      case "float32_index" -> FloatPairReducers.create(op, workspace);
+      case "float64_index" -> DoublePairReducers.create(op, workspace);
+      default -> throw new AssertionError(type);
+    };
+  }
+}

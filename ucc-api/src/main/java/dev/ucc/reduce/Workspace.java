@@ -1,0 +1,61 @@
+package dev.ucc.reduce;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+
+/** The scratch memory of one context, made on first use. Call with the progress lock held. */
+final class Workspace {
+  private static final int CACHE_LINE_BYTES = 64;
+
+  private final Map<Class<?>, Blocks<?>> blocks = new HashMap<>();
+  private MemorySegment aligned = MemorySegment.NULL;
+
+  Blocks<byte[]> bytes() {
+    return blocks(byte[].class, Byte.BYTES, byte[]::new, MemorySegment::ofArray);
+  }
+
+  Blocks<short[]> shorts() {
+    return blocks(short[].class, Short.BYTES, short[]::new, MemorySegment::ofArray);
+  }
+
+  Blocks<int[]> ints() {
+    return blocks(int[].class, Integer.BYTES, int[]::new, MemorySegment::ofArray);
+  }
+
+  Blocks<long[]> longs() {
+    return blocks(long[].class, Long.BYTES, long[]::new, MemorySegment::ofArray);
+  }
+
+  Blocks<float[]> floats() {
+    return blocks(float[].class, Float.BYTES, float[]::new, MemorySegment::ofArray);
+  }
+
+  Blocks<double[]> doubles() {
+    return blocks(double[].class, Double.BYTES, double[]::new, MemorySegment::ofArray);
+  }
+
+  /** Returns at least so many native bytes, which start a cache line. */
+  MemorySegment aligned(long bytes) {
+    if (aligned.byteSize() < bytes) {
+      aligned = Arena.ofAuto().allocate(bytes, CACHE_LINE_BYTES);
+    }
+    return aligned;
+  }
+
+  @SuppressWarnings("unchecked") // The key is the arrays' class.
+  private <A> Blocks<A> blocks(
+      Class<A> type, int laneBytes, IntFunction<A> create, Function<A, MemorySegment> view) {
+    return (Blocks<A>)
+        blocks.computeIfAbsent(
+            type,
+            _ -> {
+              A first = create.apply(Blocks.BYTES / laneBytes);
+              A second = create.apply(Blocks.BYTES / laneBytes);
+              return new Blocks<>(first, view.apply(first), second, view.apply(second));
+            });
+  }
+}

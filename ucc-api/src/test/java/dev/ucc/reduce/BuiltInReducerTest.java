@@ -1,0 +1,172 @@
+package dev.ucc.reduce;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.ucc.DataType;
+import dev.ucc.ReduceOp;
+import dev.ucc.reduce.Memory.Range;
+import dev.ucc.spi.Reducer;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Every built-in type and operator against {@link Reference}. */
+class BuiltInReducerTest {
+  private static final int[] COUNTS = {0, 1, 2, 3, 7, 8, 15, 16, 17, 31, 33, 64, 65, 130};
+  private static final List<List<MemorySegment>> POOLS = new ArrayList<>();
+  private static Arena shared;
+
+  private final SplittableRandom random = new SplittableRandom(1);
+
+  @BeforeAll
+  @SuppressWarnings("MustBeClosedChecker") // Closed after all tests.
+  static void allocate(@TempDir Path folder) throws IOException {
+    shared = Arena.ofShared();
+    for (int i = 0; i < 3; i++) {
+      POOLS.add(Memory.kinds(shared, folder.resolve("pool" + i)));
+    }
+  }
+
+  @AfterAll
+  static void free() {
+    shared.close();
+  }
+
+  static Stream<Arguments> pairs() {
+    return DataType.builtIn().stream()
+        .flatMap(
+            type ->
+                ReduceOp.builtIn().stream()
+                    .filter(op -> op.supports(type))
+                    .map(op -> Arguments.of(type, op)));
+  }
+
+  private static List<Reducer> variants(DataType type, ReduceOp op) {
+    return List.of(new Reducers().get(type, op));
+  }
+
+  @ParameterizedTest
+  @MethodSource("pairs")
+  void matchesTheReference(DataType type, ReduceOp op) {
+    List<Reducer> variants = variants(type, op);
+    for (int count : COUNTS) {
+      check(variants, type, op, count, random.nextInt(2, 6));
+    }
+    check(variants, type, op, Blocks.BYTES / type.byteSize() + 37, 2);
+    Reducer reducer = variants.getFirst();
+    assertEquals(type.byteSize(), reducer.elementBytes());
+    if (reducer.widens() || reducer.finishes()) {
+      check(variants, type, op, 67, 1);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("pairs")
+  void closedArenaGivesAnException(DataType type, ReduceOp op) {
+    MemorySegment closed;
+    try (Arena arena = Arena.ofConfined()) {
+      closed = arena.allocate(4096);
+    }
+    MemorySegment open = POOLS.getFirst().getFirst();
+    Class<IllegalStateException> expected = IllegalStateException.class;
+    for (Reducer r : variants(type, op)) {
+      for (int n : new int[] {1, 128}) {
+        assertThrows(expected, () -> r.combine(closed, 0, open, 0, open, 0, n));
+        assertThrows(expected, () -> r.combine(open, 0, closed, 0, open, 0, n));
+        assertThrows(expected, () -> r.combine(open, 0, open, 0, closed, 0, n));
+        assertThrows(expected, () -> r.widen(open, 0, closed, 0, n));
+        assertThrows(expected, () -> r.finish(closed, 0, open, 0, n, 2));
+      }
+    }
+  }
+
+  private void check(List<Reducer> variants, DataType type, ReduceOp op, int count, int ranks) {
+    List<byte[]> inputs =
+        Stream.generate(() -> Samples.of(type, count, random)).limit(ranks).toList();
+    byte[] expected = Reference.reduce(type, op, inputs);
+    for (Reducer reducer : variants) {
+      byte[] sum = widen(reducer, inputs.getFirst(), count);
+      for (byte[] input : inputs.subList(1, ranks)) {
+        byte[] next = widen(reducer, input, count);
+        byte[] swapped = combine(reducer, next, sum, count);
+        sum = combine(reducer, sum, next, count);
+        assertArrayEquals(sum, swapped, "swapped operands");
+      }
+      String what = "variant " + variants.indexOf(reducer) + ", " + count + " x " + ranks;
+      assertArrayEquals(expected, finish(reducer, sum, count, ranks), what);
+    }
+  }
+
+  private byte[] widen(Reducer reducer, byte[] elements, int count) {
+    Range in = place(0, elements);
+    Range out = place(1, new byte[count * reducer.accumulatorBytes()]);
+    reducer.widen(source(in), in.offset(), out.segment(), out.offset(), count);
+    assertArrayEquals(elements, in.read());
+    if (!reducer.widens()) {
+      assertArrayEquals(elements, out.read());
+    }
+    return out.read();
+  }
+
+  private byte[] combine(Reducer reducer, byte[] x, byte[] y, int count) {
+    List<Range> ranges = Arrays.asList(place(0, x), place(1, y), place(2, new byte[x.length]));
+    Range left = ranges.get(0);
+    Range right = ranges.get(1);
+    int target = random.nextInt(3);
+    Range out = ranges.get(target);
+    reducer.combine(
+        source(left),
+        left.offset(),
+        source(right),
+        right.offset(),
+        out.segment(),
+        out.offset(),
+        count);
+    if (target != 0) {
+      assertArrayEquals(x, left.read());
+    }
+    if (target != 1) {
+      assertArrayEquals(y, right.read());
+    }
+    return out.read();
+  }
+
+  private byte[] finish(Reducer reducer, byte[] accumulators, int count, int ranks) {
+    Range in = place(0, accumulators);
+    boolean inPlace = reducer.accumulatorBytes() == reducer.elementBytes() && random.nextBoolean();
+    Range out = inPlace ? in : place(1, new byte[count * reducer.elementBytes()]);
+    reducer.finish(source(in), in.offset(), out.segment(), out.offset(), count, ranks);
+    if (!inPlace || !reducer.finishes()) {
+      assertArrayEquals(accumulators, in.read());
+    }
+    if (!reducer.finishes()) {
+      assertArrayEquals(accumulators, out.read());
+    }
+    return out.read();
+  }
+
+  /** Half of the ranges are native or mapped, since those have kernels of their own. */
+  private Range place(int pool, byte[] content) {
+    List<MemorySegment> kinds = POOLS.get(pool);
+    MemorySegment segment = kinds.get(random.nextInt(random.nextBoolean() ? 3 : kinds.size()));
+    return Range.of(segment, random.nextInt(64), content);
+  }
+
+  private MemorySegment source(Range range) {
+    return random.nextBoolean() ? range.segment() : range.segment().asReadOnly();
+  }
+}
