@@ -1,5 +1,7 @@
 package dev.ucc.spi;
 
+import java.math.BigDecimal;
+import java.util.Locale;
 import java.util.function.Function;
 
 /**
@@ -35,7 +37,24 @@ public final class Setting<T> {
     return new Setting<>(name, defaultText, help, parser, false);
   }
 
-  /** Returns this setting as one that all ranks must give the same value, or start-up fails. */
+  /** Declares a switch: yes or no, also written y, true, on, 1 and n, false, off, 0. */
+  public static Setting<Boolean> ofBoolean(String name, String defaultText, String help) {
+    return of(name, defaultText, help, Setting::parseBoolean);
+  }
+
+  /**
+   * Declares a size in bytes, such as {@code 512}, {@code 4k} or {@code 1.5MB}. The units k, m, g
+   * and t are powers of 1024.
+   */
+  public static Setting<Long> ofBytes(
+      String name, String defaultText, String help, long minBytes, long maxBytes) {
+    return of(name, defaultText, help, text -> parseBytes(text, minBytes, maxBytes));
+  }
+
+  /**
+   * Returns this setting as one that all ranks must give the same value, or start-up fails. Values
+   * are compared by {@code toString()}, which must be the same in every JVM.
+   */
   public Setting<T> agreed() {
     return new Setting<>(name, defaultText, help, parser, true);
   }
@@ -68,5 +87,54 @@ public final class Setting<T> {
   @Override
   public String toString() {
     return name;
+  }
+
+  private static boolean parseBoolean(String text) {
+    return switch (text.strip().toLowerCase(Locale.ROOT)) {
+      case "yes", "y", "true", "on", "1" -> true;
+      case "no", "n", "false", "off", "0" -> false;
+      default -> throw new IllegalArgumentException("expected yes or no");
+    };
+  }
+
+  private static long parseBytes(String text, long minBytes, long maxBytes) {
+    String plain = text.strip().toLowerCase(Locale.ROOT);
+    int end = 0;
+    while (end < plain.length() && "0123456789.".indexOf(plain.charAt(end)) >= 0) {
+      end++;
+    }
+    String number = plain.substring(0, end);
+    long unitBytes =
+        switch (plain.substring(end).strip()) {
+          case "", "b" -> 1;
+          case "k", "kb", "kib" -> 1L << 10;
+          case "m", "mb", "mib" -> 1L << 20;
+          case "g", "gb", "gib" -> 1L << 30;
+          case "t", "tb", "tib" -> 1L << 40;
+          default -> throw badSize(minBytes, maxBytes);
+        };
+    long bytes;
+    try {
+      // A point without a unit is refused: 64.000 may well mean 64,000.
+      bytes =
+          number.indexOf('.') < 0 || unitBytes == 1
+              ? Math.multiplyExact(Long.parseLong(number), unitBytes)
+              : new BigDecimal(number).multiply(BigDecimal.valueOf(unitBytes)).longValueExact();
+    } catch (NumberFormatException | ArithmeticException e) {
+      throw badSize(minBytes, maxBytes);
+    }
+    if (bytes < minBytes || bytes > maxBytes) {
+      throw badSize(minBytes, maxBytes);
+    }
+    return bytes;
+  }
+
+  private static IllegalArgumentException badSize(long minBytes, long maxBytes) {
+    String limit = maxBytes == Long.MAX_VALUE ? " up" : " to " + maxBytes;
+    return new IllegalArgumentException(
+        "expected a whole number of bytes from "
+            + minBytes
+            + limit
+            + ", with an optional unit k, m, g or t");
   }
 }

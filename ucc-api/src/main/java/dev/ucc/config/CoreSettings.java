@@ -1,0 +1,150 @@
+package dev.ucc.config;
+
+import dev.ucc.spi.Setting;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+
+/** The settings that belong to no transport. */
+public final class CoreSettings {
+  /** Limits the transports. */
+  public static final Setting<TransportFilter> TLS =
+      Setting.of(
+          "UCC_TLS",
+          "all",
+          "The transports to choose from: all, a list such as shm,tcp, or ^ and a list of those to leave out.",
+          TransportFilter::parse);
+
+  /** Names the file of settings; empty for {@code ucc.conf} in the home folder. */
+  public static final Setting<String> CONFIG_FILE =
+      text(
+          "UCC_CONFIG_FILE",
+          "A file of settings, to read in place of ucc.conf in the home folder.");
+
+  /** Bounds every wait; {@code never} gives the duration of {@link ChronoUnit#FOREVER}. */
+  public static final Setting<Duration> TIMEOUT =
+      Setting.of(
+          "UCC_TIMEOUT",
+          "10m",
+          "How long to wait for other ranks before failing, such as 500ms, 30s, 1.5m, 2h or never.",
+          CoreSettings::parseTimeout);
+
+  /** The level at which each call is logged. */
+  public static final Setting<Level> COLL_TRACE =
+      Setting.of(
+          "UCC_COLL_TRACE",
+          "off",
+          "The level at which to log each call with its size, transport and algorithm: off, error, warn, info, debug or trace.",
+          CoreSettings::parseLevel);
+
+  /** Overrides the host's identity; empty for the machine's own. */
+  public static final Setting<String> HOST_ID =
+      text(
+          "UCC_HOST_ID",
+          "Ranks with the same value count as being on one host. By default it is the machine's own identity.");
+
+  /** This process's rank, from a launcher. */
+  public static final Setting<String> RANK =
+      text("UCC_RANK", "This process's rank, from 0. The launcher sets it.");
+
+  /** The number of ranks, from a launcher. */
+  public static final Setting<String> WORLD_SIZE =
+      text("UCC_WORLD_SIZE", "The number of ranks in the job. The launcher sets it.");
+
+  /** This process's rank on its host, from a launcher. */
+  public static final Setting<String> LOCAL_RANK =
+      text("UCC_LOCAL_RANK", "This process's rank among those on its host. The launcher sets it.");
+
+  /** Where the ranks meet, from a launcher. */
+  public static final Setting<String> RENDEZVOUS =
+      text("UCC_RENDEZVOUS", "Where the ranks find each other. The launcher sets it.");
+
+  /** The job's secret, from a launcher. Never show or quote its value. */
+  public static final Setting<String> SECRET =
+      text("UCC_SECRET", "Proves membership of the job, and is never shown. The launcher sets it.");
+
+  /** All of the above. */
+  public static final List<Setting<?>> ALL =
+      List.of(
+          TLS,
+          CONFIG_FILE,
+          TIMEOUT,
+          COLL_TRACE,
+          HOST_ID,
+          RANK,
+          WORLD_SIZE,
+          LOCAL_RANK,
+          RENDEZVOUS,
+          SECRET);
+
+  /** Those that are needed before there is a team, and so cannot depend on its shape. */
+  static final List<Setting<?>> BEFORE_TEAMS =
+      List.of(CONFIG_FILE, HOST_ID, RANK, WORLD_SIZE, LOCAL_RANK, RENDEZVOUS, SECRET);
+
+  private static final String TIME_FORMS =
+      "expected a time such as 500ms, 30s, 1.5m or 2h, or never";
+
+  private CoreSettings() {}
+
+  private static Setting<String> text(String name, String help) {
+    return Setting.of(name, "", help, Function.identity());
+  }
+
+  private static Duration parseTimeout(String text) {
+    String plain = text.strip().toLowerCase(Locale.ROOT);
+    if (plain.equals("never") || plain.equals("inf")) {
+      return ChronoUnit.FOREVER.getDuration();
+    }
+    int end = 0;
+    while (end < plain.length() && "0123456789.".indexOf(plain.charAt(end)) >= 0) {
+      end++;
+    }
+    double amount;
+    try {
+      amount = Double.parseDouble(plain.substring(0, end));
+    } catch (NumberFormatException e) {
+      throw new IllegalArgumentException(TIME_FORMS, e);
+    }
+    if (amount == 0 && end == plain.length()) {
+      throw zeroTimeout();
+    }
+    double unitNanos =
+        switch (plain.substring(end).strip()) {
+          case "ms" -> 1e6;
+          case "s", "sec", "second", "seconds" -> 1e9;
+          case "m", "min", "minute", "minutes" -> 60e9;
+          case "h", "hour", "hours" -> 3600e9;
+          case "" ->
+              throw new IllegalArgumentException(
+                  "a time needs a unit, such as " + plain + "s or " + plain + "ms");
+          default -> throw new IllegalArgumentException(TIME_FORMS);
+        };
+    long nanos = Math.round(amount * unitNanos);
+    if (nanos == 0) {
+      throw zeroTimeout();
+    }
+    // Rounding saturates at 292 years, which is as good as never.
+    return nanos == Long.MAX_VALUE ? ChronoUnit.FOREVER.getDuration() : Duration.ofNanos(nanos);
+  }
+
+  private static IllegalArgumentException zeroTimeout() {
+    return new IllegalArgumentException(
+        "expected a time above zero, such as 30s; to wait without limit, write never");
+  }
+
+  private static Level parseLevel(String text) {
+    return switch (text.strip().toLowerCase(Locale.ROOT)) {
+      case "off" -> Level.OFF;
+      case "error" -> Level.ERROR;
+      case "warn", "warning" -> Level.WARNING;
+      case "info" -> Level.INFO;
+      case "debug" -> Level.DEBUG;
+      case "trace" -> Level.TRACE;
+      default ->
+          throw new IllegalArgumentException("expected off, error, warn, info, debug or trace");
+    };
+  }
+}

@@ -1,0 +1,175 @@
+package dev.ucc.core.selection;
+
+import dev.ucc.CollectiveKind;
+import dev.ucc.config.Configuration;
+import dev.ucc.config.CoreSettings;
+import dev.ucc.config.Sources;
+import dev.ucc.config.TransportFilter;
+import dev.ucc.spi.Setting;
+import dev.ucc.spi.TlAlgorithm;
+import dev.ucc.spi.Transport;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The transports of one context, with their algorithms and all settings. It is immutable, so any
+ * thread may use it.
+ */
+public final class Catalog {
+  private final List<Transport> found;
+  private final Map<String, Candidate> candidates = new LinkedHashMap<>();
+  private final Setting<List<String>> allowedNames;
+  private final List<Transport> enabled;
+  private final Configuration configuration;
+
+  /**
+   * Finds the transports, and reads and checks the settings.
+   *
+   * @param code settings given in code, named {@code UCC_X_Y} or {@code ucc.x.y}
+   * @param extra providers given in code, which join or replace those that are found
+   * @param shared the core's algorithms over links
+   * @param hierarchical the core's algorithms for teams on several hosts
+   * @throws dev.ucc.ConfigException if a provider or a setting is bad
+   */
+  public static Catalog load(
+      Map<String, String> code,
+      List<Transport> extra,
+      List<? extends TlAlgorithm> shared,
+      List<? extends TlAlgorithm> hierarchical) {
+    List<Transport> found = Providers.merge(Providers.discover(), extra);
+    return new Catalog(Sources.ofProcess(code), found, shared, hierarchical);
+  }
+
+  Catalog(
+      Sources sources,
+      List<Transport> found,
+      List<? extends TlAlgorithm> shared,
+      List<? extends TlAlgorithm> hierarchical) {
+    this.found = found;
+    Map<String, List<Setting<?>>> settings = new LinkedHashMap<>();
+    for (Transport transport : found) {
+      Candidate candidate = Candidate.of(transport, shared);
+      candidates.put(candidate.name(), candidate);
+      List<Setting<?>> own =
+          new ArrayList<>(List.of(candidate.tune(), Candidate.lazyInit(transport)));
+      own.addAll(transport.settings());
+      settings.put(candidate.name(), own);
+    }
+    allowedNames = allowedNames(List.copyOf(candidates.keySet()));
+    Candidate hier = Candidate.hier(hierarchical, shared);
+    candidates.put(hier.name(), hier);
+
+    List<Setting<?>> declared = new ArrayList<>(CoreSettings.ALL);
+    declared.add(allowedNames);
+    for (List<Setting<?>> own : settings.values()) {
+      declared.addAll(own);
+    }
+    declared.add(hier.tune());
+    Configuration all = Configuration.load(sources, declared);
+
+    List<String> names = all.get(allowedNames);
+    all.checkSections(CoreSettings.TLS, filter -> checkNarrows(filter, names));
+    List<Transport> allowed = new ArrayList<>();
+    List<Setting<?>> unused = new ArrayList<>();
+    for (Transport transport : found) {
+      if (names.contains(transport.name())) {
+        allowed.add(transport);
+      } else {
+        unused.addAll(settings.getOrDefault(transport.name(), List.of()));
+      }
+    }
+    enabled = List.copyOf(allowed);
+    configuration = all.withUnused(unused);
+  }
+
+  /**
+   * Returns {@code UCC_TLS} as the names that it allows. Ranks compare those, and so also learn
+   * when one of them lacks a transport's jar.
+   */
+  private static Setting<List<String>> allowedNames(List<String> known) {
+    Setting<TransportFilter> tls = CoreSettings.TLS;
+    return Setting.of(
+            tls.name(), tls.defaultText(), tls.help(), text -> tls.parse(text).apply(known))
+        .agreed();
+  }
+
+  /** Only the enabled transports get a context, so no team can have another. */
+  private static void checkNarrows(TransportFilter filter, List<String> enabledNames) {
+    if (!filter.negated() && !enabledNames.containsAll(filter.names())) {
+      throw new IllegalArgumentException(
+          "a section can only choose among the transports allowed above it: "
+              + String.join(", ", enabledNames));
+    }
+  }
+
+  /** Returns the settings, with no section applied. */
+  public Configuration configuration() {
+    return configuration;
+  }
+
+  /** Returns every transport, allowed or not: best default score first, ties by name. */
+  public List<Transport> found() {
+    return found;
+  }
+
+  /**
+   * Returns the transports that {@code UCC_TLS} allows, in the same order. Those that are
+   * unavailable here are among them, since the ranks must first agree on that.
+   */
+  public List<Transport> enabled() {
+    return enabled;
+  }
+
+  /**
+   * Returns by name why a transport is excluded, or unavailable in this process. Other ranks may
+   * differ, so this is for {@code ucc info} and not for a job's selection.
+   */
+  public Map<String, String> unusableHere() {
+    Map<String, String> reasons = new LinkedHashMap<>();
+    for (Transport transport : found) {
+      Optional<String> reason =
+          enabled.contains(transport)
+              ? transport.unavailableReason(configuration)
+              : Optional.of(Selector.EXCLUDED);
+      reason.ifPresent(why -> reasons.put(transport.name(), why));
+    }
+    return reasons;
+  }
+
+  /** Returns {@code UCC_TL_<NAME>_LAZY_INIT} as it stands outside sections. */
+  public boolean lazyInit(Transport transport) {
+    return configuration.get(Candidate.lazyInit(transport));
+  }
+
+  /**
+   * Returns the names of the algorithms that {@code @0}, {@code @1} and so on stand for.
+   *
+   * @param transport a transport's name, or {@code hier}
+   */
+  public List<String> algorithms(String transport, CollectiveKind kind) {
+    Candidate candidate = candidates.get(transport);
+    if (candidate == null) {
+      throw new IllegalArgumentException(
+          "there is no transport \""
+              + transport
+              + "\"; the known ones are "
+              + String.join(", ", candidates.keySet()));
+    }
+    return candidate.algorithms().names(kind);
+  }
+
+  /**
+   * Returns the selector for teams of a shape.
+   *
+   * @param ranksPerHost the most on any host
+   */
+  public Selector selector(int teamSize, int ranksPerHost, int hosts) {
+    Configuration team = configuration.forTeam(teamSize, ranksPerHost, hosts);
+    List<String> allowed = new ArrayList<>(team.get(allowedNames));
+    allowed.retainAll(configuration.get(allowedNames));
+    return new Selector(candidates.values(), allowed, team, teamSize, ranksPerHost, hosts);
+  }
+}

@@ -1,0 +1,23 @@
+package dev.ucc.core.selection;
+
+import dev.ucc.spi.TlAlgorithm;
+import dev.ucc.spi.Transport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What runs a call.
+ *
+ * @param transport null for {@code hier}, where the core routes each pair over its best link
+ * @param algorithm the very object that the transport or the core listed
+ */
+public record Choice(@Nullable Transport transport, TlAlgorithm algorithm) {
+  /** Returns the transport's name, or {@code hier}. */
+  public String transportName() {
+    return transport == null ? Candidate.HIER : transport.name();
+  }
+
+  @Override
+  public String toString() {
+    return transportName() + "/" + algorithm.name();
+  }
+}
