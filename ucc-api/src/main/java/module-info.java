@@ -8,6 +8,8 @@ module dev.ucc {
 
   exports dev.ucc;
   exports dev.ucc.spi;
+  exports dev.ucc.bootstrap to
+      dev.ucc.tools;
 
   uses dev.ucc.spi.Transport;
 }

@@ -1,0 +1,95 @@
+package dev.ucc.bootstrap;
+
+import dev.ucc.UccException;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.channels.SocketChannel;
+import java.security.MessageDigest;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/** Connects to a {@link FrameServer}, which may not be listening yet. */
+final class Dialler {
+  private static final int ATTEMPT_MILLIS = 3000;
+  private static final long MAX_PAUSE_MILLIS = 500;
+
+  /** What answered will never admit this rank, so trying again is pointless. */
+  private static final class Rejection extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    Rejection(String message) {
+      super(message);
+    }
+  }
+
+  private Dialler() {}
+
+  /** Tries the addresses in turn, again and again, and returns an authenticated socket. */
+  static SocketChannel dial(List<InetSocketAddress> addresses, Secret secret, long limitNanos)
+      throws InterruptedException {
+    long start = System.nanoTime();
+    Map<String, String> outcomes = new LinkedHashMap<>();
+    for (long pauseMillis = 5; ; pauseMillis = Math.min(2 * pauseMillis, MAX_PAUSE_MILLIS)) {
+      boolean hope = false;
+      for (InetSocketAddress address : addresses) {
+        try {
+          return attempt(address, secret);
+        } catch (IOException e) {
+          hope |= !(e instanceof Rejection);
+          outcomes.put(Rendezvous.format(address), String.valueOf(e.getMessage()));
+        }
+      }
+      if (!hope || System.nanoTime() - start >= limitNanos) {
+        throw new UccException("init: cannot reach the job's store; tried " + outcomes);
+      }
+      TimeUnit.MILLISECONDS.sleep(pauseMillis);
+    }
+  }
+
+  private static SocketChannel attempt(InetSocketAddress address, Secret secret)
+      throws IOException {
+    if (address.isUnresolved()) {
+      throw new Rejection("the host name is unknown");
+    }
+    byte[] ownGreeting = Handshake.greeting();
+    SocketChannel channel = SocketChannel.open();
+    try {
+      Socket socket = channel.socket();
+      socket.connect(address, ATTEMPT_MILLIS);
+      socket.setTcpNoDelay(true);
+      socket.setKeepAlive(true);
+      socket.setSoTimeout(ATTEMPT_MILLIS);
+      DataInputStream in = new DataInputStream(socket.getInputStream());
+      byte[] greeting = read(in, Handshake.GREETING_BYTES);
+      int version = Handshake.version(greeting);
+      if (version != Handshake.VERSION) {
+        throw new Rejection(
+            version < 0
+                ? "something other than a store listens there"
+                : "it speaks protocol " + version + ", and this rank " + Handshake.VERSION);
+      }
+      byte[] answer = Handshake.answer(secret, greeting, ownGreeting);
+      socket.getOutputStream().write(answer);
+      if (!MessageDigest.isEqual(
+          read(in, Handshake.PROOF_BYTES), Handshake.serverProof(secret, greeting, answer))) {
+        throw new Rejection("it has another secret, so it belongs to another job");
+      }
+      return channel;
+    } catch (IOException e) {
+      Quietly.close(channel);
+      throw e;
+    }
+  }
+
+  private static byte[] read(DataInputStream in, int count) throws IOException {
+    byte[] bytes = in.readNBytes(count);
+    if (bytes.length < count) {
+      throw new IOException("it closed the connection");
+    }
+    return bytes;
+  }
+}

@@ -1,0 +1,100 @@
+package dev.ucc.bootstrap;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.CancelledKeyException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Length-prefixed frames on a non-blocking socket. One selector thread reads and flushes; any
+ * thread may send, and never blocks.
+ */
+final class FrameChannel {
+  private final SelectionKey key;
+  private final SocketChannel socket;
+  private final int maxFrameBytes;
+  private final ByteBuffer length = ByteBuffer.allocate(Integer.BYTES);
+  private final Queue<ByteBuffer> unsent = new ArrayDeque<>();
+  private byte[] incoming = {};
+  private @Nullable ByteBuffer unread;
+
+  FrameChannel(SelectionKey key, int maxFrameBytes) {
+    this.key = key;
+    this.socket = (SocketChannel) key.channel();
+    this.maxFrameBytes = maxFrameBytes;
+  }
+
+  /** Returns the next frame, or null if it has not all arrived. */
+  byte @Nullable [] readFrame() throws IOException {
+    if (!fill(length)) {
+      return null;
+    }
+    int bytes = length.getInt(0);
+    if (bytes < 0 || bytes > maxFrameBytes) {
+      throw new IOException("a frame of " + bytes + " bytes is over the limit of " + maxFrameBytes);
+    }
+    byte[] frame = readExactly(bytes);
+    if (frame != null) {
+      length.clear();
+    }
+    return frame;
+  }
+
+  /** Returns the next bytes, with no length before them, or null until all have arrived. */
+  byte @Nullable [] readExactly(int bytes) throws IOException {
+    if (unread == null) {
+      incoming = new byte[bytes];
+      unread = ByteBuffer.wrap(incoming);
+    }
+    if (!fill(unread)) {
+      return null;
+    }
+    unread = null;
+    return incoming;
+  }
+
+  private boolean fill(ByteBuffer buffer) throws IOException {
+    if (buffer.hasRemaining() && socket.read(buffer) < 0) {
+      throw new EOFException("the connection was closed");
+    }
+    return !buffer.hasRemaining();
+  }
+
+  void sendFrame(byte[] frame) {
+    send(new WireWriter().put(frame).toBytes());
+  }
+
+  synchronized void send(byte[] bytes) {
+    unsent.add(ByteBuffer.wrap(bytes));
+    if (unsent.size() == 1) {
+      flush();
+    }
+  }
+
+  /** Writes what the socket takes. A broken socket is left for the reading side to report. */
+  synchronized void flush() {
+    try {
+      for (ByteBuffer next = unsent.peek(); next != null; next = unsent.peek()) {
+        socket.write(next);
+        if (next.hasRemaining()) {
+          key.interestOpsOr(SelectionKey.OP_WRITE);
+          key.selector().wakeup();
+          return;
+        }
+        unsent.remove();
+      }
+      key.interestOpsAnd(~SelectionKey.OP_WRITE);
+    } catch (IOException | CancelledKeyException e) {
+      unsent.clear();
+    }
+  }
+
+  void close() {
+    Quietly.close(socket);
+  }
+}

@@ -1,0 +1,195 @@
+package dev.ucc.bootstrap;
+
+import java.io.IOException;
+import java.net.Inet4Address;
+import java.net.InetSocketAddress;
+import java.net.StandardProtocolFamily;
+import java.net.StandardSocketOptions;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Queue;
+import java.util.SequencedMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/**
+ * A listener that admits holders of a secret and hands their frames to a handler, on one thread.
+ */
+final class FrameServer implements AutoCloseable {
+  /** Called on the server's thread only. */
+  interface Handler {
+    /** Takes a frame. An {@link IllegalArgumentException} drops the connection. */
+    void frame(FrameChannel from, byte[] frame);
+
+    void closed(FrameChannel channel);
+
+    /** Does what is due, and returns the milliseconds until more may be, or 0 for never. */
+    long tick(long nowNanos);
+  }
+
+  static final int MAX_FRAME_BYTES = 1 << 20;
+
+  /** Beyond this many, a new connection pushes out the oldest one that has proved nothing. */
+  static final int MAX_STRANGERS = 256;
+
+  private static final long STRANGER_NANOS = Duration.ofSeconds(10).toNanos();
+  private static final long STRANGER_CHECK_MILLIS = 1000;
+
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Stranger(byte[] greeting, long sinceNanos) {}
+
+  private final String secretText;
+  private final Handler handler;
+  private final Selector selector;
+  private final ServerSocketChannel listener;
+  private final SequencedMap<FrameChannel, Stranger> strangers = new LinkedHashMap<>();
+  private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+  private final Thread thread;
+  private volatile boolean closed;
+
+  FrameServer(InetSocketAddress address, String secretText, Handler handler) throws IOException {
+    this.secretText = secretText;
+    this.handler = handler;
+    boolean ipv4 =
+        address.getAddress() instanceof Inet4Address && !address.getAddress().isAnyLocalAddress();
+    listener =
+        ipv4 ? ServerSocketChannel.open(StandardProtocolFamily.INET) : ServerSocketChannel.open();
+    try {
+      listener.bind(address, 4096).configureBlocking(false);
+      selector = Selector.open();
+      listener.register(selector, SelectionKey.OP_ACCEPT);
+    } catch (IOException e) {
+      Quietly.close(listener);
+      throw e;
+    }
+    thread = Thread.ofPlatform().name("ucc-store").daemon().unstarted(this::serve);
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  InetSocketAddress address() {
+    return (InetSocketAddress) listener.socket().getLocalSocketAddress();
+  }
+
+  /** Runs a task on the server's thread. */
+  void execute(Runnable task) {
+    tasks.add(task);
+    selector.wakeup();
+  }
+
+  private void serve() {
+    try {
+      // Loading the cipher is slow, so it happens here, while the caller starts the ranks.
+      Secret secret = new Secret(secretText);
+      while (!closed) {
+        for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
+          task.run();
+        }
+        long waitMillis = handler.tick(System.nanoTime());
+        if (dropStrangers() && waitMillis == 0) {
+          waitMillis = STRANGER_CHECK_MILLIS;
+        }
+        selector.select(key -> handle(key, secret), waitMillis);
+      }
+    } catch (IOException e) {
+      // Closing every connection below tells the ranks that the store is gone.
+    } finally {
+      for (SelectionKey key : List.copyOf(selector.keys())) {
+        Quietly.close(key.channel());
+      }
+      Quietly.close(selector);
+    }
+  }
+
+  private void handle(SelectionKey key, Secret secret) {
+    if (!key.isValid()) {
+      return;
+    }
+    if (!(key.attachment() instanceof FrameChannel channel)) {
+      accept();
+      return;
+    }
+    try {
+      if (key.isWritable()) {
+        channel.flush();
+      }
+      if (admit(channel, secret)) {
+        for (byte[] frame = channel.readFrame(); frame != null; frame = channel.readFrame()) {
+          handler.frame(channel, frame);
+          if (!key.isValid()) {
+            return;
+          }
+        }
+      }
+    } catch (IOException | IllegalArgumentException e) {
+      channel.close();
+      if (strangers.remove(channel) == null) {
+        handler.closed(channel);
+      }
+    }
+  }
+
+  private void accept() {
+    SocketChannel socket = null;
+    try {
+      socket = listener.accept();
+      if (socket == null) {
+        return;
+      }
+      socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
+      socket.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
+      SelectionKey key = socket.configureBlocking(false).register(selector, SelectionKey.OP_READ);
+      FrameChannel channel = new FrameChannel(key, MAX_FRAME_BYTES);
+      key.attach(channel);
+      byte[] greeting = Handshake.greeting();
+      strangers.put(channel, new Stranger(greeting, System.nanoTime()));
+      channel.send(greeting);
+    } catch (IOException e) {
+      if (socket != null) {
+        Quietly.close(socket);
+      }
+    }
+  }
+
+  private boolean admit(FrameChannel channel, Secret secret) throws IOException {
+    Stranger stranger = strangers.get(channel);
+    if (stranger == null) {
+      return true;
+    }
+    byte[] answer = channel.readExactly(Handshake.ANSWER_BYTES);
+    if (answer == null) {
+      return false;
+    }
+    if (!Handshake.admits(secret, stranger.greeting(), answer)) {
+      channel.send(new byte[Handshake.PROOF_BYTES]);
+      throw new IOException("not of this job");
+    }
+    strangers.remove(channel);
+    channel.send(Handshake.serverProof(secret, stranger.greeting(), answer));
+    return true;
+  }
+
+  /** Drops those over the limits, and returns whether any remain. */
+  private boolean dropStrangers() {
+    long now = System.nanoTime();
+    while (!strangers.isEmpty()
+        && (strangers.size() > MAX_STRANGERS
+            || now - strangers.firstEntry().getValue().sinceNanos() > STRANGER_NANOS)) {
+      strangers.pollFirstEntry().getKey().close();
+    }
+    return !strangers.isEmpty();
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    selector.wakeup();
+    Quietly.join(thread, Duration.ofSeconds(10));
+  }
+}

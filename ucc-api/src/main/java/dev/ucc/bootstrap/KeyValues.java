@@ -1,0 +1,69 @@
+package dev.ucc.bootstrap;
+
+import dev.ucc.bootstrap.Message.Gather;
+import dev.ucc.bootstrap.Message.Get;
+import dev.ucc.bootstrap.Message.Put;
+import dev.ucc.bootstrap.Message.Values;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** One world's published values and unfinished gathers. Use on the store's thread. */
+final class KeyValues {
+  private record Asker(int rank, int request) {}
+
+  private record Share(int rank, Gather gather) {}
+
+  private final Roster roster;
+  private final Map<String, byte[]> values = new HashMap<>();
+  private final Map<String, List<Asker>> askers = new HashMap<>();
+  private final Map<String, SortedMap<Integer, Share>> gathers = new HashMap<>();
+
+  KeyValues(Roster roster) {
+    this.roster = roster;
+  }
+
+  void put(int from, Put put) {
+    String key = from + "/" + put.key();
+    values.put(key, put.value());
+    List<Asker> waiting = askers.remove(key);
+    if (waiting != null) {
+      for (Asker asker : waiting) {
+        roster.send(asker.rank(), new Values(asker.request(), List.of(put.value())));
+      }
+    }
+  }
+
+  void get(int from, Get get) {
+    String key = roster.checked(get.rank()) + "/" + get.key();
+    byte[] value = values.get(key);
+    if (value != null) {
+      roster.send(from, new Values(get.request(), List.of(value)));
+    } else {
+      askers.computeIfAbsent(key, _ -> new ArrayList<>()).add(new Asker(from, get.request()));
+    }
+  }
+
+  void gather(int from, Gather gather) {
+    SortedMap<Integer, Share> shares = gathers.get(gather.key());
+    if (shares == null) {
+      shares = new TreeMap<>();
+      gathers.put(gather.key(), shares);
+    }
+    shares.put(gather.index(), new Share(from, gather));
+    if (shares.size() < gather.size()) {
+      return;
+    }
+    gathers.remove(gather.key());
+    List<byte[]> all = new ArrayList<>();
+    for (Share share : shares.values()) {
+      all.add(share.gather().value());
+    }
+    for (Share share : shares.values()) {
+      roster.send(share.rank(), new Values(share.gather().request(), all));
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package dev.ucc.bootstrap;
+
+import java.util.List;
+
+/**
+ * What a rank and the store say to each other. Ranks are numbered in the world. What a team's
+ * members tell each other stays opaque bytes to the store.
+ */
+@SuppressWarnings("ArrayRecordComponent") // Messages are passed on, never compared or changed.
+public sealed interface Message {
+  /** Joins the job with a card. Answered by {@link Joined} once all have, or {@link Refused}. */
+  record Join(int rank, int size, byte[] card) implements Message {}
+
+  /** Asks which ranks have not joined. Answered by {@link Absent}. */
+  record Roll() implements Message {}
+
+  /** Publishes a value under the sender's rank and a key. */
+  record Put(String key, byte[] value) implements Message {}
+
+  /** Asks for a rank's value. Answered by {@link Values} once it is there. */
+  record Get(int request, int rank, String key) implements Message {}
+
+  /** Adds one of {@code size} values. Answered by {@link Values} once all are there. */
+  record Gather(int request, String key, int size, int index, byte[] value) implements Message {}
+
+  /** A note to the given rank or, when the store passes it on, from that rank. */
+  record Tell(int rank, byte[] note) implements Message {}
+
+  /** Has the store probe a team's members. An asker that does not insist may get no findings. */
+  record Inquire(long team, List<Integer> members, boolean insist) implements Message {}
+
+  /** A member's answer to a {@link Probe}, or its last word on closing a team of {@code size}. */
+  record Report(long team, int size, boolean closed, byte[] standing) implements Message {}
+
+  /** Proposes why a team failed. The store sends the first proposal to all as {@link Failed}. */
+  record Fail(long team, List<Integer> members, byte[] cause) implements Message {}
+
+  /** Says that the end of this connection is no death. */
+  record Leave() implements Message {}
+
+  /** The job's name and every rank's card. */
+  record Joined(String jobId, List<byte[]> cards) implements Message {}
+
+  /** The rank or size in a {@link Join} does not fit this job. */
+  record Refused(String reason) implements Message {}
+
+  /** The ranks that have not joined. */
+  record Absent(List<Integer> ranks) implements Message {}
+
+  /** Answers a {@link Get} or a {@link Gather}. */
+  record Values(int request, List<byte[]> values) implements Message {}
+
+  /** A rank ended without leaving. */
+  record Died(int rank, String how) implements Message {}
+
+  /** Asks for a {@link Report}. */
+  record Probe(long team) implements Message {}
+
+  /**
+   * Each member's latest standing, which is empty if it has given none. {@code silent} and {@code
+   * left} index the members that did not answer in time, and those that have left the job.
+   */
+  record Findings(long team, List<byte[]> standings, List<Integer> silent, List<Integer> left)
+      implements Message {}
+
+  /** The first cause of a team's failure. */
+  record Failed(long team, byte[] cause) implements Message {}
+}

@@ -1,0 +1,152 @@
+package dev.ucc.bootstrap;
+
+import dev.ucc.ConfigException;
+import java.net.Inet6Address;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Who this rank is, and how it reaches the job's store. */
+public final class Rendezvous {
+  private static final Duration HOLD_AFTER_FAILURE = Duration.ofSeconds(3);
+  private static final Duration HOLD_SLICE = Duration.ofMillis(50);
+
+  private final int rank;
+  private final int size;
+  private final List<InetSocketAddress> addresses;
+  private final String secret;
+  private final @Nullable StoreServer heldStore;
+  private final int holder;
+
+  Rendezvous(
+      int rank,
+      int size,
+      List<InetSocketAddress> addresses,
+      String secret,
+      @Nullable StoreServer heldStore,
+      int holder) {
+    this.rank = rank;
+    this.size = size;
+    this.addresses = addresses;
+    this.secret = secret;
+    this.heldStore = heldStore;
+    this.holder = holder;
+  }
+
+  /** Returns a job of one rank, which needs no store. */
+  public static Rendezvous alone() {
+    return new Rendezvous(0, 1, List.of(), Long.toString(System.nanoTime()), null, -1);
+  }
+
+  /** Reads what a launcher has set. If all four are empty, there is no launcher. */
+  public static Rendezvous launched(String rank, String size, String address, String secret) {
+    if (rank.isEmpty() && size.isEmpty() && address.isEmpty()) {
+      return alone();
+    }
+    int sizeNumber = number("UCC_WORLD_SIZE", required("UCC_WORLD_SIZE", size), 1, (1 << 24) - 1);
+    int rankNumber = number("UCC_RANK", required("UCC_RANK", rank), 0, sizeNumber - 1);
+    if (sizeNumber == 1) {
+      return alone();
+    }
+    return new Rendezvous(
+        rankNumber,
+        sizeNumber,
+        List.of(parse(required("UCC_RENDEZVOUS", address))),
+        required("UCC_SECRET", secret),
+        null,
+        -1);
+  }
+
+  private static String required(String name, String value) {
+    if (value.isEmpty()) {
+      throw new ConfigException(
+          name
+              + " is not set, though other variables of a launched job are. A rank needs UCC_RANK,"
+              + " UCC_WORLD_SIZE, UCC_RENDEZVOUS and UCC_SECRET; uccrun sets them all");
+    }
+    return value;
+  }
+
+  private static int number(String name, String text, int min, int max) {
+    try {
+      int value = Integer.parseInt(text);
+      if (value >= min && value <= max) {
+        return value;
+      }
+    } catch (NumberFormatException e) {
+      // The message below covers this too.
+    }
+    throw new ConfigException(
+        name + " is \"" + text + "\"; it must be a whole number from " + min + " to " + max);
+  }
+
+  private static InetSocketAddress parse(String text) {
+    int colon = text.lastIndexOf(':');
+    if (colon < 1) {
+      throw new ConfigException("UCC_RENDEZVOUS is \"" + text + "\"; it must be host:port");
+    }
+    int port = number("The port in UCC_RENDEZVOUS", text.substring(colon + 1), 1, 65535);
+    return new InetSocketAddress(text.substring(0, colon), port);
+  }
+
+  static String format(InetSocketAddress address) {
+    String host = address.getHostString();
+    if (address.getAddress() != null) {
+      host = address.getAddress().getHostAddress();
+    }
+    return (address.getAddress() instanceof Inet6Address ? "[" + host + "]" : host)
+        + ":"
+        + address.getPort();
+  }
+
+  public int rank() {
+    return rank;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** Returns the rank that holds the store, or -1 if a launcher does. */
+  public int holder() {
+    return holder;
+  }
+
+  /** Returns whether the store is on loopback, so that the whole job is on this machine. */
+  public boolean loopbackOnly() {
+    for (InetSocketAddress address : addresses) {
+      if (address.isUnresolved() || !address.getAddress().isLoopbackAddress()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  List<InetSocketAddress> addresses() {
+    return addresses;
+  }
+
+  String secret() {
+    return secret;
+  }
+
+  /**
+   * If this rank holds the store, keeps it up until all ranks have left or died, but only for a few
+   * seconds once there has been a failure, and then stops it.
+   */
+  public void release(BooleanSupplier failure) {
+    if (heldStore == null) {
+      return;
+    }
+    try {
+      while (!failure.getAsBoolean() && !heldStore.awaitOver(HOLD_SLICE)) {}
+      heldStore.awaitOver(HOLD_AFTER_FAILURE);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      heldStore.close();
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.ucc.bootstrap;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The store's connections to the ranks of one world. Use on the store's thread. */
+final class Roster {
+  private final @Nullable FrameChannel[] channels;
+  private final boolean[] joined;
+
+  Roster(int size) {
+    channels = new FrameChannel[size];
+    joined = new boolean[size];
+  }
+
+  int size() {
+    return channels.length;
+  }
+
+  /** Returns the rank if it is one of this world, or throws. */
+  int checked(int rank) {
+    if (rank < 0 || rank >= size()) {
+      throw new IllegalArgumentException("rank " + rank + " is outside this job of " + size());
+    }
+    return rank;
+  }
+
+  void add(int rank, FrameChannel channel) {
+    channels[rank] = channel;
+    joined[rank] = true;
+  }
+
+  void remove(int rank) {
+    channels[rank] = null;
+  }
+
+  boolean hasJoined(int rank) {
+    return joined[rank];
+  }
+
+  boolean isConnected(int rank) {
+    return channels[rank] != null;
+  }
+
+  List<Integer> absent() {
+    List<Integer> absent = new ArrayList<>();
+    for (int rank = 0; rank < size(); rank++) {
+      if (!joined[rank]) {
+        absent.add(rank);
+      }
+    }
+    return absent;
+  }
+
+  /** Sends to a rank, unless it is gone. */
+  void send(int rank, Message message) {
+    send(List.of(rank), message);
+  }
+
+  void send(Iterable<Integer> ranks, Message message) {
+    byte[] frame = MessageCodec.encode(message);
+    for (int rank : ranks) {
+      FrameChannel channel = channels[rank];
+      if (channel != null) {
+        channel.sendFrame(frame);
+      }
+    }
+  }
+
+  void sendToAll(Message message) {
+    byte[] frame = MessageCodec.encode(message);
+    for (FrameChannel channel : channels) {
+      if (channel != null) {
+        channel.sendFrame(frame);
+      }
+    }
+  }
+}

@@ -1,0 +1,158 @@
+package dev.ucc.bootstrap;
+
+import dev.ucc.UccException;
+import dev.ucc.bootstrap.Message.Gather;
+import dev.ucc.bootstrap.Message.Get;
+import dev.ucc.bootstrap.Message.Leave;
+import dev.ucc.bootstrap.Message.Values;
+import java.io.IOException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rank's connection to the store. Nothing here blocks once it is connected: a reader thread
+ * completes requests and queues all other messages. Thread-safe.
+ */
+public final class StoreClient implements AutoCloseable {
+  private static final int MAX_FRAME_BYTES = 1 << 28;
+
+  private final Secret secret;
+  private final Selector selector;
+  private final FrameChannel channel;
+  private final Thread reader;
+  private final AtomicInteger requestCount = new AtomicInteger();
+  private final Map<Integer, CompletableFuture<List<byte[]>>> requests = new ConcurrentHashMap<>();
+  private final BlockingQueue<Message> inbox = new LinkedBlockingQueue<>();
+  private volatile Runnable listener = () -> {};
+  private volatile boolean leaving;
+  private volatile boolean stopped;
+
+  private StoreClient(Secret secret, SocketChannel socket, int rank) throws IOException {
+    this.secret = secret;
+    selector = Selector.open();
+    SelectionKey key = socket.configureBlocking(false).register(selector, SelectionKey.OP_READ);
+    channel = new FrameChannel(key, MAX_FRAME_BYTES);
+    reader = Thread.ofPlatform().name("ucc-store-client-" + rank).daemon().unstarted(this::read);
+  }
+
+  /** Connects, trying for at most the given time. */
+  public static StoreClient connect(Rendezvous rendezvous, long limitNanos)
+      throws InterruptedException {
+    Secret secret = new Secret(rendezvous.secret());
+    SocketChannel socket = Dialler.dial(rendezvous.addresses(), secret, limitNanos);
+    try {
+      StoreClient client = new StoreClient(secret, socket, rendezvous.rank());
+      client.reader.start();
+      return client;
+    } catch (IOException e) {
+      Quietly.close(socket);
+      throw new UccException("init: cannot use the connection to the job's store: " + e, e);
+    }
+  }
+
+  public Secret secret() {
+    return secret;
+  }
+
+  /** Sets what runs, on the reader thread, after anything has arrived. */
+  public void onArrival(Runnable listener) {
+    this.listener = listener;
+  }
+
+  public void send(Message message) {
+    channel.sendFrame(MessageCodec.encode(message));
+  }
+
+  /** Returns the value that a rank has put under a key, or will. */
+  public CompletableFuture<byte[]> get(int rank, String key) {
+    int id = requestCount.incrementAndGet();
+    return request(id, new Get(id, rank, key)).thenApply(List::getFirst);
+  }
+
+  /** Adds one of {@code size} values under a key, and returns them all in the order of index. */
+  public CompletableFuture<List<byte[]>> gather(String key, int size, int index, byte[] value) {
+    int id = requestCount.incrementAndGet();
+    return request(id, new Gather(id, key, size, index, value));
+  }
+
+  private CompletableFuture<List<byte[]>> request(int id, Message message) {
+    byte[] frame = MessageCodec.encode(message);
+    CompletableFuture<List<byte[]>> answer = new CompletableFuture<>();
+    requests.put(id, answer);
+    channel.sendFrame(frame);
+    return answer;
+  }
+
+  /**
+   * Returns the next message that answers no request, or null. The loss of the store comes last, as
+   * the death of rank -1.
+   */
+  public @Nullable Message poll() {
+    return inbox.poll();
+  }
+
+  /** As {@link #poll()}, waiting at most the given time. */
+  public @Nullable Message poll(long limitNanos) throws InterruptedException {
+    return inbox.poll(limitNanos, TimeUnit.NANOSECONDS);
+  }
+
+  private void read() {
+    try {
+      while (!stopped) {
+        selector.select();
+        selector.selectedKeys().clear();
+        channel.flush();
+        for (byte[] frame = channel.readFrame(); frame != null; frame = channel.readFrame()) {
+          dispatch(MessageCodec.decode(frame));
+        }
+      }
+    } catch (IOException | IllegalArgumentException e) {
+      if (!leaving) {
+        dispatch(new Message.Died(-1, String.valueOf(e.getMessage())));
+      }
+    } finally {
+      channel.close();
+      Quietly.close(selector);
+    }
+  }
+
+  private void dispatch(Message message) {
+    if (message instanceof Values values) {
+      CompletableFuture<List<byte[]>> answer = requests.remove(values.request());
+      if (answer != null) {
+        answer.complete(values.values());
+      }
+    } else {
+      inbox.add(message);
+    }
+    listener.run();
+  }
+
+  /** Leaves the job. The store answers by closing, which shows that it has read everything. */
+  @Override
+  public void close() {
+    leaving = true;
+    send(new Leave());
+    if (!Quietly.join(reader, Duration.ofSeconds(1))) {
+      disconnect();
+    }
+  }
+
+  /** Drops the connection without leaving, which the other ranks take as this one's death. */
+  public void disconnect() {
+    stopped = true;
+    selector.wakeup();
+    Quietly.join(reader, Duration.ofSeconds(10));
+  }
+}

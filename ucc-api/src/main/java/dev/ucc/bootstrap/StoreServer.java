@@ -1,0 +1,166 @@
+package dev.ucc.bootstrap;
+
+import dev.ucc.UccException;
+import dev.ucc.bootstrap.Message.Join;
+import dev.ucc.bootstrap.Message.Leave;
+import dev.ucc.bootstrap.Message.Refused;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * A job's store. A program may open one context after another, or several at once: the n-th that
+ * each rank opens belong together, in a {@link World} of their own. Thread-safe.
+ */
+public final class StoreServer implements AutoCloseable {
+  private static final long INQUIRY_TICK_MILLIS = 20;
+
+  private record Member(World world, int rank) {}
+
+  private final String jobId = Secret.randomHex(8);
+  private final String secret;
+  private final int size;
+  private final FrameServer server;
+  private final CountDownLatch firstWorldOver = new CountDownLatch(1);
+
+  // These belong to the server's thread.
+  private final int[] joins;
+  private final Map<Integer, World> worlds = new HashMap<>();
+  private final Map<FrameChannel, Member> members = new HashMap<>();
+  private final Map<Integer, String> exits = new LinkedHashMap<>();
+
+  StoreServer(InetSocketAddress address, int size, String secret) {
+    this.size = size;
+    this.secret = secret;
+    joins = new int[size];
+    try {
+      server = new FrameServer(address, secret, new Handler());
+    } catch (IOException e) {
+      throw new UccException("the job's store cannot listen on " + address + ": " + e, e);
+    }
+    server.start();
+  }
+
+  /** Starts the store of a job whose ranks are all on this machine. */
+  public static StoreServer onLoopback(int size) {
+    return new StoreServer(
+        new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), size, Secret.randomHex(32));
+  }
+
+  /** Returns the job's random name. Its files' names start with {@code "ucc-" + jobId()}. */
+  public String jobId() {
+    return jobId;
+  }
+
+  /** Returns the variables by which {@code Ucc.init()} in another process joins as that rank. */
+  public Map<String, String> environment(int rank) {
+    return Map.of(
+        "UCC_RANK", Integer.toString(rank),
+        "UCC_WORLD_SIZE", Integer.toString(size),
+        "UCC_RENDEZVOUS", Rendezvous.format(server.address()),
+        "UCC_SECRET", secret);
+  }
+
+  /** Returns the way for a thread of this process to join as that rank. */
+  public Rendezvous rendezvous(int rank) {
+    return new Rendezvous(rank, size, List.of(server.address()), secret, null, -1);
+  }
+
+  /**
+   * Tells the store that a rank's process has ended, so that nobody waits for it to join. The end
+   * of a rank that has joined shows in its connection.
+   *
+   * @param how such as {@code exited with status 3}
+   */
+  public void rankExited(int rank, String how) {
+    server.execute(
+        () -> {
+          exits.put(rank, how + " before it joined");
+          for (World world : worlds.values()) {
+            if (!world.hasJoined(rank)) {
+              world.died(rank, how + " before it joined");
+            }
+          }
+        });
+  }
+
+  /** Waits until every rank has left or died, and returns whether they have. */
+  boolean awaitOver(Duration limit) throws InterruptedException {
+    return firstWorldOver.await(limit.toNanos(), TimeUnit.NANOSECONDS);
+  }
+
+  @Override
+  public void close() {
+    server.close();
+  }
+
+  private final class Handler implements FrameServer.Handler {
+    @Override
+    public void frame(FrameChannel from, byte[] frame) {
+      Message message = MessageCodec.decode(frame);
+      Member member = members.get(from);
+      if (member == null) {
+        if (!(message instanceof Join join)) {
+          throw new IllegalArgumentException("a rank must join first");
+        }
+        join(from, join);
+      } else if (message instanceof Leave) {
+        members.remove(from);
+        member.world().leave(member.rank());
+        from.close();
+      } else {
+        member.world().handle(member.rank(), message);
+      }
+    }
+
+    private void join(FrameChannel from, Join join) {
+      int rank = join.rank();
+      if (join.size() != size || rank < 0 || rank >= size) {
+        String reason =
+            "this is rank " + rank + " of " + join.size() + ", but the job has " + size + " ranks";
+        from.sendFrame(MessageCodec.encode(new Refused(reason)));
+        return;
+      }
+      int number = joins[rank]++;
+      World world = worlds.get(number);
+      if (world == null) {
+        world = new World(jobId + "-" + number, size);
+        worlds.put(number, world);
+        for (Map.Entry<Integer, String> exit : exits.entrySet()) {
+          world.died(exit.getKey(), exit.getValue());
+        }
+      }
+      members.put(from, new Member(world, rank));
+      world.join(rank, from, join.card());
+    }
+
+    @Override
+    public void closed(FrameChannel channel) {
+      Member member = members.remove(channel);
+      if (member != null) {
+        member.world().died(member.rank(), "died, or exited without closing its context");
+      }
+    }
+
+    @Override
+    public long tick(long nowNanos) {
+      boolean inquiring = false;
+      for (var each = worlds.values().iterator(); each.hasNext(); ) {
+        World world = each.next();
+        inquiring |= world.tick(nowNanos);
+        if (world.isOver()) {
+          each.remove();
+          firstWorldOver.countDown();
+        }
+      }
+      return inquiring ? INQUIRY_TICK_MILLIS : 0;
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package dev.ucc.bootstrap;
+
+import dev.ucc.bootstrap.Message.Absent;
+import dev.ucc.bootstrap.Message.Died;
+import dev.ucc.bootstrap.Message.Fail;
+import dev.ucc.bootstrap.Message.Gather;
+import dev.ucc.bootstrap.Message.Get;
+import dev.ucc.bootstrap.Message.Inquire;
+import dev.ucc.bootstrap.Message.Joined;
+import dev.ucc.bootstrap.Message.Put;
+import dev.ucc.bootstrap.Message.Report;
+import dev.ucc.bootstrap.Message.Roll;
+import dev.ucc.bootstrap.Message.Tell;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The store's state for one context on each rank. Use on the store's thread. */
+final class World {
+  private final String id;
+  private final Roster roster;
+  private final KeyValues keyValues;
+  private final SortedMap<Integer, byte[]> cards = new TreeMap<>();
+  private final Map<Long, TeamBoard> boards = new HashMap<>();
+  private final Set<TeamBoard> inquiring = new HashSet<>();
+  private final List<Died> deaths = new ArrayList<>();
+  private final Set<Integer> gone = new HashSet<>();
+
+  World(String id, int size) {
+    this.id = id;
+    roster = new Roster(size);
+    keyValues = new KeyValues(roster);
+  }
+
+  void join(int rank, FrameChannel channel, byte[] card) {
+    roster.add(rank, channel);
+    cards.put(rank, card);
+    if (!deaths.isEmpty()) {
+      roster.send(rank, deaths.getFirst());
+    } else if (cards.size() == roster.size()) {
+      roster.sendToAll(new Joined(id, List.copyOf(cards.values())));
+    }
+  }
+
+  boolean hasJoined(int rank) {
+    return roster.hasJoined(rank);
+  }
+
+  void leave(int rank) {
+    roster.remove(rank);
+    gone.add(rank);
+  }
+
+  void died(int rank, String how) {
+    leave(rank);
+    deaths.add(new Died(rank, how));
+    roster.sendToAll(deaths.getLast());
+  }
+
+  /** Returns whether every rank has left or died. */
+  boolean isOver() {
+    return gone.size() == roster.size();
+  }
+
+  void handle(int from, Message message) {
+    if (message instanceof Put put) {
+      keyValues.put(from, put);
+    } else if (message instanceof Get get) {
+      keyValues.get(from, get);
+    } else if (message instanceof Gather gather) {
+      keyValues.gather(from, gather);
+    } else if (message instanceof Tell tell) {
+      roster.send(roster.checked(tell.rank()), new Tell(from, tell.note()));
+    } else if (message instanceof Report report) {
+      if (board(report.team()).report(from, report)) {
+        boards.remove(report.team());
+      }
+    } else if (message instanceof Inquire inquire) {
+      TeamBoard board = board(inquire.team());
+      board.inquire(from, inquire);
+      inquiring.add(board);
+    } else if (message instanceof Fail fail) {
+      board(fail.team()).fail(from, fail);
+    } else if (message instanceof Roll) {
+      roster.send(from, new Absent(roster.absent()));
+    } else {
+      throw new IllegalArgumentException("a rank may not send " + message.getClass());
+    }
+  }
+
+  /** Advances the inquiries, and returns whether any go on. */
+  boolean tick(long nowNanos) {
+    for (var each = inquiring.iterator(); each.hasNext(); ) {
+      TeamBoard board = each.next();
+      board.tick(nowNanos);
+      if (!board.isInquiring()) {
+        each.remove();
+      }
+    }
+    return !inquiring.isEmpty();
+  }
+
+  private TeamBoard board(long team) {
+    TeamBoard board = boards.get(team);
+    if (board == null) {
+      board = new TeamBoard(team, roster);
+      boards.put(team, board);
+    }
+    return board;
+  }
+}
