@@ -1,0 +1,83 @@
+package dev.ucc.tl.tcp;
+
+import java.io.IOException;
+import java.net.Inet6Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Chooses which addresses to listen on and which to dial, in a job that spans hosts. */
+final class Addresses {
+  /** Interfaces that usually lead only to this host, its containers or its virtual machines. */
+  private static final Pattern INTERNAL =
+      Pattern.compile(
+          "lo\\d*|(docker|br-|virbr|cni|cbr|podman|lxcbr|lxdbr|veth|cali|cilium|flannel|kube-"
+              + "|nodelocaldns|tunl|weave|vboxnet|vmnet).*");
+
+  private Addresses() {}
+
+  /**
+   * Returns where to listen, best first: in the filter's order, real interfaces before internal
+   * ones, IPv4 before IPv6. Link-local addresses are never chosen, and loopback only if the filter
+   * names it or leaves nothing else.
+   *
+   * @throws IOException if the filter leaves nothing
+   */
+  static List<InetAddress> choose(List<Host.Address> all, InterfaceFilter filter)
+      throws IOException {
+    List<InetAddress> allowed =
+        all.stream()
+            .filter(each -> !each.address().isLinkLocalAddress() && filter.allows(each))
+            .sorted(
+                Comparator.comparingInt(filter::position)
+                    .thenComparing(each -> INTERNAL.matcher(each.interfaceName()).matches())
+                    .thenComparing(each -> each.address() instanceof Inet6Address))
+            .map(Host.Address::address)
+            .distinct()
+            .toList();
+    if (allowed.isEmpty()) {
+      throw new IOException(
+          "%s=%s leaves no address to listen on; this host has %s"
+              .formatted(TcpTransport.IFACE, filter, all));
+    }
+    List<InetAddress> outward = allowed.stream().filter(each -> !each.isLoopbackAddress()).toList();
+    return filter.selects() || outward.isEmpty() ? allowed : outward;
+  }
+
+  /**
+   * Returns a peer's addresses less those that would lead back here, as 172.17.0.1 does on every
+   * host with Docker. A peer that is here, or may be, keeps them all.
+   */
+  static List<InetSocketAddress> dialable(Contact peer, String networkId, List<Host.Address> own) {
+    if (peer.networkId().equals(networkId)) {
+      return peer.addresses();
+    }
+    List<InetAddress> here = own.stream().map(Host.Address::address).toList();
+    return peer.addresses().stream()
+        .filter(each -> !each.getAddress().isLoopbackAddress() && !here.contains(each.getAddress()))
+        .toList();
+  }
+
+  /** Returns a line that says what {@link #choose} gives on this host. */
+  static String describe(InterfaceFilter filter) {
+    try {
+      List<String> chosen =
+          choose(Host.addresses(), filter).stream()
+              .limit(Binder.MAX_ADDRESSES)
+              .map(InetAddress::getHostAddress)
+              .toList();
+      return "addresses for other hosts: " + String.join(", ", chosen);
+    } catch (IOException e) {
+      return "addresses for other hosts: none; " + e.getMessage();
+    }
+  }
+
+  static String format(InetSocketAddress address) {
+    String host = address.getAddress().getHostAddress();
+    return (address.getAddress() instanceof Inet6Address ? "[" + host + "]" : host)
+        + ":"
+        + address.getPort();
+  }
+}

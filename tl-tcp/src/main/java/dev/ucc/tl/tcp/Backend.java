@@ -1,0 +1,69 @@
+package dev.ucc.tl.tcp;
+
+import io.netty.channel.ChannelException;
+import io.netty.channel.epoll.Epoll;
+import io.netty.channel.unix.Socket;
+import io.netty.util.Version;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Chooses between Netty's epoll and NIO transports. The two speak the same bytes. */
+enum Backend {
+  /** Epoll where it works without a warning from the JVM, and otherwise NIO. */
+  BEST,
+  /** NIO, whatever else would work. */
+  NIO;
+
+  /** Opens a loop whose sleep ends when {@code woken} is set. */
+  EventLoop open(AtomicBoolean woken) throws IOException {
+    return Probe.open(this, woken);
+  }
+
+  /** Returns a line that says what {@link #BEST} is in this process, and why. */
+  static String describe() {
+    return Probe.epollObstacle()
+        .map(obstacle -> "epoll: off, so NIO is used; " + obstacle)
+        .orElse("epoll: on, as native access is allowed; native buffers are not copied");
+  }
+
+  /** Apart from the enum because verifying these methods loads Netty's classes. */
+  private static final class Probe {
+    static EventLoop open(Backend backend, AtomicBoolean woken) throws IOException {
+      try {
+        return backend == BEST && epollObstacle().isEmpty()
+            ? EpollLoop.open(woken)
+            : new NioLoop(woken);
+      } catch (ChannelException e) {
+        throw new IOException("cannot start the tcp transport: " + Reasons.of(e), e);
+      }
+    }
+
+    static Optional<String> epollObstacle() {
+      if (!"Linux".equals(System.getProperty("os.name"))) {
+        return Optional.of("it needs Linux");
+      }
+      try {
+        // Merely asking Netty would make the JVM warn, so ask the modules first. A class literal
+        // does not initialise its class.
+        var denied = new TreeSet<String>();
+        for (Class<?> type : List.of(Backend.class, Version.class, Socket.class, Epoll.class)) {
+          Module module = type.getModule();
+          if (!module.isNativeAccessEnabled()) {
+            denied.add(module.isNamed() ? module.getName() : "ALL-UNNAMED");
+          }
+        }
+        if (!denied.isEmpty()) {
+          return Optional.of("it needs --enable-native-access=" + String.join(",", denied));
+        }
+        return Epoll.isAvailable()
+            ? Optional.empty()
+            : Optional.of("Netty's native library did not load: " + Epoll.unavailabilityCause());
+      } catch (NoClassDefFoundError e) {
+        return Optional.of("Netty's epoll classes are not on the class path");
+      }
+    }
+  }
+}

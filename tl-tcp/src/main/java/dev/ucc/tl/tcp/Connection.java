@@ -1,0 +1,109 @@
+package dev.ucc.tl.tcp;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A TCP socket that never blocks. This class moves any kind of memory by copying it through the
+ * {@link Staging} buffer; a subclass may know a shorter way.
+ *
+ * <p>Sockets have {@code TCP_NODELAY} and keep-alive. Their buffer sizes are left alone, because
+ * setting one turns off the kernel's tuning and caps it far lower.
+ */
+abstract class Connection implements AutoCloseable {
+  // Probes come often enough to keep a firewall's entry, but give up only after an hour: it is for
+  // the core's deadline to say how long a network may be cut.
+  static final int KEEP_ALIVE_IDLE_SECONDS = 60;
+  static final int KEEP_ALIVE_INTERVAL_SECONDS = 30;
+  static final int KEEP_ALIVE_PROBES = 120;
+
+  /** How much to copy at first for a socket that was full, and so will probably take nothing. */
+  private static final int TRIAL_BYTES = 8 * 1024;
+
+  final Watch watch;
+  final Staging staging;
+  private boolean full;
+
+  /** Bytes that left the socket for a segment that then refused them. */
+  private @Nullable MemorySegment undelivered;
+
+  Connection(Watch watch, Staging staging) {
+    this.watch = watch;
+    this.staging = staging;
+  }
+
+  /** Returns whether a dialled connection is made. Call this only when it is writable. */
+  abstract boolean finishConnect() throws IOException;
+
+  /** Sends from the start of the staging buffer, and returns how many bytes went. */
+  abstract int sendStaged(int bytes) throws IOException;
+
+  /** Receives to the start of the staging buffer, and returns the count, or -1 at the end. */
+  abstract int receiveStaged(int maxBytes) throws IOException;
+
+  /** Does what {@link dev.ucc.spi.Link#write} says, given a range that lies within the body. */
+  int write(MemorySegment header, MemorySegment body, long offset, int length) throws IOException {
+    int headerBytes = stageHeader(header);
+    int piece = Math.min(length, full ? TRIAL_BYTES : Staging.MAX_BODY_BYTES);
+    MemorySegment.copy(body, offset, staging.segment, headerBytes, piece);
+    int sent = sendStaged(headerBytes + piece);
+    full = sent < headerBytes + piece;
+    for (int done = piece; !full && done < length; done += piece) {
+      piece = Math.min(length - done, Staging.MAX_BODY_BYTES);
+      try {
+        MemorySegment.copy(body, offset + done, staging.segment, 0, piece);
+      } catch (IllegalStateException arenaClosed) {
+        return sent; // The caller must learn what has gone. Its next call throws.
+      }
+      int taken = sendStaged(piece);
+      sent += taken;
+      full = taken < piece;
+    }
+    return sent;
+  }
+
+  /** Does what {@link dev.ucc.spi.Link#read} says, given a writable range that is not empty. */
+  int read(MemorySegment destination, long offset, int length) throws IOException {
+    if (undelivered != null) {
+      int count = (int) Math.min(length, undelivered.byteSize());
+      MemorySegment.copy(undelivered, 0, destination, offset, count);
+      undelivered = count < undelivered.byteSize() ? undelivered.asSlice(count) : null;
+      return count;
+    }
+    if (!destination.scope().isAlive()) {
+      throw new IllegalStateException("read: the destination's arena is closed");
+    }
+    int count = receiveStaged(Math.min(length, Staging.MAX_BODY_BYTES));
+    if (count > 0) {
+      try {
+        MemorySegment.copy(staging.segment, 0, destination, offset, count);
+      } catch (IllegalStateException | WrongThreadException e) {
+        // Other teams share this stream, so it must lose nothing.
+        undelivered = MemorySegment.ofArray(staging.segment.asSlice(0, count).toArray(JAVA_BYTE));
+        throw e;
+      }
+    }
+    return count;
+  }
+
+  /** Returns whether there are bytes to read of which the event loop cannot know. */
+  final boolean hasUndelivered() {
+    return undelivered != null;
+  }
+
+  /** Copies a header to the start of the staging buffer, and returns its length. */
+  final int stageHeader(MemorySegment header) {
+    int bytes = (int) Objects.checkIndex(header.byteSize(), Staging.MAX_HEADER_BYTES + 1);
+    MemorySegment.copy(header, 0, staging.segment, 0, bytes);
+    return bytes;
+  }
+
+  @Override
+  public final void close() {
+    watch.close();
+  }
+}

@@ -1,0 +1,104 @@
+package dev.ucc.tl.tcp;
+
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.UUID;
+
+/**
+ * One step of the handshake. All have 64 bytes, big-endian, so there is no length to trust. Other
+ * versions of the protocol must keep the size, the magic and the version's place.
+ *
+ * <pre>
+ *  0       4         6      8        12         16      32      64
+ *  | UCCT  | version | kind | dialer | listener | nonce | proof |
+ * </pre>
+ *
+ * @param dialer the rank that dialled
+ * @param listener the rank that it means to reach
+ * @param nonce the sender's 128 random bits for this connection
+ * @param proof from {@link Credentials}
+ */
+@SuppressWarnings("ArrayRecordComponent") // Messages are never compared or kept.
+record HandshakeMessage(Kind kind, int dialer, int listener, UUID nonce, byte[] proof) {
+  static final int BYTES = 64;
+  static final int PROOF_BYTES = 32;
+  static final short VERSION = 1;
+
+  private static final byte[] MAGIC = {'U', 'C', 'C', 'T'};
+
+  /** The steps, in their order on a connection. */
+  enum Kind {
+    /** From the dialler. It could be a replay, so it earns only a challenge. */
+    HELLO(1),
+    /** From the listener, which proves itself over the dialler's nonce. */
+    CHALLENGE(2),
+    /** From the dialler, which proves itself over the listener's nonce. */
+    RESPONSE(3),
+    /** From the listener, which from now on will not drop the connection. */
+    WELCOME(4),
+    /** From the listener, unsigned, instead of a challenge: dialling again is of no use. */
+    REFUSAL(5);
+
+    final short code;
+
+    Kind(int code) {
+      this.code = (short) code;
+    }
+  }
+
+  static HandshakeMessage refusal() {
+    return new HandshakeMessage(Kind.REFUSAL, 0, 0, new UUID(0, 0), new byte[PROOF_BYTES]);
+  }
+
+  byte[] encode() {
+    return ByteBuffer.allocate(BYTES)
+        .put(MAGIC)
+        .putShort(VERSION)
+        .putShort(kind.code)
+        .putInt(dialer)
+        .putInt(listener)
+        .putLong(nonce.getMostSignificantBits())
+        .putLong(nonce.getLeastSignificantBits())
+        .put(proof)
+        .array();
+  }
+
+  /** Throws unless the first {@code count} bytes could start a message. */
+  static void checkStart(byte[] bytes, int count) throws ProtocolException {
+    int known = Math.min(count, MAGIC.length);
+    if (!Arrays.equals(bytes, 0, known, MAGIC, 0, known)) {
+      throw new ProtocolException("something other than a rank answered");
+    }
+  }
+
+  static HandshakeMessage decode(byte[] bytes) throws ProtocolException {
+    if (bytes.length != BYTES) {
+      throw new ProtocolException("a handshake message has 64 bytes, not " + bytes.length);
+    }
+    checkStart(bytes, BYTES);
+    ByteBuffer in = ByteBuffer.wrap(bytes).position(MAGIC.length);
+    int version = Short.toUnsignedInt(in.getShort());
+    if (version != VERSION) {
+      throw new ProtocolException(
+          "it speaks version %d of the protocol, and this rank version %d"
+              .formatted(version, VERSION));
+    }
+    Kind kind = kind(in.getShort());
+    int dialer = in.getInt();
+    int listener = in.getInt();
+    var nonce = new UUID(in.getLong(), in.getLong());
+    var proof = new byte[PROOF_BYTES];
+    in.get(proof);
+    return new HandshakeMessage(kind, dialer, listener, nonce, proof);
+  }
+
+  private static Kind kind(short code) throws ProtocolException {
+    for (Kind kind : Kind.values()) {
+      if (kind.code == code) {
+        return kind;
+      }
+    }
+    throw new ProtocolException("it sent a handshake message of unknown kind " + code);
+  }
+}

@@ -1,0 +1,61 @@
+package dev.ucc.tl.tcp;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Asks the system about this host's network. Any thread may call it. */
+final class Host {
+  /** An address, and the name of the interface that has it. */
+  record Address(String interfaceName, InetAddress address) {
+    @Override
+    public String toString() {
+      return interfaceName + " " + address.getHostAddress();
+    }
+  }
+
+  private Host() {}
+
+  /** Returns the addresses of the interfaces that are up, in the system's order. */
+  static List<Address> addresses() throws IOException {
+    var result = new ArrayList<Address>();
+    for (NetworkInterface device :
+        NetworkInterface.networkInterfaces()
+            .sorted(Comparator.comparingInt(NetworkInterface::getIndex))
+            .toList()) {
+      if (isUp(device)) {
+        for (InetAddress address : device.inetAddresses().toList()) {
+          // The JDK gives every IPv6 address a scope, which means nothing on another host.
+          result.add(new Address(device.getName(), InetAddress.getByAddress(address.getAddress())));
+        }
+      }
+    }
+    return result;
+  }
+
+  /**
+   * Returns a name for this boot's network namespace, or "" if the system has none. Processes with
+   * the same name mean the same thing by an address; host names do not tell that.
+   */
+  static String networkId() {
+    try {
+      return Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip()
+          + Files.readSymbolicLink(Path.of("/proc/self/ns/net"));
+    } catch (IOException _) {
+      return "";
+    }
+  }
+
+  private static boolean isUp(NetworkInterface device) {
+    try {
+      return device.isUp();
+    } catch (IOException _) {
+      return false; // Containers' interfaces come and go at any time.
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package dev.ucc.tl.tcp;
+
+import dev.ucc.spi.Setting;
+import dev.ucc.spi.Settings;
+import dev.ucc.spi.TlContext;
+import dev.ucc.spi.TlEnvironment;
+import dev.ucc.spi.Transport;
+import java.util.List;
+
+/** Provides the transport {@code tcp}: links between any ranks, and no collectives of its own. */
+public final class TcpTransport implements Transport {
+  static final Setting<InterfaceFilter> IFACE =
+      Setting.of(
+          "UCC_TL_TCP_IFACE",
+          "auto",
+          "The interfaces to listen on, best first: names (eth0, ib*) or subnets (10.1.0.0/16),"
+              + " separated by commas. A leading ^ excludes them instead. A job on one host always"
+              + " uses loopback.",
+          InterfaceFilter::parse);
+
+  static final Setting<PortRange> PORT_RANGE =
+      Setting.of(
+          "UCC_TL_TCP_PORT_RANGE",
+          "any",
+          "The ports to listen on, such as 50000-50099. Allow one for each rank on a host.",
+          PortRange::parse);
+
+  /** Creates the provider, as {@link java.util.ServiceLoader} does. */
+  public TcpTransport() {}
+
+  @Override
+  public String name() {
+    return "tcp";
+  }
+
+  @Override
+  public int spiVersion() {
+    return SPI_VERSION;
+  }
+
+  @Override
+  public int defaultScore() {
+    return 10;
+  }
+
+  @Override
+  public boolean crossesHosts() {
+    return true;
+  }
+
+  @Override
+  public List<Setting<?>> settings() {
+    return List.of(IFACE, PORT_RANGE);
+  }
+
+  @Override
+  public List<String> describe(Settings settings) {
+    return List.of(Backend.describe(), Addresses.describe(settings.get(IFACE)));
+  }
+
+  @Override
+  public TlContext createContext(TlEnvironment environment) {
+    return new TcpContext(environment, Backend.BEST, System::nanoTime);
+  }
+}
