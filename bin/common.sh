@@ -1,0 +1,171 @@
+# shellcheck shell=bash
+# What the commands in this folder share: find a JDK and Maven, keep the jars current, start a JVM.
+# Source it by its real path. Nothing here reads standard input or writes to standard output, since
+# both belong to the user's job.
+
+root=$(cd "${BASH_SOURCE[0]%/*}/.." && pwd -P)
+readonly root java_release=25
+
+say() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }
+die() {
+  say "$@"
+  exit 1
+}
+
+# Takes $1 as $jdk if it is recent enough. Reading the release file is much quicker than asking java.
+try_jdk() {
+  [[ -x $1/bin/java && -x $1/bin/javac && -r $1/release ]] || return 1
+  local line
+  while IFS= read -r line || [[ $line ]]; do
+    if [[ $line =~ ^JAVA_VERSION=\"([0-9]+) ]] && ((BASH_REMATCH[1] >= java_release)); then
+      jdk=$1
+      return 0
+    fi
+  done <"$1/release"
+  return 1
+}
+
+# Sets $jdk, or fails.
+search_jdk() {
+  local java folder
+  [[ ${JAVA_HOME-} ]] && try_jdk "$JAVA_HOME" && return
+  if java=$(type -P java); then
+    folder=$(readlink -f "$java")
+    try_jdk "${folder%/bin/java}" && return
+  fi
+  for folder in /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* /usr/local/*jdk* /opt/*jdk* /opt/java/* \
+    /opt/*jdk*/lib/jvm ~/.sdkman/candidates/java/* ~/.jdks/* \
+    {,~}/Library/Java/JavaVirtualMachines/*/Contents/Home \
+    {/opt/homebrew,/usr/local}/opt/openjdk*/libexec/openjdk.jdk/Contents/Home; do
+    try_jdk "$folder" && return
+  done
+  # A version manager's shim does not lie in its JDK, so only running it can tell.
+  [[ $java ]] && try_jdk "$("$java" -XshowSettings:properties -version 2>&1 </dev/null |
+    sed -n 's/^ *java\.home = //p')"
+}
+
+find_jdk() {
+  search_jdk || die "found no JDK $java_release or later in JAVA_HOME, on the PATH or in the usual" \
+    "folders. Get one from https://adoptium.net or your package manager, and set JAVA_HOME to it."
+}
+
+# Sets $mvn, or fails.
+search_maven() {
+  for mvn in "${MAVEN_HOME:+$MAVEN_HOME/bin/mvn}" "$(type -P mvn)" /usr/share/maven/bin/mvn \
+    /opt/*maven*/bin/mvn /opt/homebrew/bin/mvn ~/.sdkman/candidates/maven/current/bin/mvn; do
+    [[ -x $mvn ]] && return
+  done
+  return 1
+}
+
+find_maven() {
+  search_maven || die "found no Maven in MAVEN_HOME, on the PATH or in the usual folders. Get it" \
+    "from https://maven.apache.org or your package manager (apt install maven, brew install maven)."
+}
+
+# Runs the command "$@" on the files below the current folder that the jars are made from.
+on_sources() {
+  find pom.xml .mvn ./*/pom.xml ./*/src -path '*/src/test' -prune \
+    -o -type f ! -name '.*' ! -name '*~' -exec "$@" {} +
+}
+
+# Prints a name for the sources below $1. Contents tell of a deleted or restored file; times do not.
+source_key() {
+  local sum
+  sum=$(cd "$1" && on_sources cksum | LC_ALL=C sort | cksum)
+  printf '%s\n' "${sum%% *}"
+}
+
+# Builds the sources as they are now, and prints the folder that holds the result.
+#
+# A build is compiled in a copy, appears by one rename and never changes. So neither `mvn clean`, an
+# edit nor another build disturbs it or a job that runs from it, and the lock only saves work.
+build() {
+  mkdir -p "$root/.build" || die "cannot build, because $root is not writable"
+  exec 9>>"$root/.build/lock"
+  if type -P flock >/dev/null && ! flock -n 9; then
+    say "waiting for another build of UCC"
+    flock 9
+  fi
+  local built
+  built=$root/.build/$(source_key "$root")
+  if [[ ! -d $built/lib ]]; then
+    find_maven
+    say "building UCC, which happens on first use and after its sources change"
+    work=$(mktemp -d "$root/.build/work.XXXXXX")
+    trap 'rm -rf "$work"' EXIT
+    (cd "$root" && on_sources printf '%s\0' | tar -cf - --null -T -) | tar -xf - -C "$work"
+    built=$root/.build/$(source_key "$work")
+    compile "$work"
+    mkdir -p "$built"
+    mv "$work/ucc-tools/target/lib" "$built/" 2>/dev/null || [[ -d $built/lib ]]
+    archive_classes "$built" "$work"
+    remove_old_builds
+  fi
+  printf '%s\n' "$built"
+}
+
+# Leaves all jars in $1/ucc-tools/target/lib.
+compile() {
+  if ! (cd "$1" && JAVA_HOME=$jdk MAVEN_OPTS="-XX:TieredStopAtLevel=1 ${MAVEN_OPTS-}" \
+    "$mvn" -B -q -Dstyle.color=never -Dquick -Dmaven.test.skip -pl ucc-tools -am package \
+    >maven.log 2>&1); then
+    local log
+    log=$(<"$1/maven.log")
+    printf '%s\n' "${log//"$1"/"$root"}" >&2
+    die "the build failed"
+  fi
+  cp "$1"/ucc-tools/target/ucc-tools-*.jar "$1/ucc-tools/target/lib/"
+}
+
+# Records the classes that a small job loads into the launcher, javac's too, so that later starts
+# map them ready-made. The commands work without the archive, only more slowly.
+archive_classes() {
+  echo 'void main() { IO.println(List.of(1).stream().map(i -> "" + i).toList()); }' >"$2/Job.java"
+  if (XDG_CACHE_HOME=$2 exec_java "$1" "-XX:ArchiveClassesAtExit=$2/tools.jsa" \
+    dev.ucc.tools.UccrunCommand -n 1 "$2/Job.java") >/dev/null 2>&1 && [[ -f $2/tools.jsa ]]; then
+    mv -f "$2/tools.jsa" "$1/"
+  fi
+}
+
+# Removes the builds that no command has used for a day and that no running process names.
+remove_old_builds() {
+  local running old
+  running=$(ps -A -ww -o args= 2>/dev/null) || return 0
+  find "$root/.build" -mindepth 1 -maxdepth 1 -type d -mtime +0 | while IFS= read -r old; do
+    [[ $running == *"$old/"* ]] || rm -rf "$old"
+  done
+}
+
+# Replaces this shell by a light JVM with the jars of $1/lib and the remaining arguments.
+exec_java() {
+  local home=$1 name settings=(env)
+  shift
+  # Variables that are set aside as UCCRUN_SAVED_*, from which the launcher restores them for the
+  # ranks: JVM options, which are meant for those, and a locale that would garble non-ASCII arguments.
+  for name in JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS; do
+    [[ ${!name-} ]] && settings+=("UCCRUN_SAVED_$name=${!name}")
+    unset "$name"
+  done
+  case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in
+  C | POSIX) settings+=("UCCRUN_SAVED_LC_ALL=${LC_ALL-}" LC_ALL=C.UTF-8) ;;
+  esac
+  exec "${settings[@]}" "$jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData \
+    -Xlog:disable -cp "$home/lib/*" "$@"
+}
+
+# Replaces this shell by the main class $1 of ucc-tools, with the remaining arguments.
+exec_tool() {
+  find_jdk
+  local home=$root
+  if [[ -f $root/pom.xml && -d $root/ucc-tools ]]; then
+    home=$root/.build/$(source_key "$root")
+    # Bash turns -e off inside a command substitution.
+    [[ -d $home/lib ]] || home=$(set -e && build </dev/null)
+    touch -c "$home" 2>/dev/null || true
+  elif [[ ! -d $root/lib ]]; then
+    die "$root holds neither lib/ with UCC's jars nor the sources to build them from"
+  fi
+  [[ -f $home/tools.jsa ]] && set -- "-XX:SharedArchiveFile=$home/tools.jsa" "$@"
+  exec_java "$home" "$@"
+}
