@@ -67,6 +67,7 @@ final class World {
     return gone.size() == roster.size();
   }
 
+  @SuppressWarnings("IfChainToSwitch") // Linking a pattern switch would slow every start.
   void handle(int from, Message message) {
     if (message instanceof Put put) {
       keyValues.put(from, put);
