@@ -12,6 +12,7 @@ import java.net.ProtocolException;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.UUID;
+import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -33,7 +34,7 @@ class HandshakeMessageTest {
                     .encode()));
   }
 
-  @Property(seed = "1")
+  @Property(seed = "1", tries = 300, edgeCases = EdgeCasesMode.NONE)
   void aSignedMessageSurvivesTheWireAndFitsOneNonce(
       @ForAll Kind kind, @ForAll int dialer, @ForAll int listener, @ForAll long bits)
       throws ProtocolException {

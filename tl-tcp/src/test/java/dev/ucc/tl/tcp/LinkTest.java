@@ -16,8 +16,10 @@ import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
 /** Reading, writing, readiness and sleeping on open links. */
@@ -88,6 +90,34 @@ class LinkTest extends Fixture {
       assertEquals(2, pair.high().read(mine, 0, 2));
       assertEquals(1, pair.high().read(mine, 2, 6));
       assertArrayEquals(new byte[] {1, 2, 3, 0, 0, 0, 0, 0}, mine.toArray(JAVA_BYTE));
+    }
+  }
+
+  @Test
+  @SuppressWarnings("MustBeClosedChecker") // Another thread closes it.
+  void anArenaClosedInMidStreamLosesAndRepeatsNoByte() throws Exception {
+    Pair pair = link(0, 1);
+    MemorySegment drain = MemorySegment.ofArray(new byte[1 << 16]);
+    for (int round = 0; round < 20; round++) {
+      Arena arena = Arena.ofShared();
+      MemorySegment memory = arena.allocate(1 << 16);
+      int length = round % 2 == 0 ? 512 : 1 << 16;
+      var unread = new AtomicLong();
+      var flowing = new CompletableFuture<Void>();
+      CompletableFuture<Void> closed = flowing.thenRunAsync(() -> closeWhenFree(arena));
+      assertThrows(
+          IllegalStateException.class,
+          () -> {
+            while (true) {
+              unread.addAndGet(pair.low().write(NOTHING, memory, 0, length));
+              unread.addAndGet(-pair.high().read(memory, 0, length));
+              flowing.complete(null);
+            }
+          });
+      closed.join();
+      until(() -> unread.addAndGet(-pair.high().read(drain, 0, 1 << 16)) <= 0);
+      assertEquals(0, unread.get());
+      assertCarriesData(pair);
     }
   }
 
@@ -202,6 +232,16 @@ class LinkTest extends Fixture {
       leastBytes = Math.min(leastBytes, threads.getCurrentThreadAllocatedBytes() - before);
     }
     assertEquals(0, leastBytes);
+  }
+
+  private static void closeWhenFree(Arena arena) {
+    while (arena.scope().isAlive()) {
+      try {
+        arena.close();
+      } catch (IllegalStateException _) {
+        // A system call holds it open.
+      }
+    }
   }
 
   private static <T> Callable<T> interrupted(Callable<T> body) {
