@@ -13,6 +13,8 @@
 
   <properties>
     <kernels.directory>${project.build.directory}/generated-sources/kernels</kernels.directory>
+    <!-- The kernels use the Vector API, and no annotation silences javac's warning about that. -->
+    <xlint>-Xlint:all,-exports,-incubating</xlint>
   </properties>
 
   <build>

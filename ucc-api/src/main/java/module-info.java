@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 @SuppressWarnings("module") // The tools are built after this module.
 module dev.ucc {
+  requires static jdk.incubator.vector;
   requires static org.jspecify;
 
   exports dev.ucc;

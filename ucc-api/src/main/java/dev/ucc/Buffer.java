@@ -1,5 +1,6 @@
 package dev.ucc;
 
+import dev.ucc.reduce.Halves;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -162,6 +163,36 @@ public final class Buffer {
    */
   public Buffer as(DataType type) {
     return of(segment, type);
+  }
+
+  /**
+   * Fills this buffer from one of the same count. The same type is copied, even where the two
+   * overlap. Float32 and float64 convert to and from float16 and bfloat16: to the nearest value,
+   * ties to even, with every NaN rounded to the canonical one.
+   *
+   * @throws IllegalArgumentException for any other pair of types, different counts, a read-only
+   *     buffer, or a conversion between overlapping buffers
+   */
+  public void copyFrom(Buffer source) {
+    if (source.count != count) {
+      throw cannotCopy(source, "the counts differ");
+    } else if (segment.isReadOnly()) {
+      throw cannotCopy(source, "the destination is read-only");
+    } else if (source.type.equals(type)) {
+      segment.copyFrom(source.segment);
+    } else if (!Halves.converts(source.type, type)) {
+      throw cannotCopy(
+          source, "only float32 and float64 convert, to and from float16 and bfloat16");
+    } else if (segment.asOverlappingSlice(source.segment).isPresent()) {
+      throw cannotCopy(source, "they overlap, and a conversion needs separate memory");
+    } else {
+      Halves.convert(source, this);
+    }
+  }
+
+  private IllegalArgumentException cannotCopy(Buffer source, String reason) {
+    return new IllegalArgumentException(
+        "copyFrom: cannot copy %s to %s: %s".formatted(source, this, reason));
   }
 
   @Override

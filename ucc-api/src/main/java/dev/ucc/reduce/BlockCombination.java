@@ -9,7 +9,7 @@ import java.lang.foreign.MemorySegment;
  * @param <A> the arrays' type
  */
 record BlockCombination<A>(Blocks<A> blocks, int laneBytes, Loop<A> loop) implements Combination {
-  /** Sets {@code a[i] = a[i] op b[i]}. */
+  /** Sets {@code a[i] = a[i] op b[i]}, and may overwrite {@code b}. */
   interface Loop<A> {
     void run(A a, A b, int length);
   }

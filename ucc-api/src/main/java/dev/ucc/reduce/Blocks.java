@@ -1,6 +1,7 @@
 package dev.ucc.reduce;
 
 import java.lang.foreign.MemorySegment;
+import java.util.function.Function;
 
 /**
  * Two arrays of {@link #BYTES} each, which stay in the first-level cache, and a segment over each.
@@ -10,4 +11,10 @@ import java.lang.foreign.MemorySegment;
 record Blocks<A>(A first, MemorySegment firstSegment, A second, MemorySegment secondSegment) {
   /** A multiple of every built-in accumulator's size. */
   static final int BYTES = 4096;
+
+  /** Returns one array as both, for one side of a {@link BlockConversion}, which uses only one. */
+  static <A> Blocks<A> single(A array, Function<A, MemorySegment> view) {
+    MemorySegment segment = view.apply(array);
+    return new Blocks<>(array, segment, array, segment);
+  }
 }

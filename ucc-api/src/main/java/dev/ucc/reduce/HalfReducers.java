@@ -6,63 +6,50 @@ import dev.ucc.spi.Reducer;
 final class HalfReducers {
   private HalfReducers() {}
 
+  /** C2 vectorises these loops with the processor's own conversions, which the Vector API lacks. */
   static Reducer float16(String op, Workspace workspace) {
-    return create(op, workspace, HalfReducers::fromFloat16, HalfReducers::toFloat16);
+    BlockConversion.Loop<float[], short[]> round = Halves.toFloat16(workspace.floats().second());
+    return create(
+        op, widening(Halves::fromFloat16, workspace), finishing(op, round, workspace), workspace);
   }
 
   static Reducer bfloat16(String op, Workspace workspace) {
-    return create(op, workspace, HalfReducers::fromBfloat16, HalfReducers::toBfloat16);
+    return create(
+        op,
+        new DirectConversion(
+            Kernels.vectorConversion(Lane.BFLOAT16, "widen", workspace),
+            widening(Halves::fromBfloat16, workspace)),
+        new DirectConversion(
+            Kernels.vectorConversion(
+                Lane.BFLOAT16, op.equals("avg") ? "average" : "round", workspace),
+            finishing(op, Halves::toBfloat16, workspace)),
+        workspace);
   }
 
   private static Reducer create(
-      String op,
-      Workspace workspace,
-      BlockConversion.Loop<short[], float[]> widen,
-      BlockConversion.Loop<float[], short[]> round) {
-    boolean average = op.equals("avg");
-    BlockConversion.Loop<float[], short[]> finish =
+      String op, Conversion widen, Conversion finish, Workspace workspace) {
+    Combination combine = FloatReducers.combination(op.equals("avg") ? "sum" : op, workspace);
+    return new BuiltInReducer(Short.BYTES, Float.BYTES, widen, combine, finish);
+  }
+
+  private static BlockConversion<?, ?> widening(
+      BlockConversion.Loop<short[], float[]> loop, Workspace workspace) {
+    return new BlockConversion<>(
+        workspace.shorts(), Short.BYTES, workspace.floats(), Float.BYTES, loop);
+  }
+
+  private static BlockConversion<?, ?> finishing(
+      String op, BlockConversion.Loop<float[], short[]> round, Workspace workspace) {
+    BlockConversion.Loop<float[], short[]> average =
         (in, out, count, ranks) -> {
-          divide(in, count, average ? ranks : 1);
+          FloatReducers.divide(in, in, count, ranks);
           round.run(in, out, count, ranks);
         };
-    Blocks<short[]> halves = workspace.shorts();
-    Blocks<float[]> floats = workspace.floats();
-    return new BuiltInReducer(
-        Short.BYTES,
+    return new BlockConversion<>(
+        workspace.floats(),
         Float.BYTES,
-        new BlockConversion<>(halves, Short.BYTES, floats, Float.BYTES, widen),
-        FloatReducers.combination(average ? "sum" : op, workspace),
-        new BlockConversion<>(floats, Float.BYTES, halves, Short.BYTES, finish));
-  }
-
-  private static void divide(float[] values, int count, int ranks) {
-    float divisor = (float) ranks;
-    for (int i = 0; i < count; i++) {
-      values[i] = FloatReducers.canonical(values[i] / divisor);
-    }
-  }
-
-  private static void fromFloat16(short[] in, float[] out, int count, int ranks) {
-    for (int i = 0; i < count; i++) {
-      out[i] = Float.float16ToFloat(in[i]);
-    }
-  }
-
-  private static void toFloat16(float[] in, short[] out, int count, int ranks) {
-    for (int i = 0; i < count; i++) {
-      out[i] = Float.floatToFloat16(in[i]);
-    }
-  }
-
-  private static void fromBfloat16(short[] in, float[] out, int count, int ranks) {
-    for (int i = 0; i < count; i++) {
-      out[i] = Halves.bfloat16ToFloat(in[i]);
-    }
-  }
-
-  private static void toBfloat16(float[] in, short[] out, int count, int ranks) {
-    for (int i = 0; i < count; i++) {
-      out[i] = Halves.floatToBfloat16(in[i]);
-    }
+        workspace.shorts(),
+        Short.BYTES,
+        op.equals("avg") ? average : round);
   }
 }

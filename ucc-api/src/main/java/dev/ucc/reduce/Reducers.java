@@ -5,18 +5,27 @@ import dev.ucc.ReduceOp;
 import dev.ucc.spi.Reducer;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The reducers of one context. They share scratch memory, so call this class and its reducers with
  * the progress lock held.
  */
 public final class Reducers {
+  private static final String VECTOR_MODULE = "jdk.incubator.vector";
+  private static final long WARM_UP_BYTES = 1 << 20;
+
   private final Workspace workspace;
   private final Map<DataType, Map<ReduceOp, Reducer>> builtIn = new HashMap<>();
 
   /** Loads no kernel and reserves no memory yet. */
   public Reducers() {
-    this.workspace = new Workspace();
+    this(whyNoVectorApi() == null, WARM_UP_BYTES, System::nanoTime);
+  }
+
+  Reducers(boolean hasVectorApi, long warmUpBytes, LongSupplier clock) {
+    this.workspace = new Workspace(hasVectorApi, warmUpBytes, clock);
   }
 
   /**
@@ -40,7 +49,25 @@ public final class Reducers {
 
   /** Says which kernels this JVM runs, and how to get faster ones. */
   public static String describe() {
-    return "array kernels";
+    String reason = whyNoVectorApi();
+    if (reason == null && !Vectors.inHardware()) {
+      reason = "this JVM uses no vector registers";
+    }
+    return reason == null
+        ? "Vector API, " + Vectors.BYTES * Byte.SIZE + " bits"
+        : "array loops; the Vector API is off: " + reason;
+  }
+
+  private static @Nullable String whyNoVectorApi() {
+    Module vectors = ModuleLayer.boot().findModule(VECTOR_MODULE).orElse(null);
+    if (vectors == null || !Reducers.class.getModule().canRead(vectors)) {
+      return "--add-modules=" + VECTOR_MODULE + " turns it on";
+    }
+    // Only an optimising compiler turns vectors into instructions; without one they are objects.
+    String mode = System.getProperty("java.vm.info", "");
+    return mode.contains("emulated-client") || mode.contains("interpreted")
+        ? "it needs the C2 compiler, which -Xint and -XX:TieredStopAtLevel=1 turn off"
+        : null;
   }
 
   private Reducer create(DataType type, String op) {

@@ -6,13 +6,40 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.LongSupplier;
 
-/** The scratch memory of one context, made on first use. Call with the progress lock held. */
+/**
+ * What the kernels of one context share: scratch memory, made on first use, and the choice of
+ * kernels. Call with the progress lock held.
+ */
 final class Workspace {
   private static final int CACHE_LINE_BYTES = 64;
 
+  private final boolean hasVectorApi;
+  private final long warmUpBytes;
+  private final LongSupplier clock;
   private final Map<Class<?>, Blocks<?>> blocks = new HashMap<>();
   private MemorySegment aligned = MemorySegment.NULL;
+
+  Workspace(boolean hasVectorApi, long warmUpBytes, LongSupplier clock) {
+    this.clock = clock;
+    this.hasVectorApi = hasVectorApi;
+    this.warmUpBytes = warmUpBytes;
+  }
+
+  boolean hasVectorApi() {
+    return hasVectorApi;
+  }
+
+  /** Returns the work that an operation does through arrays before it loads its {@link Kernels}. */
+  long warmUpBytes() {
+    return warmUpBytes;
+  }
+
+  /** Returns a kernel's trial, which starts as passed if there is no warm-up. */
+  Trial newTrial() {
+    return new Trial(clock, warmUpBytes == 0);
+  }
 
   Blocks<byte[]> bytes() {
     return blocks(byte[].class, Byte.BYTES, byte[]::new, MemorySegment::ofArray);

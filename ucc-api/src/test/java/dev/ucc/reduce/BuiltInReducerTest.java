@@ -16,6 +16,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntSupplier;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -31,6 +34,13 @@ class BuiltInReducerTest {
   private static Arena shared;
 
   private final SplittableRandom random = new SplittableRandom(1);
+
+  /** Most ranges are native or mapped, since those have kernels of their own. */
+  private IntUnaryOperator kindOfPool =
+      pool -> random.nextInt(random.nextBoolean() ? 3 : POOLS.get(pool).size());
+
+  /** Whether a result goes to the left operand, the right one or a third range. */
+  private IntSupplier target = () -> random.nextInt(3);
 
   @BeforeAll
   @SuppressWarnings("MustBeClosedChecker") // Closed after all tests.
@@ -55,8 +65,19 @@ class BuiltInReducerTest {
                     .map(op -> Arguments.of(type, op)));
   }
 
+  /**
+   * Returns reducers on the array loops alone, with scalar kernels too, with all kernels, and with
+   * vector kernels that never pass their trial.
+   */
   private static List<Reducer> variants(DataType type, ReduceOp op) {
-    return List.of(new Reducers().get(type, op));
+    AtomicLong nanos = new AtomicLong();
+    return Stream.of(
+            new Reducers(false, Long.MAX_VALUE, () -> 0),
+            new Reducers(false, 0, () -> 0),
+            new Reducers(true, 0, () -> 0),
+            new Reducers(true, 1, () -> nanos.addAndGet(1_000_000_000)))
+        .map(reducers -> reducers.get(type, op))
+        .toList();
   }
 
   @ParameterizedTest
@@ -71,6 +92,19 @@ class BuiltInReducerTest {
     assertEquals(type.byteSize(), reducer.elementBytes());
     if (reducer.widens() || reducer.finishes()) {
       check(variants, type, op, 67, 1);
+    }
+  }
+
+  /** Each mix of native memory and the type's own array has a kernel of its own. */
+  @ParameterizedTest
+  @MethodSource("pairs")
+  void matchesTheReferenceOnEveryMixOfMemory(DataType type, ReduceOp op) {
+    List<Reducer> variants = variants(type, op).subList(1, 3);
+    for (int mix = 0; mix < 8; mix++) {
+      int arrays = mix;
+      kindOfPool = pool -> ((arrays >> pool) & 1) == 0 ? random.nextInt(3) : Memory.arrayKind(type);
+      target = () -> 2;
+      check(variants, type, op, 67, 2);
     }
   }
 
@@ -126,7 +160,7 @@ class BuiltInReducerTest {
     List<Range> ranges = Arrays.asList(place(0, x), place(1, y), place(2, new byte[x.length]));
     Range left = ranges.get(0);
     Range right = ranges.get(1);
-    int target = random.nextInt(3);
+    int target = this.target.getAsInt();
     Range out = ranges.get(target);
     reducer.combine(
         source(left),
@@ -159,10 +193,8 @@ class BuiltInReducerTest {
     return out.read();
   }
 
-  /** Half of the ranges are native or mapped, since those have kernels of their own. */
   private Range place(int pool, byte[] content) {
-    List<MemorySegment> kinds = POOLS.get(pool);
-    MemorySegment segment = kinds.get(random.nextInt(random.nextBoolean() ? 3 : kinds.size()));
+    MemorySegment segment = POOLS.get(pool).get(kindOfPool.applyAsInt(pool));
     return Range.of(segment, random.nextInt(64), content);
   }
 

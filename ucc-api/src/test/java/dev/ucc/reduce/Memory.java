@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.ucc.DataType;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -34,6 +35,18 @@ final class Memory {
           MemorySegment.ofArray(new float[BYTES / 4]),
           MemorySegment.ofArray(new double[BYTES / 8]));
     }
+  }
+
+  /** Returns the place among {@link #kinds} of the array in which a user would hold the type. */
+  static int arrayKind(DataType type) {
+    return switch (type.name().replaceAll("^u|_.*", "")) {
+      case "int8" -> 3;
+      case "int16", "float16", "bfloat16" -> 4;
+      case "int32" -> 6;
+      case "int64" -> 7;
+      case "float32" -> 8;
+      default -> 9;
+    };
   }
 
   /** Bytes of a segment, with guard bytes before and after. */

@@ -153,7 +153,7 @@ final class Reference {
     }
   }
 
-  private static double getReal(String type, ByteBuffer in) {
+  static double getReal(String type, ByteBuffer in) {
     return switch (type) {
       case "float16" -> Float.float16ToFloat(in.getShort());
       case "bfloat16" -> Float.intBitsToFloat(in.getShort() << 16);
@@ -162,7 +162,7 @@ final class Reference {
     };
   }
 
-  private static void putReal(String type, ByteBuffer out, double value) {
+  static void putReal(String type, ByteBuffer out, double value) {
     boolean nan = Double.isNaN(value);
     switch (type) {
       case "float16" -> out.putShort(nan ? 0x7e00 : Float.floatToFloat16(round(value, 10, -14)));

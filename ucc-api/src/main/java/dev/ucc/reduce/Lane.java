@@ -1,0 +1,49 @@
+package dev.ucc.reduce;
+
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** A primitive type that has generated {@link Kernels}. Naming one loads none of them. */
+enum Lane {
+  BYTE,
+  SHORT,
+  INT,
+  LONG,
+  FLOAT,
+  DOUBLE,
+  BFLOAT16;
+
+  /** Returns the class of the heap segments that its kernels take. */
+  Class<? extends MemorySegment> array() {
+    return switch (this) {
+      case BYTE -> Segments.BYTES;
+      case SHORT, BFLOAT16 -> Segments.SHORTS;
+      case INT -> Segments.INTS;
+      case LONG -> Segments.LONGS;
+      case FLOAT -> Segments.FLOATS;
+      case DOUBLE -> Segments.DOUBLES;
+    };
+  }
+
+  Class<?> vectorKernels() {
+    return switch (this) {
+      case BYTE -> ByteVectorKernels.class;
+      case SHORT -> ShortVectorKernels.class;
+      case INT -> IntVectorKernels.class;
+      case LONG -> LongVectorKernels.class;
+      case FLOAT -> FloatVectorKernels.class;
+      case DOUBLE -> DoubleVectorKernels.class;
+      case BFLOAT16 -> Bfloat16VectorKernels.class;
+    };
+  }
+
+  @Nullable Class<?> scalarKernels() {
+    return switch (this) {
+      case INT -> IntScalarKernels.class;
+      case LONG -> LongScalarKernels.class;
+      case FLOAT -> FloatScalarKernels.class;
+      case DOUBLE -> DoubleScalarKernels.class;
+      case BYTE, SHORT, BFLOAT16 -> null;
+    };
+  }
+}
