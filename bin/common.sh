@@ -142,13 +142,14 @@ exec_java() {
   local home=$1 name settings=(env)
   shift
   # Variables that are set aside as UCCRUN_SAVED_*, from which the launcher restores them for the
-  # ranks: JVM options, which are meant for those, and a locale that would garble non-ASCII arguments.
+  # ranks: JVM options, which are meant for those, and a locale that would garble non-ASCII arguments
+  # because it is ASCII or may not be installed.
   for name in JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS; do
     [[ ${!name-} ]] && settings+=("UCCRUN_SAVED_$name=${!name}")
     unset "$name"
   done
   case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in
-  C | POSIX) settings+=("UCCRUN_SAVED_LC_ALL=${LC_ALL-}" LC_ALL=C.UTF-8) ;;
+  C | POSIX | *.[Uu][Tt][Ff]*8*) settings+=("UCCRUN_SAVED_LC_ALL=${LC_ALL-}" LC_ALL=C.UTF-8) ;;
   esac
   exec "${settings[@]}" "$jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData \
     -Xlog:disable -cp "$home/lib/*" "$@"

@@ -1,0 +1,47 @@
+package dev.ucc.tools;
+
+import dev.ucc.tools.program.ClassPath;
+import dev.ucc.tools.program.RankJvm;
+import java.util.List;
+import java.util.function.Supplier;
+import picocli.CommandLine.Model.CommandSpec;
+
+/**
+ * The {@code ucc} command. To add a subcommand, list its spec in {@link #subcommands}; it gets
+ * {@code --help} and the reporting of errors from {@link Commands}. One that starts ranks gives its
+ * spec to {@link LaunchOptions}.
+ */
+public final class UccCommand {
+  private UccCommand() {}
+
+  /** Runs the subcommand that {@code args} name, and exits. */
+  public static void main(String[] args) {
+    CommandSpec spec = CommandSpec.create().name("ucc");
+    spec.usageMessage()
+        .description("Tools for UCC, collective communication for the JVM.")
+        .synopsisSubcommandLabel("COMMAND");
+    for (CommandSpec subcommand : subcommands()) {
+      spec.addSubcommand(subcommand.name(), subcommand);
+    }
+    System.exit(Commands.execute(spec, args));
+  }
+
+  private static List<CommandSpec> subcommands() {
+    return List.of(
+        printing(
+            "classpath",
+            "Print the class path of the library.",
+            () -> ClassPath.library().toString()),
+        printing(
+            "jvm-flags",
+            "Print the JVM flags that turn on the fast paths.",
+            () -> String.join(" ", RankJvm.FAST_PATH_FLAGS)));
+  }
+
+  private static CommandSpec printing(String name, String description, Supplier<String> line) {
+    Runnable print = () -> System.out.println(line.get());
+    CommandSpec spec = CommandSpec.wrapWithoutInspection(print).name(name);
+    spec.usageMessage().description(description);
+    return spec;
+  }
+}

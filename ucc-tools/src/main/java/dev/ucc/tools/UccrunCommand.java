@@ -1,0 +1,49 @@
+package dev.ucc.tools;
+
+import dev.ucc.tools.launch.Launcher;
+import dev.ucc.tools.program.ClassPath;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
+
+/**
+ * The {@code uccrun} command. Every job waits for it to start, so it builds picocli's model in code
+ * and spares the reflection that annotations need.
+ */
+public final class UccrunCommand implements Callable<Integer> {
+  private final CommandSpec spec = CommandSpec.wrapWithoutInspection(this).name("uccrun");
+  private final LaunchOptions options = new LaunchOptions(spec, 1);
+  private final PositionalParamSpec command =
+      PositionalParamSpec.builder()
+          .paramLabel("PROGRAM")
+          .arity("1..*")
+          .required(true)
+          .hideParamSyntax(true)
+          .type(List.class)
+          .auxiliaryTypes(String.class)
+          .description(
+              "A .java file, a .jar, a main class or any command. All that follows it is its own.")
+          .build();
+
+  private UccrunCommand() {
+    spec.addPositional(command).parser().stopAtPositional(true);
+    spec.usageMessage()
+        .customSynopsis("uccrun [OPTION]... PROGRAM [ARGUMENT]...")
+        .description("Starts the ranks of a job on this host, and waits for them.")
+        .sortOptions(false)
+        .footer("%nExample: uccrun -n 4 examples/KMeans.java");
+  }
+
+  /** Runs the job that {@code args} describe, and exits with its status. */
+  public static void main(String[] args) {
+    System.exit(Commands.execute(new UccrunCommand().spec, args));
+  }
+
+  @Override
+  public Integer call() throws InterruptedException {
+    List<String> words = command.getValue();
+    return Launcher.run(
+        options.job(ClassPath.EMPTY, words.getFirst(), words.subList(1, words.size())));
+  }
+}

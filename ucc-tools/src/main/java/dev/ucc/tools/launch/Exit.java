@@ -1,0 +1,17 @@
+package dev.ucc.tools.launch;
+
+/** How a rank's process ended. */
+record Exit(int rank, long pid, int status) {
+  /** Like a shell, the JDK reports death by a signal as this plus the signal's number. */
+  static final int SIGNALLED = 128;
+
+  /** Signals 1 to 15 are the usual ends; a higher status is more likely the program's choice. */
+  private static final int SIGTERM = 15;
+
+  /** Returns the end of a sentence that starts with the rank. */
+  String how() {
+    return status > SIGNALLED && status <= SIGNALLED + SIGTERM
+        ? "was killed by signal " + (status - SIGNALLED)
+        : "exited with status " + status;
+  }
+}

@@ -1,0 +1,20 @@
+package dev.ucc.tools.launch;
+
+import dev.ucc.tools.program.Invocation;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * A job to run.
+ *
+ * @param tagOutput whether each line of output starts with its rank
+ * @param timeout how long the ranks may run
+ * @param cpusPerRank how many CPUs to bind each rank to
+ */
+public record Job(
+    int ranks,
+    Invocation invocation,
+    boolean tagOutput,
+    Optional<Duration> timeout,
+    OptionalInt cpusPerRank) {}

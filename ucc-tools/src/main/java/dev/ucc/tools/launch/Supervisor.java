@@ -1,0 +1,182 @@
+package dev.ucc.tools.launch;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.ucc.bootstrap.StoreServer;
+import dev.ucc.tools.output.JobOutput;
+import dev.ucc.tools.program.LaunchException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.Collectors;
+
+/**
+ * Starts a job's ranks, and decides when the job is over and with what status. Other threads only
+ * post events; the one that calls {@link #run} makes every decision.
+ */
+final class Supervisor {
+  /** How long the other ranks have to report a failure in their own words. */
+  private static final Duration GRACE = Duration.ofSeconds(3);
+
+  /** Ctrl-C reaches the ranks too. This is how much later the launcher may learn of it. */
+  private static final long INTERRUPT_LAG_MILLIS = 300;
+
+  private static final int TIMED_OUT = 124;
+  private static final int INTERRUPTED = Exit.SIGNALLED + 2;
+  private static final int BROKEN_PIPE = Exit.SIGNALLED + 13;
+
+  private sealed interface Event {}
+
+  private record Exited(Exit exit) implements Event {}
+
+  private record OutputFailed(IOException cause) implements Event {}
+
+  private record Stopped() implements Event {}
+
+  private final Job job;
+  private final StoreServer store;
+  private final LocalHost host;
+  private final JobOutput output;
+  private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
+  private final CountDownLatch stopped = new CountDownLatch(1);
+  private final BitSet running = new BitSet();
+
+  /** The status of the first thing that went wrong, and 0 until then. */
+  private int status;
+
+  Supervisor(Job job, StoreServer store, LocalHost host) {
+    this.job = job;
+    this.store = store;
+    this.host = host;
+    this.output = new JobOutput(job.tagOutput(), cause -> events.add(new OutputFailed(cause)));
+  }
+
+  /** Runs the job until nothing of it is left, and returns its status. */
+  int run() throws InterruptedException {
+    boolean succeeded = false;
+    try {
+      long startNanos = System.nanoTime();
+      if (startRanks()) {
+        watch(startNanos);
+      }
+      succeeded = status == 0;
+    } finally {
+      host.end(succeeded);
+    }
+    output.drain();
+    // The last of the output can be lost after the last rank has gone.
+    for (Event event : events) {
+      if (event instanceof OutputFailed(IOException cause)) {
+        outputFailed(cause);
+        output.drain();
+      }
+    }
+    return status;
+  }
+
+  /** Has {@link #run} end the ranks at once. Any thread may call it. */
+  void stop() {
+    stopped.countDown();
+    events.add(new Stopped());
+  }
+
+  private boolean startRanks() {
+    for (int rank = 0; rank < job.ranks(); rank++) {
+      if (stopped.getCount() == 0) {
+        fail(INTERRUPTED);
+        return false;
+      }
+      try {
+        host.start(rank, rank, store.environment(rank), output, this::postExit);
+        running.set(rank);
+      } catch (IOException e) {
+        output.notice("cannot start rank " + rank + ": " + e.getMessage());
+        fail(LaunchException.NOT_RUNNABLE);
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void postExit(Exit exit) {
+    // Before the store hears of it: the peers that it tells may exit too, and this one was first.
+    events.add(new Exited(exit));
+    store.rankExited(exit.rank(), exit.how());
+  }
+
+  /** Returns when all ranks have exited, or when the rest must be ended. */
+  private void watch(long startNanos) throws InterruptedException {
+    long sinceNanos = startNanos;
+    long limitNanos = job.timeout().map(NANOSECONDS::convert).orElse(Long.MAX_VALUE);
+    while (!running.isEmpty()) {
+      switch (events.poll(limitNanos - (System.nanoTime() - sinceNanos), NANOSECONDS)) {
+        case Exited(Exit exit) -> {
+          running.clear(exit.rank());
+          if (exit.status() != 0 && status == 0) {
+            sinceNanos = System.nanoTime();
+            limitNanos = GRACE.toNanos();
+          }
+          rankExited(exit);
+        }
+        case OutputFailed(IOException cause) -> {
+          outputFailed(cause);
+          return;
+        }
+        case Stopped() -> {
+          fail(INTERRUPTED);
+          return;
+        }
+        case null -> {
+          output.notice(
+              status == 0
+                  ? "the job reached its timeout; ending " + runningRanks()
+                  : "ending "
+                      + runningRanks()
+                      + ", still running "
+                      + GRACE.toSeconds()
+                      + " s later");
+          fail(TIMED_OUT);
+          return;
+        }
+      }
+    }
+  }
+
+  /** Names the first rank to fail, and any that then fails in another way. */
+  private void rankExited(Exit exit) throws InterruptedException {
+    if (exit.status() == 0 || exit.status() == status) {
+      return;
+    }
+    fail(exit.status());
+    if (!stopped.await(exit.status() == INTERRUPTED ? INTERRUPT_LAG_MILLIS : 0, MILLISECONDS)) {
+      output.noticeAfter(
+          exit.rank(), "rank " + exit.rank() + " (pid " + exit.pid() + ") " + exit.how());
+    }
+  }
+
+  /** A reader that has seen enough, such as {@code head}, ends any command without a word. */
+  private void outputFailed(IOException cause) {
+    if ("Broken pipe".equals(cause.getMessage())) {
+      fail(BROKEN_PIPE);
+    } else {
+      output.notice("cannot write the job's output: " + cause.getMessage());
+      fail(LaunchException.FAILURE);
+    }
+  }
+
+  private void fail(int cause) {
+    if (status == 0) {
+      status = cause;
+    }
+  }
+
+  private String runningRanks() {
+    return running.stream()
+        .mapToObj(Integer::toString)
+        .collect(Collectors.joining(", ", running.cardinality() == 1 ? "rank " : "ranks ", ""));
+  }
+}

@@ -1,0 +1,113 @@
+package dev.ucc.tools.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ucc.tools.program.RankJvm;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries the ranks' output, and the launcher's notices, to this process's standard output and
+ * error. Call it from one thread. Only {@link #drain} waits for whoever reads those, so a full pipe
+ * never keeps a job from being ended.
+ */
+public final class JobOutput {
+  private static final Duration REST = Duration.ofMillis(100);
+  private static final Duration PATIENCE = Duration.ofSeconds(1);
+
+  /** How long a notice about a rank waits for each stream of that rank's last words. */
+  private static final Duration LAST_WORDS = Duration.ofMillis(250);
+
+  private record RankPump(int rank, Pump pump) {}
+
+  private final LineMerger out;
+  private final LineMerger err;
+  private final boolean tagged;
+  private final List<RankPump> pumps = new ArrayList<>();
+  private @Nullable Thread lastNotice;
+
+  /**
+   * Takes over standard output and error.
+   *
+   * @param tagged whether each line starts with its rank
+   * @param onFailure told, on any thread, when one of the two can no longer be written
+   */
+  public JobOutput(boolean tagged, Consumer<IOException> onFailure) {
+    this.tagged = tagged;
+    out = new LineMerger(new FileOutputStream(FileDescriptor.out), REST, PATIENCE, onFailure);
+    err =
+        errorGoesToOutput()
+            ? out
+            : new LineMerger(new FileOutputStream(FileDescriptor.err), REST, PATIENCE, onFailure);
+  }
+
+  /** Starts to pass on a rank's two streams. */
+  public void attach(int rank, InputStream output, InputStream error) {
+    String tag = tagged ? "[" + rank + "] " : "";
+    pumps.add(new RankPump(rank, Pump.start("uccrun-out-" + rank, output, out.open(tag), null)));
+    pumps.add(
+        new RankPump(
+            rank,
+            Pump.start("uccrun-err-" + rank, error, err.open(tag), RankJvm.INCUBATOR_WARNING)));
+  }
+
+  /** Prints a line of the launcher's own. */
+  public void notice(String text) {
+    noticeAfter(List.of(), text);
+  }
+
+  /** Prints a line of the launcher's own, below what a rank wrote before it exited. */
+  public void noticeAfter(int rank, String text) {
+    noticeAfter(pumps.stream().filter(p -> p.rank == rank).map(RankPump::pump).toList(), text);
+  }
+
+  private void noticeAfter(List<Pump> lastWords, String text) {
+    Thread previous = lastNotice;
+    byte[] line = ("uccrun: " + text + "\n").getBytes(UTF_8);
+    Runnable print =
+        () -> {
+          try {
+            for (Pump pump : lastWords) {
+              pump.join(LAST_WORDS);
+            }
+            if (previous != null) {
+              previous.join();
+            }
+            err.open("").write(line, line.length);
+          } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+          }
+        };
+    lastNotice = Thread.ofPlatform().name("uccrun-notice").daemon().start(print);
+  }
+
+  /** Waits until everything is written. Call it once the ranks have ended. */
+  public void drain() throws InterruptedException {
+    long endedNanos = System.nanoTime();
+    for (RankPump each : pumps) {
+      each.pump.drain(endedNanos);
+    }
+    pumps.clear();
+    if (lastNotice != null) {
+      lastNotice.join();
+    }
+  }
+
+  /** On a terminal, or after {@code 2>&1}, the two streams' lines could mix with each other. */
+  private static boolean errorGoesToOutput() {
+    try {
+      return Files.isSameFile(Path.of("/dev/fd/1"), Path.of("/dev/fd/2"));
+    } catch (IOException _) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package dev.ucc.tools.output;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Copies one stream of one rank to a merger, on a thread of its own. Thread-safe. */
+final class Pump {
+  /** How long a pipe may stay silent after the job, kept open by a rank's background child. */
+  private static final Duration LINGER = Duration.ofSeconds(1);
+
+  private static final int PIPE_BYTES = 64 * 1024;
+
+  private final InputStream in;
+  private final LineMerger.Source out;
+  private final @Nullable String unwantedLine;
+  private final Thread thread;
+  private volatile boolean reading;
+  private volatile long readingSinceNanos;
+
+  private Pump(String name, InputStream in, LineMerger.Source out, @Nullable String unwantedLine) {
+    this.in = in;
+    this.out = out;
+    this.unwantedLine = unwantedLine;
+    this.thread = Thread.ofPlatform().name(name).daemon().unstarted(this::copy);
+  }
+
+  /** Starts to copy all but {@code unwantedLine}, which has to be written to the pipe at once. */
+  static Pump start(
+      String name, InputStream in, LineMerger.Source out, @Nullable String unwantedLine) {
+    Pump pump = new Pump(name, in, out, unwantedLine);
+    pump.thread.start();
+    return pump;
+  }
+
+  /** Waits at most so long for the end of the stream, and returns whether it came. */
+  boolean join(Duration limit) throws InterruptedException {
+    return thread.join(limit);
+  }
+
+  /** Waits for all that a rank wrote before it ended, however slow the destination is. */
+  void drain(long endedNanos) throws InterruptedException {
+    while (!join(Duration.ofMillis(20))) {
+      long now = System.nanoTime();
+      if (reading && Math.min(now - endedNanos, now - readingSinceNanos) > LINGER.toNanos()) {
+        out.close();
+        return;
+      }
+    }
+  }
+
+  private void copy() {
+    byte[] bytes = new byte[PIPE_BYTES];
+    try {
+      for (int length; (length = read(bytes)) >= 0; ) {
+        out.write(bytes, withoutUnwantedLine(bytes, length));
+      }
+      out.close();
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private int read(byte[] bytes) {
+    readingSinceNanos = System.nanoTime();
+    reading = true;
+    try {
+      return in.read(bytes);
+    } catch (IOException _) {
+      return -1; // Reading a pipe fails only once the JDK has closed it.
+    } finally {
+      reading = false;
+    }
+  }
+
+  /** Cuts the unwanted line out of the bytes, and returns how many are left. */
+  private int withoutUnwantedLine(byte[] bytes, int length) {
+    if (unwantedLine == null) {
+      return length;
+    }
+    String text = "\n" + new String(bytes, 0, length, ISO_8859_1);
+    String unwanted = "\n" + unwantedLine + "\n";
+    while (text.contains(unwanted)) {
+      text = text.replace(unwanted, "\n");
+    }
+    int left = text.length() - 1;
+    System.arraycopy(text.getBytes(ISO_8859_1), 1, bytes, 0, left);
+    return left;
+  }
+}

@@ -1,0 +1,125 @@
+package dev.ucc.tools.program;
+
+import static dev.ucc.tools.program.LaunchException.MISUSE;
+import static dev.ucc.tools.program.LaunchException.NOT_FOUND;
+import static dev.ucc.tools.program.LaunchException.NOT_RUNNABLE;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+
+/** Tells a source file, a jar, a main class and a command apart, in that order. */
+final class ProgramFinder {
+  private final Invocation invocation;
+  private final String name;
+
+  ProgramFinder(Invocation invocation) {
+    this.invocation = invocation;
+    this.name = invocation.program();
+  }
+
+  Program find() throws IOException {
+    if (name.endsWith(".java")) {
+      return source();
+    }
+    if (name.endsWith(".jar")) {
+      return jar();
+    }
+    if (name.contains("/")) {
+      return command(existingFile());
+    }
+    ClassPath classPath = classPathOr(ClassPath.parse(""));
+    if (classPath.hasClass(name)) {
+      return new Program.MainClass(name, classPath, invocation);
+    }
+    Optional<Path> file =
+        Executables.find(name, invocation.variable("PATH").orElse("/usr/bin:/bin"));
+    if (file.isPresent()) {
+      return command(file.get());
+    }
+    String hint = Files.isRegularFile(Path.of(name)) ? "; for the file here, write ./" + name : "";
+    throw new LaunchException(
+        NOT_FOUND,
+        "'%s' is neither a command on the PATH nor a class in %s%s"
+            .formatted(name, classPath, hint));
+  }
+
+  private Program source() throws IOException {
+    ClassPath classPath = classPathOr(ClassPath.EMPTY);
+    SourceFile source =
+        SourceFile.read(
+            existingFile(), ClassPath.library().plus(classPath), invocation.jvmOptions());
+    SourceCache cache = SourceCache.forUser();
+    Optional<CompiledSource> cached = cache.find(source);
+    CompiledSource compiled = cached.isPresent() ? cached.get() : SourceCompiler.compile(source);
+    if (cached.isEmpty()) {
+      cache.store(source, compiled);
+    }
+    return new Program.Source(compiled, classPath, invocation);
+  }
+
+  /** Does what {@code java -jar} would, which cannot be used since it ignores the class path. */
+  private Program jar() throws IOException {
+    Path file = existingFile().toAbsolutePath();
+    Attributes attributes;
+    try (JarFile jar = new JarFile(file.toFile())) {
+      Manifest manifest = jar.getManifest();
+      attributes = manifest == null ? new Attributes() : manifest.getMainAttributes();
+    }
+    String mainClass = attributes.getValue(Attributes.Name.MAIN_CLASS);
+    if (mainClass == null) {
+      throw new LaunchException(
+          NOT_RUNNABLE,
+          "%s has no Main-Class in its manifest; name the class, as in: -cp %s com.example.Main"
+              .formatted(name, name));
+    }
+    List<String> options = new ArrayList<>();
+    for (String attribute : List.of("Add-Exports", "Add-Opens")) {
+      String packages = attributes.getValue(attribute);
+      if (packages != null && !packages.isBlank()) {
+        for (String target : packages.strip().split(" +", -1)) {
+          options.add("--" + attribute.toLowerCase(Locale.ROOT) + "=" + target + "=ALL-UNNAMED");
+        }
+      }
+    }
+    return new Program.MainClass(
+        mainClass.strip(),
+        ClassPath.of(file).plus(invocation.classPath()),
+        invocation.afterJvmOptions(options));
+  }
+
+  private Program command(Path file) {
+    if (!Executables.isExecutable(file)) {
+      throw new LaunchException(NOT_RUNNABLE, name + " is not executable");
+    }
+    if (!invocation.jvmOptions().isEmpty() || !invocation.classPath().entries().isEmpty()) {
+      throw new LaunchException(
+          MISUSE,
+          "-cp and -J are for a .java file, a .jar or a main class, but '%s' is the command %s"
+              .formatted(name, file));
+    }
+    return new Program.Command(file);
+  }
+
+  private Path existingFile() {
+    Path file = Path.of(name);
+    if (!Files.exists(file)) {
+      throw new LaunchException(NOT_FOUND, name + ": no such file");
+    }
+    return file;
+  }
+
+  /** Returns the {@code -cp} option, else the {@code CLASSPATH} variable, else the fallback. */
+  private ClassPath classPathOr(ClassPath fallback) {
+    return invocation.classPath().entries().isEmpty()
+        ? invocation.variable("CLASSPATH").map(ClassPath::parse).orElse(fallback)
+        : invocation.classPath();
+  }
+}

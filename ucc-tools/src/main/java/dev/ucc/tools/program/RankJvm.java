@@ -1,0 +1,47 @@
+package dev.ucc.tools.program;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The {@code java} command line of a rank. */
+public final class RankJvm {
+  /** The flags that turn on the library's fast paths. */
+  public static final List<String> FAST_PATH_FLAGS =
+      List.of("--enable-native-access=ALL-UNNAMED", "--add-modules=jdk.incubator.vector");
+
+  /** The line that those flags make a JVM print, and that no flag turns off. */
+  public static final String INCUBATOR_WARNING =
+      "WARNING: Using incubator modules: jdk.incubator.vector";
+
+  /** The variables from which a JVM takes further options. */
+  private static final List<String> OPTION_VARIABLES =
+      List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
+
+  private RankJvm() {}
+
+  /** Returns the command up to the main class. The user's options come last, and so they win. */
+  static List<String> command(int localRanks, Invocation invocation, ClassPath classPath) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(FAST_PATH_FLAGS);
+    if (!setsOwnPercentage(invocation)) {
+      command.addAll(HeapShare.options(localRanks));
+    }
+    // A killed JVM would leave its file of counters in /tmp.
+    command.add("-XX:-UsePerfData");
+    command.addAll(invocation.jvmOptions());
+    command.add("-cp");
+    // The library is first, so that a rank speaks the launcher's protocol whatever its jars bundle.
+    command.add(ClassPath.library().plus(classPath).toString());
+    return command;
+  }
+
+  private static boolean setsOwnPercentage(Invocation invocation) {
+    StringBuilder options = new StringBuilder(String.join(" ", invocation.jvmOptions()));
+    for (String variable : OPTION_VARIABLES) {
+      options.append(' ').append(invocation.variable(variable).orElse(""));
+    }
+    return options.indexOf("-XX:MaxRAMPercentage=") >= 0;
+  }
+}

@@ -1,0 +1,14 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The {@code ucc} command and the {@code uccrun} launcher. They are programs, and have no API. */
+@NullMarked
+module dev.ucc.tools {
+  requires static org.jspecify;
+  requires dev.ucc;
+  requires info.picocli;
+  requires jdk.compiler;
+  requires jdk.management;
+
+  opens dev.ucc.tools to
+      info.picocli;
+}
