@@ -157,6 +157,10 @@ exec_java() {
 
 # Replaces this shell by the main class $1 of ucc-tools, with the remaining arguments.
 exec_tool() {
+  # A JVM opens its own files in the place of closed streams, and rank 0 would then read one.
+  [[ -e /dev/fd/0 ]] || exec </dev/null
+  [[ -e /dev/fd/1 ]] || exec >/dev/null
+  [[ -e /dev/fd/2 ]] || exec 2>/dev/null
   find_jdk
   local home=$root
   if [[ -f $root/pom.xml && -d $root/ucc-tools ]]; then

@@ -83,12 +83,19 @@ class EndingTest extends Sandbox {
 
   /** A terminal sends Ctrl-C to the whole process group, which a minus sign stands for. */
   @ParameterizedTest
-  @CsvSource({"INT, -, 130", "INT, '', 130", "TERM, '', 143", "KILL, '', 137", "KILL, -, 137"})
+  @CsvSource({
+    "INT, -, 130",
+    "INT, '', 130",
+    "TERM, '', 143",
+    "HUP, -, 129",
+    "KILL, '', 137",
+    "KILL, -, 137"
+  })
   void aSignalToTheLauncherLeavesNothing(String signal, String group, int status) throws Exception {
     write("sh m/ucc-0123456789abcdef-0", "another job's");
     // A signal to the group may orphan the child first. Then only its environment marks it.
     String script = FAMILY.replace("env -i", group.isEmpty() ? "env -i" : "") + "wait";
-    List<String> inOwnGroup = List.of("setsid", "env", "--default-signal=INT");
+    List<String> inOwnGroup = List.of("setsid", "env", "--default-signal=INT,HUP");
     Run run = start(join(inOwnGroup, tool(UccrunCommand.class, "-n", "2", "sh", "-c", script)));
     List<String> pids = readPids(run, 2);
     assertEquals(3, filesIn("sh m").size());

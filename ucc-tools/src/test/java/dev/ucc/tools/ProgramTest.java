@@ -129,6 +129,18 @@ class ProgramTest extends Sandbox {
   }
 
   @Test
+  void aJarsManifestIsObeyed() throws Exception {
+    compilePrinting("Object.class.getModule().isOpen(\"java.nio\", Main.class.getModule())");
+    Path manifest =
+        write(
+            "manifest",
+            "Main-Class: app.Main\nClass-Path: classes/\nAdd-Opens: java.base/java.nio\n");
+    String jar = folder.resolve("app.jar").toString();
+    jdkTool("jar", "-cfm", jar, manifest.toString(), "-C", folder.toString(), "src");
+    assertEquals("true\n", uccrun("app.jar").cleanOut());
+  }
+
+  @Test
   void heapsShareThreeQuartersOfMemoryUnlessTold() throws Exception {
     compilePrinting("Runtime.getRuntime().maxMemory()");
     double share = (double) maxHeap("-n", "3") / MEMORY_BYTES;

@@ -152,6 +152,20 @@ class ScriptsTest extends Sandbox {
   }
 
   @Test
+  void aMissingMavenIsExplained() throws Exception {
+    Path common = folder.resolve("a checkout/bin/common.sh");
+    Files.writeString(common, Files.readString(common).replaceAll("(/|-P )mvn", "$1absent"));
+    run(ucc).assertFailed(1, "found no Maven", "https://");
+  }
+
+  @Test
+  void closedInputReadsAsEmpty() throws Exception {
+    assertEquals("one", jar());
+    Result result = run("sh", "-c", "exec \"$0\" <&-", ucc);
+    assertEquals("jdk|one|dev.ucc.tools.UccCommand|", result.cleanOut());
+  }
+
+  @Test
   void jvmOptionsInTheEnvironmentAreKeptForTheRanks() throws Exception {
     environment.put("JAVA_TOOL_OPTIONS", "-Xmx9g -Da=b");
     assertEquals("jdk|one|dev.ucc.tools.UccCommand|-Xmx9g -Da=b", run(ucc).out());
