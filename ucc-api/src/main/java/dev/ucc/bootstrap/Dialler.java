@@ -43,6 +43,9 @@ final class Dialler {
           outcomes.put(Rendezvous.format(address), String.valueOf(e.getMessage()));
         }
       }
+      if (Thread.interrupted()) {
+        throw new InterruptedException();
+      }
       if (!hope || System.nanoTime() - start >= limitNanos) {
         throw new UccException("init: cannot reach the job's store; tried " + outcomes);
       }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.SequencedMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A listener that admits holders of a secret and hands their frames to a handler, on one thread.
@@ -25,10 +26,11 @@ final class FrameServer implements AutoCloseable {
     /** Takes a frame. An {@link IllegalArgumentException} drops the connection. */
     void frame(FrameChannel from, byte[] frame);
 
-    void closed(FrameChannel channel);
+    /** Reports the end of a connection, and why {@link #frame} refused it if it did. */
+    void closed(FrameChannel channel, @Nullable String refusal);
 
     /** Does what is due, and returns the milliseconds until more may be, or 0 for never. */
-    long tick(long nowNanos);
+    long tick();
   }
 
   static final int MAX_FRAME_BYTES = 1 << 20;
@@ -36,13 +38,14 @@ final class FrameServer implements AutoCloseable {
   /** Beyond this many, a new connection pushes out the oldest one that has proved nothing. */
   static final int MAX_STRANGERS = 256;
 
-  private static final long STRANGER_NANOS = Duration.ofSeconds(10).toNanos();
-  private static final long STRANGER_CHECK_MILLIS = 1000;
+  /** How long a connection has to prove itself. */
+  static final Duration STRANGER_LIMIT = Duration.ofSeconds(10);
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Stranger(byte[] greeting, long sinceNanos) {}
 
   private final String secretText;
+  private final Duration strangerLimit;
   private final Handler handler;
   private final Selector selector;
   private final ServerSocketChannel listener;
@@ -51,7 +54,9 @@ final class FrameServer implements AutoCloseable {
   private final Thread thread;
   private volatile boolean closed;
 
-  FrameServer(InetSocketAddress address, String secretText, Handler handler) throws IOException {
+  FrameServer(InetSocketAddress address, String secretText, Duration strangerLimit, Handler handler)
+      throws IOException {
+    this.strangerLimit = strangerLimit;
     this.secretText = secretText;
     this.handler = handler;
     boolean ipv4 =
@@ -91,9 +96,9 @@ final class FrameServer implements AutoCloseable {
         for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
           task.run();
         }
-        long waitMillis = handler.tick(System.nanoTime());
+        long waitMillis = handler.tick();
         if (dropStrangers() && waitMillis == 0) {
-          waitMillis = STRANGER_CHECK_MILLIS;
+          waitMillis = strangerLimit.toMillis() / 10 + 1;
         }
         selector.select(key -> handle(key, secret), waitMillis);
       }
@@ -130,7 +135,7 @@ final class FrameServer implements AutoCloseable {
     } catch (IOException | IllegalArgumentException e) {
       channel.close();
       if (strangers.remove(channel) == null) {
-        handler.closed(channel);
+        handler.closed(channel, e instanceof IllegalArgumentException ? e.getMessage() : null);
       }
     }
   }
@@ -180,7 +185,7 @@ final class FrameServer implements AutoCloseable {
     long now = System.nanoTime();
     while (!strangers.isEmpty()
         && (strangers.size() > MAX_STRANGERS
-            || now - strangers.firstEntry().getValue().sinceNanos() > STRANGER_NANOS)) {
+            || now - strangers.firstEntry().getValue().sinceNanos() > strangerLimit.toNanos())) {
       strangers.pollFirstEntry().getKey().close();
     }
     return !strangers.isEmpty();

@@ -20,7 +20,7 @@ final class KeyValues {
   private final Roster roster;
   private final Map<String, byte[]> values = new HashMap<>();
   private final Map<String, List<Asker>> askers = new HashMap<>();
-  private final Map<String, SortedMap<Integer, Share>> gathers = new HashMap<>();
+  private final Map<String, List<SortedMap<Integer, Share>>> gathers = new HashMap<>();
 
   KeyValues(Roster roster) {
     this.roster = roster;
@@ -47,17 +47,30 @@ final class KeyValues {
     }
   }
 
+  /** Adds a share to the oldest unfinished gather of its key and size that lacks its index. */
   void gather(int from, Gather gather) {
-    SortedMap<Integer, Share> shares = gathers.get(gather.key());
-    if (shares == null) {
-      shares = new TreeMap<>();
-      gathers.put(gather.key(), shares);
+    String key = gather.size() + "/" + gather.key();
+    List<SortedMap<Integer, Share>> rounds = gathers.get(key);
+    if (rounds == null) {
+      rounds = new ArrayList<>();
+      gathers.put(key, rounds);
     }
+    int round = 0;
+    while (round < rounds.size() && rounds.get(round).containsKey(gather.index())) {
+      round++;
+    }
+    if (round == rounds.size()) {
+      rounds.add(new TreeMap<>());
+    }
+    SortedMap<Integer, Share> shares = rounds.get(round);
     shares.put(gather.index(), new Share(from, gather));
     if (shares.size() < gather.size()) {
       return;
     }
-    gathers.remove(gather.key());
+    rounds.remove(round);
+    if (rounds.isEmpty()) {
+      gathers.remove(key);
+    }
     List<byte[]> all = new ArrayList<>();
     for (Share share : shares.values()) {
       all.add(share.gather().value());

@@ -21,12 +21,21 @@ public sealed interface Message {
   record Get(int request, int rank, String key) implements Message {}
 
   /** Adds one of {@code size} values. Answered by {@link Values} once all are there. */
-  record Gather(int request, String key, int size, int index, byte[] value) implements Message {}
+  record Gather(int request, String key, int size, int index, byte[] value) implements Message {
+    public Gather {
+      if (index < 0 || index >= size) {
+        throw new IllegalArgumentException("index " + index + " is outside this gather of " + size);
+      }
+    }
+  }
 
   /** A note to the given rank or, when the store passes it on, from that rank. */
   record Tell(int rank, byte[] note) implements Message {}
 
-  /** Has the store probe a team's members. An asker that does not insist may get no findings. */
+  /**
+   * Has the store probe a team's members. An asker that does not insist may get no findings, nor
+   * may one that comes after 64 others.
+   */
   record Inquire(long team, List<Integer> members, boolean insist) implements Message {}
 
   /** A member's answer to a {@link Probe}, or its last word on closing a team of {@code size}. */
@@ -50,7 +59,7 @@ public sealed interface Message {
   /** Answers a {@link Get} or a {@link Gather}. */
   record Values(int request, List<byte[]> values) implements Message {}
 
-  /** A rank ended without leaving. */
+  /** A rank ended without leaving, or left before all had joined. */
   record Died(int rank, String how) implements Message {}
 
   /** Asks for a {@link Report}. */

@@ -17,6 +17,22 @@ import java.util.function.Function;
  * a port first, and listens only when it knows whether loopback will do.
  */
 public final class OwnRendezvous {
+  /** What a rank gives to the allgather. Only rank 0 fills in the last three. */
+  private record Offer(int rank, String network, String secret, int port, List<byte[]> addresses) {
+    static Offer read(byte[] value) {
+      try {
+        WireReader in = new WireReader(value);
+        int rank = in.getInt();
+        return rank == 0
+            ? new Offer(rank, in.getString(), in.getString(), in.getInt(), in.getList())
+            : new Offer(rank, in.getString(), "", 0, List.of());
+      } catch (IllegalArgumentException e) {
+        throw new IllegalArgumentException(
+            "init: the allgather did not return each rank's bytes as they were given", e);
+      }
+    }
+  }
+
   private OwnRendezvous() {}
 
   /** Shares the store's address and the job's secret, and on rank 0 starts the store. */
@@ -30,20 +46,21 @@ public final class OwnRendezvous {
         reservation.setOption(StandardSocketOptions.SO_REUSEADDR, true).bind(null);
         offer.put(Secret.randomHex(32)).put(reservation.socket().getLocalPort()).put(addresses());
       }
-      List<WireReader> offers = readOffers(allgather.apply(offer.toBytes()), size);
+      List<Offer> offers = readOffers(allgather.apply(offer.toBytes()), size);
+      String network = Machine.networkId();
       boolean oneMachine = true;
-      for (WireReader other : offers) {
-        oneMachine &= other.getString().equals(Machine.networkId());
+      for (Offer other : offers) {
+        oneMachine &= other.network().equals(network);
       }
-      WireReader holder = offers.getFirst();
-      String secret = holder.getString();
-      int port = holder.getInt();
+      Offer holder = offers.getFirst();
+      String secret = holder.secret();
+      int port = holder.port();
       List<InetSocketAddress> addresses = new ArrayList<>();
       InetSocketAddress loopback = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
       if (oneMachine) {
         addresses.add(loopback);
       } else {
-        for (byte[] address : holder.getList()) {
+        for (byte[] address : holder.addresses()) {
           addresses.add(new InetSocketAddress(InetAddress.getByAddress(address), port));
         }
       }
@@ -61,15 +78,15 @@ public final class OwnRendezvous {
     }
   }
 
-  private static List<WireReader> readOffers(List<byte[]> gathered, int size) {
+  private static List<Offer> readOffers(List<byte[]> gathered, int size) {
     if (gathered.size() != size) {
       throw new IllegalArgumentException(
           "init: the allgather returned " + gathered.size() + " values for " + size + " ranks");
     }
-    List<WireReader> offers = new ArrayList<>();
+    List<Offer> offers = new ArrayList<>();
     for (byte[] value : gathered) {
-      WireReader offer = new WireReader(value);
-      int from = offer.getInt();
+      Offer offer = Offer.read(value);
+      int from = offer.rank();
       if (from != offers.size()) {
         throw new IllegalArgumentException(
             "init: the allgather returned rank %d's value at index %d; it must be in rank order"

@@ -40,7 +40,7 @@ public final class Rendezvous {
     return new Rendezvous(0, 1, List.of(), Long.toString(System.nanoTime()), null, -1);
   }
 
-  /** Reads what a launcher has set. If all four are empty, there is no launcher. */
+  /** Reads what a launcher has set. If rank, size and address are empty, there is no launcher. */
   public static Rendezvous launched(String rank, String size, String address, String secret) {
     if (rank.isEmpty() && size.isEmpty() && address.isEmpty()) {
       return alone();

@@ -20,8 +20,12 @@ final class Roster {
 
   /** Returns the rank if it is one of this world, or throws. */
   int checked(int rank) {
-    if (rank < 0 || rank >= size()) {
-      throw new IllegalArgumentException("rank " + rank + " is outside this job of " + size());
+    return checked(rank, size());
+  }
+
+  static int checked(int rank, int size) {
+    if (rank < 0 || rank >= size) {
+      throw new IllegalArgumentException("rank " + rank + " is outside this job of " + size);
     }
     return rank;
   }

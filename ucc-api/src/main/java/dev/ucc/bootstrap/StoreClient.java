@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A rank's connection to the store. Nothing here blocks once it is connected: a reader thread
- * completes requests and queues all other messages. Thread-safe.
+ * completes requests and queues all other messages. A request never fails: whoever waits for one
+ * must also watch {@link #poll()} for deaths. Thread-safe.
  */
 public final class StoreClient implements AutoCloseable {
   private static final int MAX_FRAME_BYTES = 1 << 28;
@@ -46,7 +47,7 @@ public final class StoreClient implements AutoCloseable {
     reader = Thread.ofPlatform().name("ucc-store-client-" + rank).daemon().unstarted(this::read);
   }
 
-  /** Connects, trying for at most the given time. */
+  /** Connects, and starts no further round of attempts after the given time. */
   public static StoreClient connect(Rendezvous rendezvous, long limitNanos)
       throws InterruptedException {
     Secret secret = new Secret(rendezvous.secret());
@@ -70,8 +71,9 @@ public final class StoreClient implements AutoCloseable {
     this.listener = listener;
   }
 
+  /** Sends a message, or throws an {@link IllegalArgumentException} if it is over a limit. */
   public void send(Message message) {
-    channel.sendFrame(MessageCodec.encode(message));
+    channel.sendFrame(encode(message));
   }
 
   /** Returns the value that a rank has put under a key, or will. */
@@ -87,11 +89,24 @@ public final class StoreClient implements AutoCloseable {
   }
 
   private CompletableFuture<List<byte[]>> request(int id, Message message) {
-    byte[] frame = MessageCodec.encode(message);
+    byte[] frame = encode(message);
     CompletableFuture<List<byte[]>> answer = new CompletableFuture<>();
     requests.put(id, answer);
     channel.sendFrame(frame);
     return answer;
+  }
+
+  /** The store would drop a rank for a longer frame, and the job would take that as a death. */
+  private static byte[] encode(Message message) {
+    byte[] frame = MessageCodec.encode(message);
+    if (frame.length > FrameServer.MAX_FRAME_BYTES) {
+      throw new IllegalArgumentException(
+          "a message of "
+              + frame.length
+              + " bytes is over the store's limit of "
+              + FrameServer.MAX_FRAME_BYTES);
+    }
+    return frame;
   }
 
   /**

@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A job's store. A program may open one context after another, or several at once: the n-th that
@@ -27,6 +29,7 @@ public final class StoreServer implements AutoCloseable {
   private final String jobId = Secret.randomHex(8);
   private final String secret;
   private final int size;
+  private final LongSupplier clock;
   private final FrameServer server;
   private final CountDownLatch firstWorldOver = new CountDownLatch(1);
 
@@ -37,11 +40,16 @@ public final class StoreServer implements AutoCloseable {
   private final Map<Integer, String> exits = new LinkedHashMap<>();
 
   StoreServer(InetSocketAddress address, int size, String secret) {
+    this(address, size, secret, System::nanoTime);
+  }
+
+  StoreServer(InetSocketAddress address, int size, String secret, LongSupplier clock) {
+    this.clock = clock;
     this.size = size;
     this.secret = secret;
     joins = new int[size];
     try {
-      server = new FrameServer(address, secret, new Handler());
+      server = new FrameServer(address, secret, FrameServer.STRANGER_LIMIT, new Handler());
     } catch (IOException e) {
       throw new UccException("the job's store cannot listen on " + address + ": " + e, e);
     }
@@ -80,9 +88,10 @@ public final class StoreServer implements AutoCloseable {
    * @param how such as {@code exited with status 3}
    */
   public void rankExited(int rank, String how) {
+    Roster.checked(rank, size);
     server.execute(
         () -> {
-          exits.put(rank, how + " before it joined");
+          exits.putIfAbsent(rank, how + " before it joined");
           for (World world : worlds.values()) {
             if (!world.hasJoined(rank)) {
               world.died(rank, how + " before it joined");
@@ -116,7 +125,7 @@ public final class StoreServer implements AutoCloseable {
         member.world().leave(member.rank());
         from.close();
       } else {
-        member.world().handle(member.rank(), message);
+        member.world().handle(member.rank(), message, clock.getAsLong());
       }
     }
 
@@ -142,15 +151,22 @@ public final class StoreServer implements AutoCloseable {
     }
 
     @Override
-    public void closed(FrameChannel channel) {
+    public void closed(FrameChannel channel, @Nullable String refusal) {
       Member member = members.remove(channel);
       if (member != null) {
-        member.world().died(member.rank(), "died, or exited without closing its context");
+        member
+            .world()
+            .died(
+                member.rank(),
+                refusal == null
+                    ? "died, or exited without closing its context"
+                    : "was dropped by the job's store: " + refusal);
       }
     }
 
     @Override
-    public long tick(long nowNanos) {
+    public long tick() {
+      long nowNanos = clock.getAsLong();
       boolean inquiring = false;
       for (var each = worlds.values().iterator(); each.hasNext(); ) {
         World world = each.next();

@@ -29,6 +29,7 @@ final class TeamBoard {
   /** Askers that do not insist get at most one inquiry in this time. */
   private static final long INTERVAL_NANOS = Duration.ofMillis(400).toNanos();
 
+  /** Bounds the findings' cost. Further askers learn the verdict of these as the team's failure. */
   private static final int MAX_ASKERS = 64;
 
   private final long team;
@@ -38,7 +39,7 @@ final class TeamBoard {
   private final Set<Integer> askers = new HashSet<>();
   private final Set<Integer> unanswered = new HashSet<>();
   private List<Integer> members = List.of();
-  private long startedNanos = System.nanoTime() - INTERVAL_NANOS;
+  private long startedNanos;
   private @Nullable Failed failed;
 
   TeamBoard(long team, Roster roster) {
@@ -46,18 +47,17 @@ final class TeamBoard {
     this.roster = roster;
   }
 
-  void inquire(int from, Inquire inquire) {
-    long now = System.nanoTime();
+  void inquire(int from, Inquire inquire, long nowNanos) {
     if (failed != null) {
       roster.send(from, failed);
     } else if (isInquiring()) {
       if (inquire.insist() && askers.size() < MAX_ASKERS) {
         askers.add(from);
       }
-    } else if (inquire.insist() || now - startedNanos >= INTERVAL_NANOS) {
+    } else if (inquire.insist() || members.isEmpty() || nowNanos - startedNanos >= INTERVAL_NANOS) {
       members = checked(inquire.members());
       askers.add(from);
-      startedNanos = now;
+      startedNanos = nowNanos;
       for (int member : members) {
         if (roster.isConnected(member) && !closed.contains(member)) {
           unanswered.add(member);
@@ -79,8 +79,9 @@ final class TeamBoard {
 
   void fail(int from, Fail fail) {
     if (failed == null) {
+      List<Integer> told = checked(fail.members());
       failed = new Failed(team, fail.cause());
-      roster.send(checked(fail.members()), failed);
+      roster.send(told, failed);
     } else {
       roster.send(from, failed);
     }

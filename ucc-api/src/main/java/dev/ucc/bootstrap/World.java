@@ -14,8 +14,10 @@ import dev.ucc.bootstrap.Message.Tell;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.SequencedSet;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -29,7 +31,7 @@ final class World {
   private final Map<Long, TeamBoard> boards = new HashMap<>();
   private final Set<TeamBoard> inquiring = new HashSet<>();
   private final List<Died> deaths = new ArrayList<>();
-  private final Set<Integer> gone = new HashSet<>();
+  private final SequencedSet<Integer> gone = new LinkedHashSet<>();
 
   World(String id, int size) {
     this.id = id;
@@ -43,7 +45,11 @@ final class World {
     if (!deaths.isEmpty()) {
       roster.send(rank, deaths.getFirst());
     } else if (cards.size() == roster.size()) {
-      roster.sendToAll(new Joined(id, List.copyOf(cards.values())));
+      // One that gave up is blamed only now: until all had come, the absent were the first cause.
+      roster.sendToAll(
+          gone.isEmpty()
+              ? new Joined(id, List.copyOf(cards.values()))
+              : new Died(gone.getFirst(), "gave up waiting for the other ranks to join"));
     }
   }
 
@@ -57,9 +63,11 @@ final class World {
   }
 
   void died(int rank, String how) {
-    leave(rank);
-    deaths.add(new Died(rank, how));
-    roster.sendToAll(deaths.getLast());
+    roster.remove(rank);
+    if (gone.add(rank)) {
+      deaths.add(new Died(rank, how));
+      roster.sendToAll(deaths.getLast());
+    }
   }
 
   /** Returns whether every rank has left or died. */
@@ -68,7 +76,7 @@ final class World {
   }
 
   @SuppressWarnings("IfChainToSwitch") // Linking a pattern switch would slow every start.
-  void handle(int from, Message message) {
+  void handle(int from, Message message, long nowNanos) {
     if (message instanceof Put put) {
       keyValues.put(from, put);
     } else if (message instanceof Get get) {
@@ -83,7 +91,7 @@ final class World {
       }
     } else if (message instanceof Inquire inquire) {
       TeamBoard board = board(inquire.team());
-      board.inquire(from, inquire);
+      board.inquire(from, inquire, nowNanos);
       inquiring.add(board);
     } else if (message instanceof Fail fail) {
       board(fail.team()).fail(from, fail);
