@@ -30,6 +30,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <netty.version>4.2.21.Final</netty.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
+    <werror>-Werror</werror>
     <xlint>-Xlint:all,-exports</xlint>
     <!-- The flags that the launcher gives a rank, so that tests take the same fast paths. -->
     <test.jvm.flags>--enable-native-access=ALL-UNNAMED --add-modules=jdk.incubator.vector</test.jvm.flags>
@@ -192,7 +193,7 @@
             <configuration>
               <compilerArgs>
                 <arg>${xlint}</arg>
-                <arg>-Werror</arg>
+                <arg>${werror}</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>

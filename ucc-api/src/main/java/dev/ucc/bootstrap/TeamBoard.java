@@ -69,7 +69,10 @@ final class TeamBoard {
 
   /** Takes a report, and returns whether all members have now closed the team. */
   boolean report(int from, Report report) {
-    standings.put(from, report.standing());
+    // The answer to a probe may follow the last word, which it must not replace.
+    if (!closed.contains(from)) {
+      standings.put(from, report.standing());
+    }
     unanswered.remove(from);
     if (report.closed()) {
       closed.add(from);

@@ -32,6 +32,14 @@ public final class CoreSettings {
           "How long to wait for other ranks before failing, such as 500ms, 30s, 1.5m, 2h or never.",
           CoreSettings::parseTimeout);
 
+  /** When a wait is logged. */
+  public static final Setting<Duration> WARN_AFTER =
+      Setting.of(
+          "UCC_WARN_AFTER",
+          "1m",
+          "How long to wait for other ranks before logging, once, which are missing; a time or never.",
+          CoreSettings::parseTimeout);
+
   /** The level at which each call is logged. */
   public static final Setting<Level> COLL_TRACE =
       Setting.of(
@@ -72,6 +80,7 @@ public final class CoreSettings {
           TLS,
           CONFIG_FILE,
           TIMEOUT,
+          WARN_AFTER,
           COLL_TRACE,
           HOST_ID,
           RANK,

@@ -9,7 +9,7 @@ public interface TlContext extends AutoCloseable {
    * loads no native library. A transport with links alone keeps the default.
    */
   default TlTeam createTeam(TlTeamEnvironment team) {
-    return new TlTeam() {};
+    return TlTeam.LINKS_ONLY;
   }
 
   /**

@@ -6,6 +6,12 @@ import java.util.Optional;
 /** A transport's state for one team. The core runs one collective of a team at a time. */
 public interface TlTeam extends AutoCloseable {
   /**
+   * The team of a transport that has links alone. It needs no init, so its members need not agree
+   * on one. If a transport gives this to one member, it must give it to all.
+   */
+  TlTeam LINKS_ONLY = new TlTeam() {};
+
+  /**
    * Takes one step of lazy initialisation, without waiting for other ranks. The core starts on it
    * at the first collective that selects this transport, and repeats the call until it returns
    * true.

@@ -28,6 +28,9 @@ public final class RankJvm {
     if (!setsOwnPercentage(invocation)) {
       command.addAll(HeapShare.options(localRanks));
     }
+    // Vector code is slow until it is compiled, so have that happen early.
+    command.add("-XX:CompileCommand=quiet");
+    command.add("-XX:CompileCommand=CompileThresholdScaling,*VectorKernels::*,0.02");
     // A killed JVM would leave its file of counters in /tmp.
     command.add("-XX:-UsePerfData");
     command.addAll(invocation.jvmOptions());

@@ -1,0 +1,69 @@
+package dev.ucc.tl.shm;
+
+import dev.ucc.CollectiveKind;
+import dev.ucc.spi.TlCall;
+import java.io.IOException;
+
+/**
+ * Every collective without arithmetic: a member publishes its source, and whoever needs it copies
+ * it from there. That is one step for a short message, and two copies, or one if it is lent.
+ */
+final class DirectMove extends SteppedTask {
+  private final boolean variable;
+  private final boolean keepsOwn;
+  private final long pieceBytes;
+  private long lender;
+
+  DirectMove(ShmAlgorithm algorithm, Board board, Loans loans, ShmContext context) {
+    super(algorithm, board, loans, context);
+    variable = algorithm.kind().equals(CollectiveKind.ALLGATHERV);
+    keepsOwn = !algorithm.kind().equals(CollectiveKind.BROADCAST);
+    pieceBytes = longestPiece(1);
+  }
+
+  @Override
+  long plan(TlCall call) {
+    long own = call.sourceBytes(rank);
+    long longest = Math.max(own, call.destinationBytes(rank));
+    for (int peer = 0; variable && peer < board.size; peer++) {
+      longest = Math.max(longest, call.destinationBytes(peer));
+    }
+    // An all-to-all in place overwrites what its peers would still be reading.
+    boolean stable = !call.inPlace() || pieces == 1 || call.destination().byteSize() == own;
+    lender =
+        isRead && stable
+            ? loans.lender(call.source(), Math.min(own, pieceBytes), true)
+            : Loans.NONE;
+    return longest <= pieceBytes ? 1 : Math.ceilDiv(longest, pieceBytes);
+  }
+
+  @Override
+  boolean give(TlCall call, long index, long step) {
+    long first = index * pieceBytes;
+    long block = call.sourceBytes(rank);
+    long bytes = Math.clamp(block - first, 0, pieceBytes);
+    if (isRead
+        && !offer(call, step, lender, call.source(), first, block, bytes, pieces, Long.MAX_VALUE)) {
+      return false;
+    }
+    if (keepsOwn && call.destinationBytes(rank) > 0 && !call.inPlace()) {
+      long from = call.sourceOffset(rank) + first;
+      Memory.copy(
+          call.source(), from, call.destination(), call.destinationOffset(rank) + first, bytes);
+    }
+    return true;
+  }
+
+  @Override
+  void take(TlCall call, long index, long step) throws IOException {
+    long first = index * pieceBytes;
+    for (int peer = firstSource; peer < endSource; peer++) {
+      long bytes =
+          peer == rank ? 0 : Math.clamp(call.destinationBytes(peer) - first, 0, pieceBytes);
+      if (bytes > 0) {
+        parcels.locate(peer, step, bytes, pieces);
+        parcels.copy(peer, 0, call.destination(), call.destinationOffset(peer) + first, bytes);
+      }
+    }
+  }
+}

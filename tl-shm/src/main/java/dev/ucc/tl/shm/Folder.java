@@ -1,0 +1,144 @@
+package dev.ucc.tl.shm;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's files. Each is private to the user, and has a name only until its peers have mapped
+ * it. For as long as any has, the rank holds a lock that tells the {@link Sweeper} that it lives.
+ */
+final class Folder {
+  private static final int ZEROS_BYTES = 64 * 1024;
+
+  private final Path path;
+  private final String stem;
+  private final Set<String> named = new HashSet<>();
+  private @Nullable FileChannel lock;
+  private boolean swept;
+
+  Folder(Path path, String jobId, int rank) {
+    this.path = path;
+    stem = String.join("-", "ucc", jobId, Integer.toString(rank), Sweeper.ownPid());
+  }
+
+  /** Returns the start of this rank's file names. */
+  String stem() {
+    return stem;
+  }
+
+  static String name(String stem, String suffix) {
+    return String.join(".", stem, suffix);
+  }
+
+  /**
+   * Returns the most that one new file should take, to leave room for the job's other files.
+   *
+   * @throws IOException if that is less than what is needed
+   */
+  long budget(long neededBytes, int percent) throws IOException {
+    if (!swept) {
+      swept = true;
+      Sweeper.sweep(path);
+    }
+    long free = path.toFile().getUsableSpace();
+    if (free / 100 * percent < neededBytes) {
+      throw new IOException(
+          "%s has %d KiB free, too little to take %d KiB; enlarge it (in Docker, --shm-size) or set %s"
+              .formatted(path, free >> 10, neededBytes >> 10, ShmTransport.DIR));
+    }
+    return free / 100 * percent;
+  }
+
+  /** Creates and maps a file of zeros. They are written, so that touching it can never fail. */
+  MemorySegment create(String name, long bytes, Arena arena) throws IOException {
+    holdLock();
+    boolean mapped = false;
+    try (FileChannel file = createPrivate(path.resolve(name))) {
+      named.add(name);
+      ByteBuffer zeros = ByteBuffer.allocate(ZEROS_BYTES);
+      for (long done = 0; done < bytes; ) {
+        done += file.write(zeros.clear().limit((int) Math.min(ZEROS_BYTES, bytes - done)));
+      }
+      MemorySegment memory = file.map(FileChannel.MapMode.READ_WRITE, 0, bytes, arena);
+      mapped = true;
+      return memory;
+    } catch (IOException e) {
+      throw new IOException("cannot reserve " + (bytes >> 10) + " KiB in " + path + ": " + e, e);
+    } finally {
+      if (!mapped) {
+        unlink(name);
+      }
+    }
+  }
+
+  /** Maps all of a file that a peer has created. */
+  MemorySegment open(String name, Arena arena) throws IOException {
+    try (FileChannel file = FileChannel.open(path.resolve(name), READ, WRITE, NOFOLLOW_LINKS)) {
+      return file.map(FileChannel.MapMode.READ_WRITE, 0, file.size(), arena);
+    } catch (NoSuchFileException e) {
+      throw new IOException(
+          "a peer's file is not in this rank's " + path + ", so the two do not share that folder",
+          e);
+    }
+  }
+
+  private static FileChannel createPrivate(Path file) throws IOException {
+    return FileChannel.open(
+        file,
+        Set.of(CREATE_NEW, READ, WRITE),
+        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+  }
+
+  private void holdLock() throws IOException {
+    Path file = path.resolve(name(stem, Sweeper.LOCK));
+    while (lock == null) {
+      FileChannel channel = createPrivate(file);
+      try {
+        channel.lock();
+        // A sweeper may have come between the file's creation and its locking.
+        lock = Files.exists(file) ? channel : null;
+      } finally {
+        if (lock == null) {
+          channel.close();
+          Sweeper.delete(file);
+        }
+      }
+    }
+  }
+
+  /** Removes the name of a file that this rank has created, if it still has one. */
+  void unlink(String name) {
+    if (named.remove(name)) {
+      Sweeper.delete(path.resolve(name));
+    }
+    FileChannel held = lock;
+    if (named.isEmpty() && held != null) {
+      lock = null;
+      Sweeper.delete(path.resolve(name(stem, Sweeper.LOCK)));
+      try {
+        held.close();
+      } catch (IOException e) {
+        // Nothing was written to it, and the descriptor is released all the same.
+      }
+    }
+  }
+
+  void close() {
+    Set.copyOf(named).forEach(this::unlink);
+  }
+}

@@ -1,0 +1,40 @@
+package dev.ucc.tl.shm;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+
+/** Access to mapped memory that stays fast in a JVM that has seen every kind of segment. */
+final class Memory {
+  // The cast tells the compiler a segment's class, which the JDK's shared profiles do not.
+  private static final Class<? extends MemorySegment> NATIVE = MemorySegment.NULL.getClass();
+  private static final VarHandle LONG = JAVA_LONG.varHandle().withInvokeExactBehavior();
+
+  private Memory() {}
+
+  static long get(MemorySegment memory, long offset) {
+    return (long) LONG.get((MemorySegment) NATIVE.cast(memory), offset);
+  }
+
+  static void set(MemorySegment memory, long offset, long value) {
+    LONG.set((MemorySegment) NATIVE.cast(memory), offset, value);
+  }
+
+  static long acquire(MemorySegment memory, long offset) {
+    return (long) LONG.getAcquire((MemorySegment) NATIVE.cast(memory), offset);
+  }
+
+  static void release(MemorySegment memory, long offset, long value) {
+    LONG.setRelease((MemorySegment) NATIVE.cast(memory), offset, value);
+  }
+
+  /** Copies in one step; the overload without layouts loops over short ranges, with slow calls. */
+  static void copy(
+      MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long bytes) {
+    if (bytes > 0) {
+      MemorySegment.copy(from, JAVA_BYTE, fromOffset, to, JAVA_BYTE, toOffset, bytes);
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package dev.ucc.tl.shm;
+
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** Where the peers' data of the current step lies: on the board, in an allocation or a process. */
+final class Parcels {
+  private final Board board;
+  private final Loans loans;
+  private final ShmContext context;
+  private final @Nullable MemorySegment[] borrowed;
+  private final boolean[] onBoard;
+  private final long[] offsets;
+  private int unreadable = -1;
+
+  Parcels(Board board, Loans loans, ShmContext context) {
+    this.board = board;
+    this.loans = loans;
+    this.context = context;
+    borrowed = new MemorySegment[board.size];
+    onBoard = new boolean[board.size];
+    offsets = new long[board.size];
+  }
+
+  /**
+   * Finds this member's piece of what a peer has published.
+   *
+   * @param pieces 1 if all read the same, or the team's size if each has its own piece
+   */
+  void locate(int peer, long step, long pieceBytes, int pieces) {
+    long bytes = pieceBytes * pieces;
+    int index = pieces == 1 ? 0 : board.rank;
+    long lender =
+        SegmentLayout.fitsCell(bytes) ? Loans.NONE : board.field(peer, step, SegmentLayout.LENDER);
+    onBoard[peer] = lender == Loans.NONE;
+    if (lender == Loans.NONE) {
+      offsets[peer] = board.layout.data(peer, step, bytes) + index * pieceBytes;
+    } else {
+      borrowed[peer] = loans.borrow(peer, lender);
+      offsets[peer] =
+          board.field(peer, step, SegmentLayout.LOAN_OFFSET)
+              + index * board.field(peer, step, SegmentLayout.LOAN_STRIDE);
+    }
+  }
+
+  /** Returns the memory that holds a peer's piece, or null if only {@link #copy} can reach it. */
+  @Nullable MemorySegment memory(int peer) {
+    return onBoard[peer] ? board.memory : borrowed[peer];
+  }
+
+  long offset(int peer) {
+    return offsets[peer];
+  }
+
+  /** Copies from a peer's piece, starting {@code skip} bytes into it. */
+  void copy(int peer, long skip, MemorySegment to, long offset, long bytes) throws IOException {
+    MemorySegment from = memory(peer);
+    if (from != null) {
+      Memory.copy(from, offsets[peer] + skip, to, offset, bytes);
+    } else if (to.isNative()) {
+      read(peer, skip, to, offset, bytes);
+    } else {
+      read(peer, skip, context.scratch(), 0, bytes);
+      Memory.copy(context.scratch(), 0, to, offset, bytes);
+    }
+  }
+
+  private void read(int peer, long skip, MemorySegment to, long offset, long bytes)
+      throws IOException {
+    if (bytes > 0 && !loans.read(peer, offsets[peer] + skip, to, offset, bytes)) {
+      unreadable = peer;
+    }
+  }
+
+  /**
+   * Throws if a read has failed. Call once the lenders have vouched: if one has died or freed its
+   * buffer, it never does, and that is then reported as the cause.
+   */
+  void checkAllRead() throws IOException {
+    if (unreadable >= 0) {
+      throw new IOException(
+          "process_vm_readv cannot read rank %d's buffer; set %s=no"
+              .formatted(unreadable, ShmTransport.READ_PEERS));
+    }
+  }
+}

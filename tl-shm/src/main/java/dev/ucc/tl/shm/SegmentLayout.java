@@ -1,0 +1,73 @@
+package dev.ucc.tl.shm;
+
+/**
+ * A team's file: for each member in turn, a part that only it writes.
+ *
+ * <pre>
+ *    0  steps that it has consumed
+ *  128  steps whose loans it has vouched for
+ *  256  1 if it can read its peers' memory
+ * 4096  16 cells of 2 KiB, used round-robin, one a step
+ *       4 slots of slotBytes, likewise, for data that does not fit a cell
+ * </pre>
+ *
+ * A cell:
+ *
+ * <pre>
+ *  0  the step's number plus 1, written last
+ *  8  the call's signature, three words
+ * 32  up to 32 bytes of data, in the flag's cache line; or where larger data is: lender, offset, stride
+ * 64  more data
+ * </pre>
+ */
+record SegmentLayout(int slotBytes) {
+  static final int CELLS = 16;
+  static final int SLOTS = 4;
+  static final int MIN_SLOT_BYTES = 8 * 1024;
+  static final int MAX_SLOT_BYTES = 128 * 1024;
+
+  static final long CONSUMED = 0;
+  static final long VOUCHED = 128;
+  static final long READS_PEERS = 256;
+
+  static final long SIGNATURE = 8;
+  static final long LENDER = 32;
+  static final long LOAN_OFFSET = 40;
+  static final long LOAN_STRIDE = 48;
+
+  private static final int CELL_BYTES = 2048;
+  private static final int LINE_BYTES = 64;
+  private static final long FIRST_CELL = 4096;
+  private static final long FIRST_SLOT = FIRST_CELL + CELLS * CELL_BYTES;
+
+  /** Returns the layout with the largest slots that fits, or else the smallest. */
+  static SegmentLayout fitting(long budgetBytes, int members) {
+    long room = Math.max(1, (budgetBytes / members - FIRST_SLOT) / SLOTS);
+    return new SegmentLayout(Math.clamp(Long.highestOneBit(room), MIN_SLOT_BYTES, MAX_SLOT_BYTES));
+  }
+
+  static boolean fitsCell(long bytes) {
+    return bytes <= CELL_BYTES - LINE_BYTES;
+  }
+
+  long partBytes() {
+    return FIRST_SLOT + (long) SLOTS * slotBytes;
+  }
+
+  long part(int rank) {
+    return rank * partBytes();
+  }
+
+  long cell(int rank, long step) {
+    return part(rank) + FIRST_CELL + (step & (CELLS - 1)) * CELL_BYTES;
+  }
+
+  /** Returns where so many bytes of a step's data go. */
+  long data(int rank, long step, long bytes) {
+    if (fitsCell(bytes)) {
+      // Data that began in the flag's line and went beyond would lose that line to readers twice.
+      return cell(rank, step) + (bytes <= LINE_BYTES - LENDER ? LENDER : LINE_BYTES);
+    }
+    return part(rank) + FIRST_SLOT + (step & (SLOTS - 1)) * slotBytes;
+  }
+}

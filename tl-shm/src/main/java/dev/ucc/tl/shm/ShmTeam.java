@@ -1,0 +1,135 @@
+package dev.ucc.tl.shm;
+
+import dev.ucc.spi.TlAlgorithm;
+import dev.ucc.spi.TlAllocation;
+import dev.ucc.spi.TlTask;
+import dev.ucc.spi.TlTeam;
+import dev.ucc.spi.TlTeamEnvironment;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A team's board. At lazy init rank 0 creates its file, all map it, and rank 0 unlinks it. */
+@SuppressWarnings("MustBeClosedChecker") // An arena lives until close().
+final class ShmTeam implements TlTeam {
+  private static final int BUDGET_PERCENT = 20;
+  private static final int SAMPLE_BYTES = 4 * Long.BYTES;
+
+  private final ShmContext context;
+  private final TlTeamEnvironment team;
+  private @Nullable Arena arena;
+  private MemorySegment file = MemorySegment.NULL;
+  private @Nullable CompletableFuture<List<byte[]>> introductions;
+  private String[] stems = {};
+  private long[] pids = {};
+  private @Nullable Board board;
+  private @Nullable Loans loans;
+  private long allocations;
+
+  ShmTeam(ShmContext context, TlTeamEnvironment team) {
+    this.context = context;
+    this.team = team;
+  }
+
+  private String fileName(String stem, long serial) {
+    return Folder.name(stem, String.join("-", Long.toHexString(team.id()), Long.toString(serial)));
+  }
+
+  @Override
+  public boolean init() throws IOException {
+    Folder folder = context.folder();
+    if (arena == null || introductions == null) {
+      arena = Arena.ofShared();
+      if (team.rank() == 0) {
+        long least = SegmentLayout.fitting(0, team.size()).partBytes() * team.size();
+        SegmentLayout layout =
+            SegmentLayout.fitting(folder.budget(least, BUDGET_PERCENT), team.size());
+        file = folder.create(fileName(folder.stem(), 0), layout.partBytes() * team.size(), arena);
+      }
+      introductions = team.exchange(introduce(folder.stem(), context.reader().sample()));
+    }
+    if (!introductions.isDone()) {
+      return false;
+    }
+    boolean readsPeers = meet(introductions.join());
+    if (team.rank() != 0) {
+      file = folder.open(fileName(stems[0], 0), arena);
+    }
+    board = new Board(file, team.rank(), team.size());
+    board.announce(SegmentLayout.READS_PEERS, readsPeers ? 1 : 0);
+    return true;
+  }
+
+  private static byte[] introduce(String stem, PeerReader.Sample sample) {
+    byte[] name = stem.getBytes(StandardCharsets.UTF_8);
+    return ByteBuffer.allocate(SAMPLE_BYTES + name.length)
+        .putLong(sample.namespace())
+        .putLong(sample.pid())
+        .putLong(sample.address())
+        .putLong(sample.value())
+        .put(name)
+        .array();
+  }
+
+  /** Takes all members' introductions, and returns whether this one can read their memory. */
+  private boolean meet(List<byte[]> all) throws IOException {
+    stems = new String[team.size()];
+    pids = new long[team.size()];
+    boolean readsPeers = true;
+    for (int rank = 0; rank < team.size(); rank++) {
+      ByteBuffer in = ByteBuffer.wrap(all.get(rank));
+      var sample = new PeerReader.Sample(in.getLong(), in.getLong(), in.getLong(), in.getLong());
+      stems[rank] = StandardCharsets.UTF_8.decode(in).toString();
+      pids[rank] = sample.pid();
+      readsPeers = readsPeers && (rank == team.rank() || context.reader().canRead(sample));
+    }
+    return readsPeers;
+  }
+
+  @Override
+  public void initAgreed() {
+    unlink();
+    loans = new Loans(Objects.requireNonNull(board), context.reader(), pids);
+  }
+
+  private void unlink() {
+    context.folder().unlink(fileName(context.folder().stem(), 0));
+  }
+
+  @Override
+  public TlTask task(TlAlgorithm algorithm) {
+    return ((ShmAlgorithm) algorithm)
+        .task(Objects.requireNonNull(board), Objects.requireNonNull(loans), context);
+  }
+
+  @Override
+  public Optional<TlAllocation> allocate(long bytes) throws IOException {
+    allocations++;
+    String[] names = new String[team.size()];
+    for (int rank = 0; rank < names.length; rank++) {
+      names[rank] = fileName(stems[rank], allocations);
+    }
+    List<ShmAllocation> registry = Objects.requireNonNull(loans).allocations();
+    return Optional.of(
+        new ShmAllocation(context, registry, names, team.rank(), allocations, bytes));
+  }
+
+  @Override
+  public void close() {
+    if (loans != null) {
+      List.copyOf(loans.allocations()).forEach(ShmAllocation::release);
+    }
+    if (arena != null) {
+      unlink();
+      arena.close();
+      arena = null;
+    }
+  }
+}

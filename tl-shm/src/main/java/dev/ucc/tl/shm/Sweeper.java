@@ -1,0 +1,72 @@
+package dev.ucc.tl.shm;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * Removes the files of ranks that were killed while they had any. Such a rank's lock file can be
+ * locked, which unlike its pid tells the truth across pid namespaces.
+ */
+final class Sweeper {
+  static final String LOCK = "lock";
+
+  private Sweeper() {}
+
+  static String ownPid() {
+    return Long.toString(ProcessHandle.current().pid());
+  }
+
+  static void sweep(Path folder) {
+    String[] names = folder.toFile().list();
+    // Closing any descriptor of a file drops the process's lock on it, so leave this one's alone.
+    String own = Folder.name("-".concat(ownPid()), LOCK);
+    for (int i = 0; names != null && i < names.length; i++) {
+      String name = names[i];
+      if (name.startsWith("ucc-") && name.endsWith(".".concat(LOCK)) && !name.endsWith(own)) {
+        sweepIfDead(folder, name);
+      }
+    }
+  }
+
+  private static void sweepIfDead(Path folder, String lockName) {
+    Path lockFile = folder.resolve(lockName);
+    String prefix = lockName.substring(0, lockName.length() - LOCK.length());
+    try (FileChannel channel = FileChannel.open(lockFile, READ, WRITE, NOFOLLOW_LINKS)) {
+      // A live rank removes its lock file before it lets go, and may then make another.
+      if (channel.tryLock() == null || !isStillThere(channel, lockFile)) {
+        return;
+      }
+      String[] names = folder.toFile().list();
+      for (int i = 0; names != null && i < names.length; i++) {
+        if (names[i].startsWith(prefix) && !names[i].equals(lockName)) {
+          delete(folder.resolve(names[i]));
+        }
+      }
+      delete(lockFile);
+    } catch (IOException | OverlappingFileLockException e) {
+      // It is another user's, has gone meanwhile, or another thread is sweeping it.
+    }
+  }
+
+  /** Marks the open file, to see whether the name still leads to it. Lock files start empty. */
+  private static boolean isStillThere(FileChannel channel, Path name) throws IOException {
+    channel.write(ByteBuffer.allocate(1), 0);
+    return Files.size(name) > 0;
+  }
+
+  static void delete(Path file) {
+    try {
+      Files.deleteIfExists(file);
+    } catch (IOException e) {
+      // Then it stays until the folder's owner removes it; the job does not depend on that.
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package dev.ucc;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * A call that runs in the background. Leave its buffers alone until it is complete or has failed.
+ * Any thread may use a request, and a failed one throws each time that it is asked.
+ */
+public interface Request {
+  /** Returns whether the call is complete, without waiting. */
+  boolean test();
+
+  /**
+   * Waits until the call is complete. An interrupt aborts the team, and stays set.
+   *
+   * @throws UccException if the call has failed
+   */
+  void await();
+
+  /** As {@link #await()}, but returns false after the given time and leaves the call running. */
+  boolean await(Duration limit);
+
+  /**
+   * Returns a future that completes with the call. Cancelling it does not stop the call. Its
+   * dependants may run on the context's progress thread, so give those that block an executor.
+   */
+  CompletableFuture<Void> toCompletableFuture();
+
+  /**
+   * Withdraws a receive that no message has matched yet. Waiting for it then throws {@link
+   * java.util.concurrent.CancellationException}.
+   *
+   * @return false if it is too late, or this is any other call
+   */
+  default boolean cancel() {
+    return false;
+  }
+
+  /** Waits for all, even if some fail, and then throws the first failure. */
+  static void awaitAll(Request... requests) {
+    awaitAll(List.of(requests));
+  }
+
+  /** Waits for all, even if some fail, and then throws the first failure. */
+  static void awaitAll(Collection<? extends Request> requests) {
+    RuntimeException first = null;
+    for (Request request : requests) {
+      try {
+        request.await();
+      } catch (RuntimeException e) {
+        first = first == null ? e : first;
+      }
+    }
+    if (first != null) {
+      throw first;
+    }
+  }
+}

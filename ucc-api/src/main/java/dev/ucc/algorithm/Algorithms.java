@@ -1,0 +1,75 @@
+package dev.ucc.algorithm;
+
+import static dev.ucc.CollectiveKind.ALLGATHER;
+import static dev.ucc.CollectiveKind.ALLGATHERV;
+import static dev.ucc.CollectiveKind.ALLTOALL;
+import static dev.ucc.CollectiveKind.ALLTOALLV;
+import static dev.ucc.CollectiveKind.BROADCAST;
+import static dev.ucc.CollectiveKind.EXCLUSIVE_SCAN;
+import static dev.ucc.CollectiveKind.FAN_IN;
+import static dev.ucc.CollectiveKind.FAN_OUT;
+import static dev.ucc.CollectiveKind.GATHER;
+import static dev.ucc.CollectiveKind.GATHERV;
+import static dev.ucc.CollectiveKind.REDUCE_SCATTER;
+import static dev.ucc.CollectiveKind.REDUCE_SCATTERV;
+import static dev.ucc.CollectiveKind.SCAN;
+import static dev.ucc.CollectiveKind.SCATTER;
+import static dev.ucc.CollectiveKind.SCATTERV;
+
+import dev.ucc.CollectiveKind;
+import java.util.List;
+
+/**
+ * Lists the algorithms. A collective takes the first that suits the call, and their order gives the
+ * numbers that {@code TUNE} settings use, so add only at the end.
+ */
+public final class Algorithms {
+  /** For any transport with links. */
+  public static final List<Algorithm> SHARED =
+      List.of(
+          new DisseminationBarrier(),
+          new TreeBroadcast(FAN_OUT),
+          new TreeGather(FAN_IN),
+          new TreeBroadcast(BROADCAST),
+          new ChainBroadcast(),
+          new RecursiveDoublingAllreduce(),
+          new RingAllreduce(),
+          new TreeReduce(),
+          new RecursiveDoublingScan(SCAN),
+          new RecursiveDoublingScan(EXCLUSIVE_SCAN),
+          new BruckAllgather(ALLGATHER),
+          new RingAllgather(ALLGATHER),
+          new BruckAllgather(ALLGATHERV),
+          new RingAllgather(ALLGATHERV),
+          new TreeGather(GATHER),
+          new LinearGather(GATHER),
+          new LinearGather(GATHERV),
+          new TreeScatter(),
+          new LinearScatter(SCATTER),
+          new LinearScatter(SCATTERV),
+          PairwiseAlltoall.manyAtOnce(ALLTOALL),
+          PairwiseAlltoall.oneAtATime(ALLTOALL),
+          PairwiseAlltoall.manyAtOnce(ALLTOALLV),
+          PairwiseAlltoall.oneAtATime(ALLTOALLV),
+          new LinearReduceScatter(REDUCE_SCATTER),
+          new RingReduceScatter(REDUCE_SCATTER),
+          new LinearReduceScatter(REDUCE_SCATTERV),
+          new RingReduceScatter(REDUCE_SCATTERV));
+
+  /** For teams on several hosts, over each pair's best link. */
+  public static final List<Algorithm> HIERARCHICAL =
+      List.of(
+          new HierarchicalBarrier(),
+          new HierarchicalBroadcast(),
+          HierarchicalAllreduce.byRecursiveDoubling(),
+          HierarchicalAllreduce.byRing(),
+          new HierarchicalReduce(),
+          new HierarchicalAllgather());
+
+  private Algorithms() {}
+
+  /** Returns what a team of one runs. */
+  public static Algorithm alone(CollectiveKind kind) {
+    return new LocalCopy(kind);
+  }
+}

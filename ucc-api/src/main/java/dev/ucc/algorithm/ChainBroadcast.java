@@ -1,0 +1,28 @@
+package dev.ucc.algorithm;
+
+import dev.ucc.CollectiveKind;
+
+/**
+ * Each rank hands piece after piece to the next. The last has the first piece after p - 1 steps,
+ * but no rank sends more than n bytes, so it wins for long messages.
+ */
+final class ChainBroadcast extends Algorithm {
+  ChainBroadcast() {
+    super("chain", CollectiveKind.BROADCAST);
+  }
+
+  @Override
+  void plan(Schedule s) {
+    Group all = s.team.all();
+    int root = s.call().root();
+    long place = TreeBroadcast.buffer(s) + s.paceBytes(1);
+    long bytes = s.piece(TreeBroadcast.bytes(s.call()));
+    if (all.me() != root) {
+      s.receive(all.around(-1), place, bytes);
+      s.await();
+    }
+    if (all.around(1) != root) {
+      s.send(all.around(1), place, bytes);
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package dev.ucc.algorithm;
+
+import dev.ucc.CollectiveKind;
+import dev.ucc.spi.CallShape;
+
+/**
+ * Each rank sends each block straight to its owner, which combines them in rank order: one step of
+ * p - 1 messages. It wins for small blocks.
+ */
+final class LinearReduceScatter extends Algorithm {
+  LinearReduceScatter(CollectiveKind kind) {
+    super("linear", kind);
+  }
+
+  @Override
+  public boolean keepsRankOrder() {
+    return true;
+  }
+
+  @Override
+  public boolean suits(CallShape call) {
+    return call.teamSize() <= 64 && call.bytes() <= 64L * 1024 * call.teamSize();
+  }
+
+  @Override
+  void plan(Schedule s) {
+    Group all = s.team.all();
+    int me = all.me();
+    long offset = s.paceElements(all.size()) * s.elementBytes();
+    long count = s.elements(me);
+    long bytes = count * s.accumulatorBytes();
+    long arrivals = s.accumulators(count * all.size());
+    for (int distance = 1; distance < all.size(); distance++) {
+      int from = all.around(-distance);
+      int to = all.around(distance);
+      long elements = s.elements(to);
+      s.receive(from, arrivals + from * bytes, bytes);
+      s.send(to, s.widen(s.source(to) + offset, elements), elements * s.accumulatorBytes());
+    }
+    long own = s.widen(s.source(me) + offset, count);
+    s.await();
+    long result = Schedule.DESTINATION + offset;
+    long work = s.call().inPlace() ? s.accumulators(count) : s.accumulatorsFor(result, count);
+    long sum = me == 0 ? own : arrivals;
+    for (int rank = 1; rank < all.size(); rank++) {
+      s.combine(sum, rank == me ? own : arrivals + rank * bytes, work, count);
+      sum = work;
+    }
+    s.finish(sum, result, count, all.size());
+  }
+}

@@ -1,0 +1,116 @@
+package dev.ucc.algorithm;
+
+/**
+ * A binomial tree that keeps rank order, for any root. The range of members is halved again and
+ * again; the half without the range's leader gets its first member as a leader, and those two talk.
+ * So the depth is log p, rounded up, and each subtree is a run of consecutive members.
+ */
+final class Tree {
+  private Tree() {}
+
+  /** Copies the root's bytes to the same place on all members. */
+  static void broadcast(Schedule s, Group group, int root, long place, long bytes) {
+    spread(s, group, root, place, bytes, 0);
+  }
+
+  /** Gives each member its block of an array of blocks, which all hold room for. */
+  static void scatter(Schedule s, Group group, int root, long array, long blockBytes) {
+    spread(s, group, root, array, 0, blockBytes);
+  }
+
+  private static void spread(
+      Schedule s, Group group, int root, long place, long commonBytes, long blockBytes) {
+    int me = group.me();
+    int leader = root;
+    for (int low = 0, high = group.size(); high - low > 1; ) {
+      int middle = (low + high) >>> 1;
+      int other = leader < middle ? middle : low;
+      long bytes = commonBytes + blockBytes * (leader < middle ? high - middle : middle - low);
+      if (me == leader) {
+        s.send(group.rank(other), place + other * blockBytes, bytes);
+      } else if (me == other) {
+        s.receive(group.rank(leader), place + other * blockBytes, bytes);
+        s.await();
+      }
+      leader = (me < middle) == (leader < middle) ? leader : other;
+      low = me < middle ? low : middle;
+      high = me < middle ? middle : high;
+    }
+  }
+
+  /** Collects each member's block in the root's array of blocks, which all hold room for. */
+  static void gather(Schedule s, Group group, int root, long array, long blockBytes) {
+    gather(s, group, 0, group.size(), root, array, blockBytes);
+    s.await();
+  }
+
+  private static void gather(
+      Schedule s, Group group, int low, int high, int leader, long array, long blockBytes) {
+    if (high - low == 1) {
+      return;
+    }
+    int me = group.me();
+    int middle = (low + high) >>> 1;
+    int other = leader < middle ? middle : low;
+    int ownLeader = (me < middle) == (leader < middle) ? leader : other;
+    gather(
+        s,
+        group,
+        me < middle ? low : middle,
+        me < middle ? middle : high,
+        ownLeader,
+        array,
+        blockBytes);
+    long bytes = blockBytes * (leader < middle ? high - middle : middle - low);
+    if (me == leader) {
+      s.receive(group.rank(other), array + other * blockBytes, bytes);
+    } else if (me == other) {
+      s.await();
+      s.send(group.rank(leader), array + other * blockBytes, bytes);
+    }
+  }
+
+  /**
+   * Combines the members' accumulators in their order.
+   *
+   * @param work where this member may accumulate, which may be {@code own}
+   * @return on the root, the result's place: {@code work}, or {@code own} if it is alone
+   */
+  static long reduce(Schedule s, Group group, int root, long own, long work, long count) {
+    return reduce(s, group, 0, group.size(), root, own, work, s.accumulators(count), count);
+  }
+
+  private static long reduce(
+      Schedule s,
+      Group group,
+      int low,
+      int high,
+      int leader,
+      long own,
+      long work,
+      long arrival,
+      long count) {
+    if (high - low == 1) {
+      return own;
+    }
+    int me = group.me();
+    int middle = (low + high) >>> 1;
+    int other = leader < middle ? middle : low;
+    int ownLeader = (me < middle) == (leader < middle) ? leader : other;
+    long half =
+        me < middle
+            ? reduce(s, group, low, middle, ownLeader, own, work, arrival, count)
+            : reduce(s, group, middle, high, ownLeader, own, work, arrival, count);
+    long bytes = count * s.accumulatorBytes();
+    if (me == other) {
+      s.send(group.rank(leader), half, bytes);
+      s.await();
+    } else if (me == leader) {
+      s.receive(group.rank(other), arrival, bytes);
+      s.await();
+      s.combine(me < other ? half : arrival, me < other ? arrival : half, work, count);
+      return work;
+    }
+    return half;
+  }
+}

@@ -1,0 +1,35 @@
+package dev.ucc.algorithm;
+
+import dev.ucc.CollectiveKind;
+import dev.ucc.spi.CallShape;
+import dev.ucc.spi.TlCall;
+
+/**
+ * Broadcast, or fan-out, down a {@link Tree}: log p steps, in which the root sends n log p bytes.
+ * It wins until there are enough pieces to fill a chain.
+ */
+final class TreeBroadcast extends Algorithm {
+  TreeBroadcast(CollectiveKind kind) {
+    super("tree", kind);
+  }
+
+  @Override
+  public boolean suits(CallShape call) {
+    return call.bytes() < (long) call.teamSize() * Schedule.PIECE_BYTES;
+  }
+
+  @Override
+  void plan(Schedule s) {
+    long place = buffer(s) + s.paceBytes(1);
+    Tree.broadcast(s, s.team.all(), s.call().root(), place, s.piece(bytes(s.call())));
+  }
+
+  /** Returns the place of a broadcast's one buffer. */
+  static long buffer(Schedule s) {
+    return s.team.all().me() == s.call().root() ? Schedule.SOURCE : Schedule.DESTINATION;
+  }
+
+  static long bytes(TlCall call) {
+    return Math.max(call.sourceBytes(0), call.destinationBytes(0));
+  }
+}

@@ -1,0 +1,155 @@
+package dev.ucc.core;
+
+import dev.ucc.UccException;
+import dev.ucc.spi.TlTask;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a team's collectives one at a time, in the order of posting. So a barrier drains the earlier
+ * ones, whichever transports they take, and a rank that is far ahead holds only its own requests.
+ */
+final class CallQueue {
+  private final CoreTeam team;
+  private final Trace trace;
+  private @Nullable Call head;
+  private @Nullable Call tail;
+  private @Nullable Runner running;
+  private boolean halted;
+
+  CallQueue(CoreTeam team, Trace trace) {
+    this.team = team;
+    this.trace = trace;
+  }
+
+  /** Returns the call whose turn it is. */
+  @Nullable Call head() {
+    return head;
+  }
+
+  /** Returns the members that the running call waits for, as far as the core can tell. */
+  List<Integer> awaitedRanks() {
+    return running == null || running.messenger() == null
+        ? List.of()
+        : running.messenger().awaitedRanks();
+  }
+
+  void add(Call call) {
+    if (tail == null) {
+      head = call;
+    } else {
+      tail.next = call;
+    }
+    tail = call;
+  }
+
+  /** Advances the calls that this thread may touch, and returns how many things it did. */
+  int step() {
+    int work = 0;
+    for (Call call; (call = head) != null && !halted && call.mayTouch(); work++) {
+      int state = TlTask.IDLE;
+      try {
+        state = advance(call);
+      } catch (Throwable e) {
+        call.broke(e);
+      }
+      Throwable fault = call.fault();
+      if (fault != null) {
+        team.health.broke(call, fault);
+        return work + 1;
+      } else if (state == TlTask.WORKED) {
+        call.markActive();
+        return work + 1;
+      } else if (state == TlTask.IDLE) {
+        return work;
+      }
+    }
+    return work;
+  }
+
+  private int advance(Call call) throws IOException {
+    Runner runner = running;
+    if (runner == null) {
+      if (call.number == 0) {
+        call.begin(team.history);
+        if (!team.health.admits(call)) {
+          return TlTask.WORKED;
+        }
+      }
+      BooleanSupplier prelude = call.prelude;
+      if (prelude != null && !prelude.getAsBoolean()) {
+        return TlTask.IDLE;
+      }
+      try {
+        runner = team.runners.find(call.arguments);
+      } catch (UccException unserved) {
+        // Every member selects alike, so all skip this call and the team stays whole.
+        finish(call, unserved);
+        return TlTask.DONE;
+      }
+      if (runner == null) {
+        return TlTask.IDLE;
+      }
+      start(call, runner);
+    }
+    int state = call.fault() == null ? runner.task().progress() : TlTask.IDLE;
+    if (state == TlTask.DONE && call.fault() == null) {
+      runner.tally().calls++;
+      trace.end(call, runner);
+      finish(call, null);
+    }
+    return state;
+  }
+
+  private void start(Call call, Runner runner) {
+    running = runner;
+    trace.begin(call, runner);
+    if (runner.messenger() != null) {
+      runner.messenger().serve(call);
+    }
+    runner.task().start(call);
+  }
+
+  private void finish(Call call, @Nullable UccException failure) {
+    team.history.complete(call.arguments, failure == null);
+    if (running != null && running.messenger() != null) {
+      running.messenger().serve(null);
+    }
+    running = null;
+    head = call.next;
+    tail = head == null ? null : tail;
+    call.next = null;
+    if (call.posted) {
+      call.arguments.clear();
+    }
+    call.end(failure);
+  }
+
+  /** Stops for good, and lets go of the running call's buffers. The team has closed its port. */
+  void halt() {
+    halted = true;
+    Runner runner = running;
+    running = null;
+    if (runner != null) {
+      try {
+        runner.task().abandon();
+      } catch (RuntimeException e) {
+        Log.warn(runner.transport() + " failed to abandon a call: " + e);
+      }
+    }
+  }
+
+  /** Ends all calls, each with its own exception. */
+  void failAll(Function<Call, RuntimeException> exception) {
+    halt();
+    for (Call call; (call = head) != null; ) {
+      head = call.next;
+      call.next = null;
+      call.end(exception.apply(call));
+    }
+    tail = null;
+  }
+}

@@ -1,0 +1,118 @@
+package dev.ucc.core;
+
+import dev.ucc.ConfigException;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** What this rank knows of all ranks. It is immutable, so any thread may use it. */
+final class Job {
+  private final String id;
+  private final int rank;
+  private final List<Card> cards;
+  private final int[] hosts;
+
+  Job(String id, int rank, List<Card> cards) {
+    this.id = id;
+    this.rank = rank;
+    this.cards = cards;
+    hosts = new int[cards.size()];
+    Map<String, Integer> firstRanks = new HashMap<>();
+    for (int each = 0; each < hosts.length; each++) {
+      Integer first = firstRanks.putIfAbsent(cards.get(each).hostId(), each);
+      hosts[each] = first == null ? each : first;
+    }
+  }
+
+  String id() {
+    return id;
+  }
+
+  int rank() {
+    return rank;
+  }
+
+  int size() {
+    return hosts.length;
+  }
+
+  Card card(int of) {
+    return cards.get(of);
+  }
+
+  /** Returns a number that the ranks of one host share. */
+  int host(int of) {
+    return hosts[of];
+  }
+
+  /** Returns how many ranks below the given one are on this rank's host. */
+  int neighboursBelow(int limit) {
+    int count = 0;
+    for (int each = 0; each < limit; each++) {
+      count += hosts[each] == hosts[rank] ? 1 : 0;
+    }
+    return count;
+  }
+
+  /** Returns whether this machine's ranks outnumber the cores that they may use together. */
+  boolean isCrowded() {
+    BitSet cores = new BitSet();
+    int ranks = 0;
+    for (Card card : cards) {
+      if (card.kernelId().equals(card(rank).kernelId())) {
+        cores.or(card.cores());
+        ranks++;
+      }
+    }
+    return ranks > cores.cardinality();
+  }
+
+  /** Returns whether no lower rank has the same warning. */
+  boolean isFirstToWarn(String warning) {
+    for (int each = 0; each < rank; each++) {
+      if (card(each).warnings().contains(warning.hashCode())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Returns words such as {@code node3, pid 811}. */
+  String whereIs(int of) {
+    return card(of).hostName() + ", pid " + card(of).pid();
+  }
+
+  String describe(int of) {
+    return "rank " + of + " (" + whereIs(of) + ")";
+  }
+
+  /** Throws, with the same words on every rank, unless all agree on the settings that they must. */
+  void checkAgreed() {
+    Map<String, String> first = card(0).agreed();
+    for (int other = 1; other < size(); other++) {
+      Map<String, String> theirs = card(other).agreed();
+      if (theirs.equals(first)) {
+        continue;
+      }
+      StringBuilder text = new StringBuilder("init: settings that all ranks must share differ");
+      Set<String> names = new TreeSet<>(first.keySet());
+      names.addAll(theirs.keySet());
+      for (String name : names) {
+        if (!Objects.equals(first.get(name), theirs.get(name))) {
+          text.append("\n  ").append(name).append(" is ").append(show(first, name, 0));
+          text.append(" but ").append(show(theirs, name, other));
+        }
+      }
+      throw new ConfigException(text.toString());
+    }
+  }
+
+  private String show(Map<String, String> settings, String name, int of) {
+    String value = settings.get(name);
+    return (value == null ? "not in use" : '"' + value + '"') + " on " + describe(of);
+  }
+}

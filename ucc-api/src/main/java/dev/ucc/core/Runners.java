@@ -1,0 +1,177 @@
+package dev.ucc.core;
+
+import dev.ucc.algorithm.Algorithm;
+import dev.ucc.algorithm.Algorithms;
+import dev.ucc.algorithm.Placement;
+import dev.ucc.algorithm.ScheduleTask;
+import dev.ucc.core.call.Arguments;
+import dev.ucc.core.call.Signature;
+import dev.ucc.core.link.Carrier;
+import dev.ucc.core.selection.Choice;
+import dev.ucc.core.selection.Selector;
+import dev.ucc.spi.TlAlgorithm;
+import dev.ucc.spi.TlTask;
+import dev.ucc.spi.Transport;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds what runs each of a team's calls, initialises it on first use, and remembers the answer.
+ */
+final class Runners {
+  private static final int CACHE_BITS = 9;
+
+  private record Known(long word1, long bytes, long detail, Runner runner) {}
+
+  private final CoreContext context;
+  private final Members members;
+  private final Selector selector;
+  private final List<Lane> lanes = new ArrayList<>();
+  private final Map<String, String> unusable = new HashMap<>();
+  private final Map<String, Runner> byName = new HashMap<>();
+  private final @Nullable Known[] cache = new Known[1 << CACHE_BITS];
+
+  /** The choice for the running call, while its transport initialises. */
+  private @Nullable Choice awaited;
+
+  Runners(CoreContext context, Members members) {
+    this.context = context;
+    this.members = members;
+    Placement placement = members.placement();
+    selector =
+        context.catalog.selector(members.size(), placement.ranksPerHost(), placement.hosts());
+    for (int rank = members.size() - 1; rank >= 0; rank--) {
+      for (var reason : context.job.card(members.worldRank(rank)).unavailable().entrySet()) {
+        unusable.put(reason.getKey(), members.describe(rank) + ": " + reason.getValue());
+      }
+    }
+    for (Carrier carrier : context.carriers) {
+      boolean spans = placement.hosts() == 1 || carrier.transport().crossesHosts();
+      if (members.size() > 1 && spans && !unusable.containsKey(carrier.name())) {
+        lanes.add(new Lane(carrier, members, context.coordinator));
+        lanes.getLast().create();
+      }
+    }
+  }
+
+  /** Returns the transports that can span this team, best first. */
+  List<Lane> lanes() {
+    return lanes;
+  }
+
+  boolean isLazy(Carrier carrier) {
+    return selector.lazyInit(carrier.transport());
+  }
+
+  /** Returns whether any enabled transport is not lazy, even one that this rank lacks. */
+  boolean hasEager() {
+    for (Transport transport : context.catalog.enabled()) {
+      if (!selector.lazyInit(transport)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Throws if no transport can serve a call. */
+  void checkServed(Arguments call) {
+    if (members.size() > 1 && cached(call) == null) {
+      selector.select(call, unusable);
+    }
+  }
+
+  /**
+   * Returns what runs a call, or null while its transport initialises.
+   *
+   * @throws dev.ucc.UccException if no transport can serve it
+   */
+  @Nullable Runner find(Arguments call) {
+    Runner runner = cached(call);
+    if (runner != null) {
+      return runner;
+    }
+    runner =
+        members.size() == 1 ? runner("self", Algorithms.alone(call.kind()), null) : select(call);
+    if (runner != null) {
+      long word1 = Signature.withoutRoot(call.word1());
+      cache[slot(call)] = new Known(word1, call.bytes(), call.detail(), runner);
+    }
+    return runner;
+  }
+
+  private @Nullable Runner cached(Arguments call) {
+    Known known = cache[slot(call)];
+    return known != null
+            && known.word1() == Signature.withoutRoot(call.word1())
+            && known.bytes() == call.bytes()
+            && known.detail() == call.detail()
+        ? known.runner()
+        : null;
+  }
+
+  private static int slot(Arguments call) {
+    long key = Signature.withoutRoot(call.word1()) * 0x1_0000_01B3L + call.bytes() + call.detail();
+    return (int) (Signature.mix(key) >>> (Long.SIZE - CACHE_BITS));
+  }
+
+  private @Nullable Runner select(Arguments call) {
+    while (true) {
+      Choice choice = awaited == null ? selector.select(call, unusable) : awaited;
+      Lane lane = null;
+      for (Lane each : lanes) {
+        lane = each.carrier().name().equals(choice.transportName()) ? each : lane;
+      }
+      awaited = lane == null || settle(lane) ? null : choice;
+      if (awaited != null) {
+        return null;
+      } else if (lane == null || lane.isReady()) {
+        return runner(choice.transportName(), choice.algorithm(), lane);
+      }
+    }
+  }
+
+  /** Takes a step of a transport's init, and returns whether all members know the outcome. */
+  boolean settle(Lane lane) {
+    if (!lane.step()) {
+      return false;
+    }
+    String name = lane.carrier().name();
+    String failure = lane.failure();
+    if (failure != null
+        && unusable.putIfAbsent(name, "its init failed on " + failure) == null
+        && context.log.isNew(name)
+        && members.rank() == 0) {
+      Log.warn(members.name() + " falls back from " + name + ", whose init failed on " + failure);
+    }
+    return true;
+  }
+
+  private Runner runner(String transport, TlAlgorithm algorithm, @Nullable Lane lane) {
+    String name = String.join("/", algorithm.kind().name(), transport, algorithm.name());
+    Runner runner = byName.get(name);
+    if (runner == null) {
+      TeamMessenger messenger = null;
+      TlTask task;
+      if (algorithm instanceof Algorithm shared) {
+        messenger =
+            new TeamMessenger(context.network, members, lane == null ? null : lane.carrier());
+        task = new ScheduleTask(shared, members.placement(), messenger, context.scratch);
+      } else if (lane != null) {
+        task = lane.team().task(algorithm);
+      } else {
+        throw new IllegalStateException(transport + " was selected, but has no part in the team");
+      }
+      Counts.Tally tally = context.tallies.computeIfAbsent(name, _ -> new Counts.Tally());
+      runner = new Runner(transport, algorithm.name(), task, messenger, tally);
+      byName.put(name, runner);
+    }
+    return runner;
+  }
+
+  void close() {
+    lanes.forEach(Lane::close);
+  }
+}

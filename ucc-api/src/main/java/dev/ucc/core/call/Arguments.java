@@ -1,0 +1,240 @@
+package dev.ucc.core.call;
+
+import dev.ucc.Buffer;
+import dev.ucc.Collective;
+import dev.ucc.CollectiveKind;
+import dev.ucc.DataType;
+import dev.ucc.MemoryType;
+import dev.ucc.ReduceOp;
+import dev.ucc.spi.CallShape;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's checked arguments of a collective. It is reused, so that a call allocates nothing. */
+public final class Arguments implements CallShape {
+  private final int rank;
+  private final int size;
+  private final int hosts;
+  private final Region source = new Region("source");
+  private final Region destination = new Region("destination");
+  private CollectiveKind kind = CollectiveKind.BARRIER;
+  private Form form = Form.BARRIER;
+  private DataType type = DataType.INT8;
+  private @Nullable ReduceOp op;
+  private @Nullable Duration timeout;
+  private int root;
+  private boolean inPlace;
+  private long bytes;
+  private long word1;
+  private long agreedCount;
+  private long detail;
+
+  public Arguments(int rank, int size, int hosts) {
+    this.rank = rank;
+    this.size = size;
+    this.hosts = hosts;
+  }
+
+  /** Takes up a collective, or throws an {@link IllegalArgumentException}. */
+  public void bind(Collective collective, Purpose purpose) {
+    clear();
+    kind = collective.kind();
+    form = Signature.form(kind);
+    root = collective.root();
+    timeout = collective.timeout();
+    Checks.rank(kind, "root", root, size);
+    type = DataType.INT8;
+    if (form.source.isUsed(rank == root)) {
+      Buffer buffer = Checks.given(kind, collective.source(), nameOf("source"));
+      type = buffer.type();
+      source.bind(kind, form.source, buffer, collective.sourceBlocks(), size);
+    }
+    if (form.destination.isUsed(rank == root)) {
+      Buffer buffer = Checks.given(kind, collective.destination(), nameOf("destination"));
+      if (source.isUsed() && !type.equals(buffer.type())) {
+        throw Checks.bad(
+            kind,
+            "the source is %s but the destination is %s; they must have one type"
+                .formatted(type, buffer.type()));
+      }
+      type = buffer.type();
+      Checks.writable(kind, buffer.segment());
+      destination.bind(kind, form.destination, buffer, collective.destinationBlocks(), size);
+    }
+    inPlace = false;
+    if (source.isUsed() && destination.isUsed()) {
+      checkCounts();
+      inPlace = Overlap.inPlace(kind, form, source, destination, rank, size);
+    }
+    op = form.reduces ? checked(Checks.given(kind, collective.op(), "operator")) : null;
+    sign(purpose);
+  }
+
+  private String nameOf(String side) {
+    return form == Form.BROADCAST ? "buffer" : side;
+  }
+
+  private ReduceOp checked(ReduceOp given) {
+    if (!given.supports(type)) {
+      throw Checks.bad(
+          kind,
+          "%s does not apply to %s; it takes %s"
+              .formatted(
+                  given, type, DataType.builtIn().stream().filter(given::supports).toList()));
+    }
+    return given;
+  }
+
+  private void checkCounts() {
+    long given = source.count();
+    long taken = destination.count();
+    if (form == Form.ALLTOALL && (given != taken || given != source.count(0) * size)) {
+      throw Checks.bad(
+          kind,
+          "the source has %d elements and the destination %d; both need the same multiple of the team's %d ranks"
+              .formatted(given, taken, size));
+    } else if (form.source.isEven() && !form.destination.isEven() && given != taken * size) {
+      throw notEven("source", given, taken);
+    } else if (form.destination.isEven() && !form.source.isEven() && taken != given * size) {
+      throw notEven("destination", taken, given);
+    } else if (source.count(rank) != destination.count(rank)) {
+      String whose = source.isVariable() || destination.isVariable() ? "for this rank, " : "";
+      throw Checks.bad(
+          kind,
+          "%sthe source has %d elements but the destination has %d; they must be equal"
+              .formatted(whose, source.count(rank), destination.count(rank)));
+    }
+  }
+
+  private IllegalArgumentException notEven(String side, long count, long block) {
+    return Checks.bad(
+        kind,
+        "the %s has %d elements; it needs %d, which is %d for each of %d ranks"
+            .formatted(side, count, block * size, block, size));
+  }
+
+  private void sign(Purpose purpose) {
+    int opCode = op == null ? 0 : Signature.opCode(op);
+    word1 = Signature.word1(form, purpose, memoryType(), Signature.typeCode(type), opCode, root);
+    detail = 0;
+    if (Signature.namesUsers(word1)) {
+      detail = Signature.mix(type.hashCode());
+      detail += op == null ? 0 : 2L * op.name().hashCode() + (op.commutes() ? 1 : 0);
+    }
+    Region divided = form.source.isVariable() ? source : destination;
+    if (form.privateCounts) {
+      agreedCount = 0;
+    } else if (divided.isVariable()) {
+      agreedCount = 0;
+      for (int peer = 0; peer < size; peer++) {
+        agreedCount += divided.count(peer);
+        detail = Signature.mix(detail) + divided.count(peer);
+      }
+    } else {
+      agreedCount = Math.max(source.count(rank), destination.count(rank));
+    }
+    int blocks = form.source.isEven() || form.destination.isEven() ? size : 1;
+    bytes = agreedCount * blocks * type.byteSize();
+  }
+
+  /** Checks that this thread can use the buffers now, and returns whether no other can. */
+  public boolean checkAccess(boolean posted) {
+    boolean confined = source.isUsed() && Checks.access(kind, source.memory(), posted);
+    return (destination.isUsed() && Checks.access(kind, destination.memory(), posted)) || confined;
+  }
+
+  /** Lets go of the buffers. */
+  public void clear() {
+    source.clear();
+    destination.clear();
+  }
+
+  public Region source() {
+    return source;
+  }
+
+  public Region destination() {
+    return destination;
+  }
+
+  public int root() {
+    return root;
+  }
+
+  public boolean inPlace() {
+    return inPlace;
+  }
+
+  public @Nullable Duration timeout() {
+    return timeout;
+  }
+
+  /** Returns whether completing this call shows that every rank has made it. */
+  public boolean meetsAll() {
+    return form.meets;
+  }
+
+  /** Returns word 1 of the {@link Signature}. */
+  public long word1() {
+    return word1;
+  }
+
+  /** Returns word 2 of the {@link Signature}. */
+  public long agreedCount() {
+    return agreedCount;
+  }
+
+  /** Returns a hash of what the ranks must agree on beyond those two words. */
+  public long detail() {
+    return detail;
+  }
+
+  /** Describes the call with all that {@link #detail} covers. */
+  public String describe() {
+    String text = Signature.describe(word1, agreedCount, type.name(), String.valueOf(op));
+    Region divided = form.source.isVariable() ? source : destination;
+    if (form.privateCounts || !divided.isVariable()) {
+      return text;
+    }
+    StringBuilder counts = new StringBuilder(text).append(", counts ");
+    for (int peer = 0; peer < Math.min(size, 16); peer++) {
+      counts.append(peer == 0 ? "" : " ").append(divided.count(peer));
+    }
+    return counts.append(size > 16 ? " ..." : "").toString();
+  }
+
+  @Override
+  public CollectiveKind kind() {
+    return kind;
+  }
+
+  @Override
+  public DataType type() {
+    return type;
+  }
+
+  @Override
+  public @Nullable ReduceOp op() {
+    return op;
+  }
+
+  @Override
+  public MemoryType memoryType() {
+    return MemoryType.HOST;
+  }
+
+  @Override
+  public long bytes() {
+    return bytes;
+  }
+
+  @Override
+  public int teamSize() {
+    return size;
+  }
+
+  @Override
+  public int hosts() {
+    return hosts;
+  }
+}

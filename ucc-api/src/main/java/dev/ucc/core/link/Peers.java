@@ -1,0 +1,18 @@
+package dev.ucc.core.link;
+
+/** What links need from the rest of the context. */
+public interface Peers {
+  /** Returns whether a transport can join this rank to a peer. Both give the same answer. */
+  boolean joins(Carrier carrier, int peer);
+
+  boolean sharesHost(int peer);
+
+  /** Passes a note to the peer's {@link Network#told}, by way of the store. */
+  void tell(int peer, byte[] note);
+
+  /** Reports that a peer can no longer be reached. */
+  void lost(int peer, String how);
+
+  /** Reports that a pair uses a worse transport than it should. */
+  void fellBack(Carrier failed, Carrier used, int peer, String reason);
+}

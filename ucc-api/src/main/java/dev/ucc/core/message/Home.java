@@ -1,0 +1,20 @@
+package dev.ucc.core.message;
+
+import dev.ucc.core.progress.Operation;
+
+/** What messages need from their team. */
+public interface Home {
+  String name();
+
+  int rank();
+
+  int worldRank(int rank);
+
+  int teamRank(int worldRank);
+
+  /** Fails the team because an operation's memory or data was bad. */
+  void broke(Operation operation, Throwable cause);
+
+  /** Fails the team because a thread that waited for an operation was interrupted. */
+  void interrupted(Operation operation);
+}

@@ -1,0 +1,291 @@
+package dev.ucc.core.message;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import dev.ucc.Buffer;
+import dev.ucc.Status;
+import dev.ucc.Team;
+import dev.ucc.core.link.Connection;
+import dev.ucc.core.link.Network;
+import dev.ucc.core.link.Note;
+import dev.ucc.core.link.Port;
+import dev.ucc.core.link.Stream;
+import dev.ucc.core.progress.Engine;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Matches one team's messages to their receives.
+ *
+ * <p>A small message goes at once, in a note, while the sender has credit. Any other is offered;
+ * its receive accepts it, and the data then follows on the pair's stream in the order of accepting.
+ * So a receive can always pass over earlier messages, and what waits for one stays bounded.
+ *
+ * <p>A note's word 0 is its kind and tag, word 1 the type, and word 2 an offer's number or credit.
+ */
+public final class PostOffice {
+  private static final int EAGER = 0;
+  private static final int OFFER = 1;
+  private static final int ACCEPT = 2;
+  private static final int CREDIT = 3;
+
+  /** What a waiting message costs beyond its data. */
+  private static final int OVERHEAD_BYTES = 128;
+
+  private static final byte[] NO_BODY = {};
+
+  private final Home home;
+  private final Engine engine;
+  private final Network network;
+  private final Port port;
+  private final long team;
+  private final Map<Integer, Correspondent> correspondents = new HashMap<>();
+  private final List<Correspondent> unconnected = new ArrayList<>();
+  private final ArrayDeque<Arrival> arrivals = new ArrayDeque<>();
+  private final ArrayDeque<Receive> unmatched = new ArrayDeque<>();
+  private final Set<MessageOperation> pending = new LinkedHashSet<>();
+
+  public PostOffice(Home home, Engine engine, Network network, long team) {
+    this.home = home;
+    this.engine = engine;
+    this.network = network;
+    this.team = team;
+    port = network.port(team);
+  }
+
+  /** Starts to take the peers' notes. */
+  public void open() {
+    port.listen(this::onNote);
+  }
+
+  public MessageOperation send(Buffer buffer, int destination, int tag, boolean confined) {
+    MemorySegment memory = buffer.segment();
+    long bytes = memory.byteSize();
+    long type = Envelope.code(buffer.type());
+    Send send = new Send(this, memory, destination, tag, confined);
+    if (destination == Team.NO_RANK) {
+      send.end(null);
+    } else if (destination == home.rank()) {
+      MemorySegment copy = Arena.ofAuto().allocate(bytes).copyFrom(memory);
+      arrive(new Arrival(new Envelope(destination, tag, type, bytes), null, copy, 0));
+      send.end(null);
+    } else {
+      Correspondent to = correspondent(destination);
+      Note note;
+      if (bytes <= Note.MAX_BODY_BYTES && bytes + OVERHEAD_BYTES <= to.credit) {
+        byte[] body = memory.toArray(JAVA_BYTE);
+        note = new Note(team, word0(EAGER, tag), type, 0, bytes, body, send::finish);
+        to.credit -= bytes + OVERHEAD_BYTES;
+      } else {
+        note = new Note(team, word0(OFFER, tag), type, to.sent, bytes, NO_BODY, null);
+        to.offered.put(to.sent, send);
+      }
+      to.sent++;
+      pending.add(send);
+      dispatch(to, note);
+    }
+    return send;
+  }
+
+  private void dispatch(Correspondent to, Note note) {
+    if (to.connection != null) {
+      to.connection.send(note);
+      to.connection.flush();
+      return;
+    }
+    if (to.queued.isEmpty()) {
+      unconnected.add(to);
+    }
+    to.queued.addLast(note);
+    step();
+  }
+
+  /** Hands queued notes to the links that have opened, and returns how many those are. */
+  public int step() {
+    int work = 0;
+    for (int i = unconnected.size() - 1; i >= 0; i--) {
+      Connection connection = network.route(home.worldRank(unconnected.get(i).rank), null);
+      if (connection != null) {
+        Correspondent to = unconnected.remove(i);
+        to.connection = connection;
+        to.queued.forEach(connection::send);
+        to.queued.clear();
+        work++;
+      }
+    }
+    return work;
+  }
+
+  /** Starts a receive or, without a buffer, a probe. */
+  public Receive receive(@Nullable Buffer buffer, int source, int tag, boolean confined) {
+    Receive receive = new Receive(this, buffer, source, tag, confined);
+    if (source == Team.NO_RANK) {
+      receive.match(Envelope.NOBODY);
+      receive.end(null);
+      return receive;
+    }
+    pending.add(receive);
+    for (Iterator<Arrival> each = arrivals.iterator(); each.hasNext(); ) {
+      Arrival arrival = each.next();
+      if (arrival.envelope().matches(source, tag)) {
+        if (!receive.isProbe()) {
+          each.remove();
+        }
+        match(receive, arrival);
+        return receive;
+      }
+    }
+    unmatched.addLast(receive);
+    return receive;
+  }
+
+  /** Describes the first matching message that waits. */
+  public Optional<Status> peek(int source, int tag) {
+    if (source == Team.NO_RANK) {
+      return Optional.of(Envelope.NOBODY);
+    }
+    for (Arrival arrival : arrivals) {
+      if (arrival.envelope().matches(source, tag)) {
+        return Optional.of(arrival.envelope());
+      }
+    }
+    return Optional.empty();
+  }
+
+  private void onNote(Connection via, Note note) {
+    Correspondent from = correspondent(home.teamRank(via.peer()));
+    int kind = (int) (note.word0() >>> 32);
+    if (kind == CREDIT) {
+      from.credit += note.word2();
+    } else if (kind == ACCEPT) {
+      Send send = from.offered.remove(note.word2());
+      if (send != null) {
+        send.transfer.of(from.rank, send.memory, 0, note.blockBytes(), note.blockBytes());
+        port.stream(via, Stream.MESSAGES).send(send.transfer);
+      }
+    } else {
+      from.arrived++;
+      Envelope envelope =
+          new Envelope(from.rank, (int) note.word0(), note.word1(), note.blockBytes());
+      MemorySegment data = kind == EAGER ? MemorySegment.ofArray(note.body()) : null;
+      arrive(new Arrival(envelope, via, data, note.word2()));
+    }
+  }
+
+  private void arrive(Arrival arrival) {
+    for (Iterator<Receive> each = unmatched.iterator(); each.hasNext(); ) {
+      Receive receive = each.next();
+      if (arrival.envelope().matches(receive.peer, receive.tag)) {
+        each.remove();
+        match(receive, arrival);
+        if (!receive.isProbe()) {
+          return;
+        }
+      }
+    }
+    arrivals.addLast(arrival);
+  }
+
+  private void match(Receive receive, Arrival arrival) {
+    Envelope envelope = arrival.envelope();
+    long wanted = receive.match(envelope);
+    Connection via = arrival.via();
+    MemorySegment data = arrival.data();
+    if (receive.isProbe()) {
+      receive.finish();
+    } else if (data != null) {
+      if (via != null) {
+        release(correspondent(envelope.source()), via, envelope.bytes() + OVERHEAD_BYTES);
+      }
+      receive.deliver(data.asSlice(0, wanted));
+    } else if (via != null) {
+      via.send(new Note(team, word0(ACCEPT, 0), 0, arrival.offer(), wanted, NO_BODY, null));
+      receive.transfer.of(envelope.source(), receive.memory(), 0, wanted, wanted);
+      port.stream(via, Stream.MESSAGES).receive(receive.transfer);
+      via.flush();
+    }
+  }
+
+  private void release(Correspondent from, Connection via, long bytes) {
+    from.owed += bytes;
+    if (from.owed >= port.window() / 4) {
+      via.send(new Note(team, word0(CREDIT, 0), 0, from.owed, 0, NO_BODY, null));
+      via.flush();
+      from.owed = 0;
+    }
+  }
+
+  private static long word0(int kind, int tag) {
+    return (long) kind << 32 | tag;
+  }
+
+  private Correspondent correspondent(int rank) {
+    return correspondents.computeIfAbsent(rank, _ -> new Correspondent(rank, port.window()));
+  }
+
+  /** Returns the operations that have not ended. */
+  public Collection<MessageOperation> pending() {
+    return pending;
+  }
+
+  /** Returns the sends that have not ended. */
+  public List<MessageOperation> unsent() {
+    return pending.stream().filter(Send.class::isInstance).toList();
+  }
+
+  public boolean hasUnsent() {
+    return pending.stream().anyMatch(Send.class::isInstance);
+  }
+
+  /** Returns how many messages were sent to each member. */
+  public Map<Integer, Long> sentCounts() {
+    Map<Integer, Long> counts = new HashMap<>();
+    correspondents.forEach((rank, each) -> counts.put(rank, each.sent));
+    return counts;
+  }
+
+  /** Ends all operations, each with its own exception. The team has closed its port. */
+  public void failAll(Function<MessageOperation, RuntimeException> exception) {
+    for (MessageOperation operation : pending) {
+      operation.end(exception.apply(operation));
+    }
+    pending.clear();
+    unmatched.clear();
+    arrivals.clear();
+    unconnected.clear();
+    correspondents.values().forEach(each -> each.offered.clear());
+  }
+
+  long arrivedFrom(int rank) {
+    return correspondent(rank).arrived;
+  }
+
+  void withdraw(Receive receive) {
+    unmatched.remove(receive);
+  }
+
+  void end(MessageOperation operation, @Nullable RuntimeException problem) {
+    pending.remove(operation);
+    operation.end(problem);
+  }
+
+  Home home() {
+    return home;
+  }
+
+  Engine engine() {
+    return engine;
+  }
+}
