@@ -17,6 +17,10 @@
       <artifactId>ucc-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.ucc</groupId>
       <artifactId>tl-shm</artifactId>
       <scope>test</scope>
@@ -29,6 +33,12 @@
     <dependency>
       <groupId>dev.ucc</groupId>
       <artifactId>ucc-tools</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
