@@ -22,7 +22,7 @@ final class Loans {
   static final long PROCESS = -1;
 
   private static final long MIN_ALLOCATION_BYTES = 4 * 1024;
-  private static final long MIN_PROCESS_BYTES = Long.getLong("x.cma", 32 * 1024);
+  private static final long MIN_PROCESS_BYTES = 32 * 1024;
 
   private final Board board;
   private final PeerReader reader;
@@ -64,9 +64,7 @@ final class Loans {
         return allocations.get(i).serial();
       }
     }
-    return readsProcesses && (copied || Boolean.getBoolean("x.red")) && bytes >= MIN_PROCESS_BYTES
-        ? PROCESS
-        : NONE;
+    return readsProcesses && copied && bytes >= MIN_PROCESS_BYTES ? PROCESS : NONE;
   }
 
   /** Returns the offset by which peers find the start of a buffer. */

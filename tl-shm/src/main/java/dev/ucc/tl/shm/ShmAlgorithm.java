@@ -44,7 +44,7 @@ record ShmAlgorithm(String name, CollectiveKind kind, Readers readers, boolean d
   private static final String SLICED = "sliced";
 
   /** A direct allreduce reads all other members' data whole; beyond this, slices are quicker. */
-  private static final long DIRECT_READ_BYTES = Long.getLong("x.direct", 32 * 1024);
+  private static final long DIRECT_READ_BYTES = 64 * 1024;
 
   static final List<TlAlgorithm> ALL =
       List.of(

@@ -23,8 +23,8 @@ public final class ShmTransport implements Transport {
   static final Setting<Boolean> READ_PEERS =
       Setting.ofBoolean(
           "UCC_TL_SHM_READ_PEERS",
-          "yes",
-          "Whether to read large buffers straight from other ranks with process_vm_readv, where that is allowed.");
+          "no",
+          "Whether to read large buffers straight from other ranks with process_vm_readv, where that is allowed. It saves a copy but costs system calls, so measure it.");
 
   /** Creates the provider, as {@link java.util.ServiceLoader} does. */
   public ShmTransport() {}

@@ -21,6 +21,7 @@ public final class Engine {
   private static final int ROUNDS_PER_FULL = 64;
   private static final int YIELDS_PER_FULL = 8;
   private static final int SPINS = 256;
+  private static final long SWITCH_NANOS = 2_000;
   private static final long YIELD_NANOS = 1_000_000;
   private static final long MIN_PARK_NANOS = 50_000;
   private static final long MAX_PARK_NANOS = 2_000_000;
@@ -32,11 +33,12 @@ public final class Engine {
   private final AtomicInteger contenders = new AtomicInteger();
   private final List<Follower> followers = new ArrayList<>();
   private final Work work;
-  private final int spins;
+  private final boolean crowded;
   private final Background background;
   private volatile boolean signalled;
   private volatile @Nullable Thread sleeper;
   private boolean driven;
+  private int spins;
   private long waitedNanos;
 
   /**
@@ -46,6 +48,7 @@ public final class Engine {
    */
   public Engine(Work work, boolean crowded, String threadName) {
     this.work = work;
+    this.crowded = crowded;
     spins = crowded ? 0 : SPINS;
     background = new Background(this, threadName);
   }
@@ -229,7 +232,7 @@ public final class Engine {
 
   private void rest(boolean sleep, long idleNanos, long leftNanos) {
     if (!sleep) {
-      Thread.yield();
+      yieldCore();
       return;
     }
     Thread me = Thread.currentThread();
@@ -245,6 +248,17 @@ public final class Engine {
     } finally {
       sleeper = null;
     }
+  }
+
+  /**
+   * Yields, and learns from how long that took whether another thread wants this core. It may be
+   * the awaited rank, if the compiler or another program has the other cores, and then each spin
+   * would only delay it.
+   */
+  private void yieldCore() {
+    long before = System.nanoTime();
+    Thread.yield();
+    spins = crowded || System.nanoTime() - before > SWITCH_NANOS ? 0 : SPINS;
   }
 
   /** Makes the delay that parking adds a small share of the time already waited. */
