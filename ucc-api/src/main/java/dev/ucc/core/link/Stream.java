@@ -113,6 +113,20 @@ public final class Stream {
     backlog.discard();
   }
 
+  /** Returns the signature of the oldest frame if no receive has started for it, else no words. */
+  long[] unclaimed() {
+    if (firstReceive != null || backlog.size() == 0) {
+      return new long[0];
+    }
+    MemorySegment memory = backlog.memory();
+    long at = backlog.start();
+    return new long[] {
+      FrameHeader.word(memory, at, 0),
+      FrameHeader.word(memory, at, 1),
+      FrameHeader.word(memory, at, 2)
+    };
+  }
+
   // Sending: called by FrameWriter.
 
   @Nullable Transfer nextSend() {
