@@ -56,7 +56,10 @@ public final class Algorithms {
           new LinearReduceScatter(REDUCE_SCATTERV),
           new RingReduceScatter(REDUCE_SCATTERV));
 
-  /** For teams on several hosts, over each pair's best link. */
+  /**
+   * For teams on several hosts, over each pair's best link. They stand in one list with the shared
+   * ones, so their names must differ from those.
+   */
   public static final List<Algorithm> HIERARCHICAL =
       List.of(
           new HierarchicalBarrier(),

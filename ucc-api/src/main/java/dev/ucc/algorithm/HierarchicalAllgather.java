@@ -8,7 +8,7 @@ import dev.ucc.CollectiveKind;
  */
 final class HierarchicalAllgather extends Algorithm {
   HierarchicalAllgather() {
-    super("ring", CollectiveKind.ALLGATHER);
+    super("leader_ring", CollectiveKind.ALLGATHER);
   }
 
   @Override

@@ -17,11 +17,11 @@ final class HierarchicalAllreduce extends Algorithm {
   }
 
   static Algorithm byRecursiveDoubling() {
-    return new HierarchicalAllreduce("recursive_doubling", false);
+    return new HierarchicalAllreduce("leader_doubling", false);
   }
 
   static Algorithm byRing() {
-    return new HierarchicalAllreduce("ring", true);
+    return new HierarchicalAllreduce("leader_ring", true);
   }
 
   @Override

@@ -5,7 +5,7 @@ import dev.ucc.CollectiveKind;
 /** Fan-in on each host, a barrier among the hosts' leaders, and fan-out. */
 final class HierarchicalBarrier extends Algorithm {
   HierarchicalBarrier() {
-    super("dissemination", CollectiveKind.BARRIER);
+    super("leader_dissemination", CollectiveKind.BARRIER);
   }
 
   @Override

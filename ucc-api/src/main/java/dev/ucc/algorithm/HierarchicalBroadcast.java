@@ -5,7 +5,7 @@ import dev.ucc.CollectiveKind;
 /** A tree among the hosts' leaders, then one on each host. Each host takes in n bytes, once. */
 final class HierarchicalBroadcast extends Algorithm {
   HierarchicalBroadcast() {
-    super("tree", CollectiveKind.BROADCAST);
+    super("leader_tree", CollectiveKind.BROADCAST);
   }
 
   @Override

@@ -5,7 +5,7 @@ import dev.ucc.CollectiveKind;
 /** A tree on each host, then one among their leaders. Each host sends out n bytes, once. */
 final class HierarchicalReduce extends Algorithm {
   HierarchicalReduce() {
-    super("tree", CollectiveKind.REDUCE);
+    super("leader_tree", CollectiveKind.REDUCE);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.ucc.spi;
 import dev.ucc.MemoryType;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A transport's provider, found by {@link java.util.ServiceLoader}. Name the class both in {@code
@@ -48,6 +49,11 @@ public interface Transport {
     return call.memoryType().equals(MemoryType.HOST)
         ? Optional.empty()
         : Optional.of("it serves host memory only");
+  }
+
+  /** Returns what its reductions promise. The conformance kit holds it to these. */
+  default Set<Promise> promises() {
+    return Promise.all();
   }
 
   /**

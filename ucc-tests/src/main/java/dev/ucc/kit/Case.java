@@ -1,0 +1,78 @@
+package dev.ucc.kit;
+
+import dev.ucc.CollectiveKind;
+import dev.ucc.DataType;
+import dev.ucc.MemoryType;
+import dev.ucc.ReduceOp;
+import dev.ucc.spi.CallShape;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One collective of a sweep, as all ranks know it.
+ *
+ * @param count the elements of a block, or of the longest if they vary
+ * @param seed decides all else that ranks must agree on
+ */
+record Case(Form form, Dataset data, int count, int size, Sharing inPlace, long seed) {
+  /** Which ranks run in place, where they can. */
+  enum Sharing {
+    NONE,
+    ALL,
+    SOME
+  }
+
+  int root() {
+    return dice(-1).nextInt(size);
+  }
+
+  /** Returns the same numbers on every rank that asks with the same key. */
+  SplittableRandom dice(long key) {
+    return new SplittableRandom(seed + key * 0x2545_F491_4F6C_DD1DL);
+  }
+
+  /** Returns the elements that one rank gives towards another's result. */
+  long count(int from, int to) {
+    if (!form.isVariable()) {
+      return count;
+    }
+    int pair = from * size + to;
+    if (form != Form.ALLTOALLV) {
+      pair = form.dividesSource ? to : from;
+    } else if (inPlace != Sharing.NONE) {
+      pair = Math.min(from, to) * size + Math.max(from, to);
+    }
+    SplittableRandom dice = dice(-2L - pair);
+    return switch (dice.nextInt(5)) {
+      case 0 -> 0;
+      case 1, 2 -> count;
+      default -> dice.nextInt(count + 1);
+    };
+  }
+
+  /** Returns what selection knows of this call. */
+  CallShape shape(MemoryType memory, int hosts) {
+    long elements = form.isDivided() ? 0 : count;
+    boolean agreed = !form.isVariable() || form == Form.ALLGATHERV || form == Form.REDUCE_SCATTERV;
+    for (int rank = 0; form.isDivided() && agreed && rank < size; rank++) {
+      elements += count(rank, rank);
+    }
+    return new Shape(
+        form.kind(), data.type, data.op, memory, elements * data.type.byteSize(), size, hosts);
+  }
+
+  private record Shape(
+      CollectiveKind kind,
+      DataType type,
+      @Nullable ReduceOp op,
+      MemoryType memoryType,
+      long bytes,
+      int teamSize,
+      int hosts)
+      implements CallShape {}
+
+  @Override
+  public String toString() {
+    return "%s of %d %s among %d ranks, root %d".formatted(form.kind(), count, data, size, root());
+  }
+}

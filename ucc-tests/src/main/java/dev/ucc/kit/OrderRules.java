@@ -1,0 +1,98 @@
+package dev.ucc.kit;
+
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.ucc.Collective;
+import dev.ucc.Request;
+import dev.ucc.Team;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Checks when collectives complete, on every algorithm. */
+final class OrderRules {
+  private static final Duration GLANCE = Duration.ofMillis(5);
+  private static final int POSTED = 12;
+
+  private OrderRules() {}
+
+  /** Holds each rank back in turn, and sees that nobody who depends on it gets through. */
+  static void barriersWait(Subject subject) {
+    for (Forcing forcing : subject.forcings()) {
+      List<Form> forms =
+          forcing.forms().stream()
+              .filter(
+                  form ->
+                      form.flow == Form.Flow.NONE
+                          && forcing.accepts(Probe.empty(form, forcing.size())))
+              .toList();
+      if (forcing.size() > 1 && !forms.isEmpty()) {
+        Meeting meeting = new Meeting(forcing.size());
+        forcing.job().runLocal(forcing.size(), team -> holdBack(team, forcing, forms, meeting));
+      }
+    }
+  }
+
+  private static void holdBack(Team team, Forcing forcing, List<Form> forms, Meeting meeting) {
+    for (Form form : forms) {
+      for (int late = 0; late < team.size(); late++) {
+        int root = form == Form.FAN_OUT ? late : (late + 1) % team.size();
+        Collective call =
+            switch (form) {
+              case FAN_IN -> Collective.fanIn(root);
+              case FAN_OUT -> Collective.fanOut(root);
+              default -> Collective.barrier();
+            };
+        team.run(call); // Opening links takes long enough to hide a call that does not wait.
+        if (team.rank() == late) {
+          meeting.meet();
+          team.run(call);
+          continue;
+        }
+        Request request = team.post(call);
+        if (form != Form.FAN_IN || team.rank() == root) {
+          assertFalse(
+              request.await(GLANCE),
+              "%s: %s completed on rank %d before rank %d had called it"
+                  .formatted(forcing.describe(form), call, team.rank(), late));
+        }
+        meeting.meet();
+        request.await();
+      }
+    }
+  }
+
+  /** Posts calls of many sizes on two teams, which the ranks take in opposite orders. */
+  static void postedCallsKeepOrder(Subject subject) {
+    for (Forcing forcing : subject.forcings()) {
+      if (forcing.size() > 1 && forcing.size() <= 5 && forcing.forms().contains(Form.ALLREDUCE)) {
+        forcing.job().runLocal(forcing.size(), team -> postOnTwoTeams(subject, team));
+      }
+    }
+  }
+
+  private static void postOnTwoTeams(Subject subject, Team world) {
+    List<Team> teams = List.of(world, world.duplicate());
+    List<Probe> probes = new ArrayList<>();
+    List<Request> requests = new ArrayList<>();
+    try {
+      for (int turn = 0; turn < 2; turn++) {
+        int which = (turn + world.rank()) % 2;
+        for (int i = 0; i < POSTED; i++) {
+          int count = i % 4 == which ? 150_000 : 1 + i;
+          probes.add(new Probe(subject, teams.get(which), count, which * POSTED + i));
+          requests.add(probes.getLast().post());
+        }
+      }
+      teams.forEach(Team::barrier);
+      for (int i = 0; i < requests.size(); i++) {
+        assertTrue(requests.get(i).test(), "a call was incomplete after a later barrier");
+        probes.get(i).assertSummed();
+      }
+    } finally {
+      teams.forEach(Team::close);
+      probes.forEach(Probe::close);
+    }
+  }
+}
