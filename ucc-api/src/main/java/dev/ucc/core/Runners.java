@@ -93,8 +93,12 @@ final class Runners {
     if (runner != null) {
       return runner;
     }
-    runner =
-        members.size() == 1 ? runner("self", Algorithms.alone(call.kind()), null) : select(call);
+    if (members.size() == 1) {
+      Algorithm alone = Algorithms.alone(call.kind());
+      runner = runner("self", alone.name(), alone, null);
+    } else {
+      runner = select(call);
+    }
     if (runner != null) {
       long word1 = Signature.withoutRoot(call.word1());
       cache[slot(call)] = new Known(word1, call.bytes(), call.detail(), runner);
@@ -128,7 +132,7 @@ final class Runners {
       if (awaited != null) {
         return null;
       } else if (lane == null || lane.isReady()) {
-        return runner(choice.transportName(), choice.algorithm(), lane);
+        return runner(choice.transportName(), choice.algorithmName(), choice.algorithm(), lane);
       }
     }
   }
@@ -149,8 +153,9 @@ final class Runners {
     return true;
   }
 
-  private Runner runner(String transport, TlAlgorithm algorithm, @Nullable Lane lane) {
-    String name = String.join("/", algorithm.kind().name(), transport, algorithm.name());
+  private Runner runner(
+      String transport, String algorithmName, TlAlgorithm algorithm, @Nullable Lane lane) {
+    String name = String.join("/", algorithm.kind().name(), transport, algorithmName);
     Runner runner = byName.get(name);
     if (runner == null) {
       TeamMessenger messenger = null;
@@ -165,7 +170,7 @@ final class Runners {
         throw new IllegalStateException(transport + " was selected, but has no part in the team");
       }
       Counts.Tally tally = context.tallies.computeIfAbsent(name, _ -> new Counts.Tally());
-      runner = new Runner(transport, algorithm.name(), task, messenger, tally);
+      runner = new Runner(transport, algorithmName, task, messenger, tally);
       byName.put(name, runner);
     }
     return runner;

@@ -24,17 +24,25 @@ final class Algorithms {
     return found;
   }
 
+  /** Returns names that all differ: a shared algorithm's gets a prefix if the transport has it. */
   List<String> names(CollectiveKind kind) {
     List<String> names = new ArrayList<>();
     for (TlAlgorithm algorithm : of(kind)) {
-      names.add(algorithm.name());
+      String name = algorithm.name();
+      while (indexOf(names, name) >= 0) {
+        name = "shared_".concat(name);
+      }
+      names.add(name);
     }
     return names;
   }
 
-  /** Returns the number of the first algorithm of that name, or -1. Hyphens equal underscores. */
+  /** Returns the number of the algorithm of that name, or -1. Hyphens equal underscores. */
   int indexOf(CollectiveKind kind, String name) {
-    List<String> names = names(kind);
+    return indexOf(names(kind), name);
+  }
+
+  private static int indexOf(List<String> names, String name) {
     for (int i = 0; i < names.size(); i++) {
       if (names.get(i).replace('-', '_').equalsIgnoreCase(name.replace('-', '_'))) {
         return i;

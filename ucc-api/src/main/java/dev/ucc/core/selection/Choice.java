@@ -9,8 +9,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param transport null for {@code hier}, where the core routes each pair over its best link
  * @param algorithm the very object that the transport or the core listed
+ * @param algorithmName what settings call it, which no other of the transport's for the collective
+ *     is called
  */
-public record Choice(@Nullable Transport transport, TlAlgorithm algorithm) {
+public record Choice(@Nullable Transport transport, TlAlgorithm algorithm, String algorithmName) {
   /** Returns the transport's name, or {@code hier}. */
   public String transportName() {
     return transport == null ? Candidate.HIER : transport.name();
@@ -18,6 +20,6 @@ public record Choice(@Nullable Transport transport, TlAlgorithm algorithm) {
 
   @Override
   public String toString() {
-    return transportName() + "/" + algorithm.name();
+    return transportName() + "/" + algorithmName;
   }
 }

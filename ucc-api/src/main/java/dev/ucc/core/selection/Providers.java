@@ -127,14 +127,17 @@ final class Providers {
                 + ", and the core adds TUNE and LAZY_INIT");
       }
     }
+    Set<String> listed = new HashSet<>();
     for (TlAlgorithm algorithm : transport.algorithms()) {
       if (!consistsOf(algorithm.name(), "abcdefghijklmnopqrstuvwxyz0123456789_-")
-          || consistsOf(algorithm.name(), "0123456789")) {
+          || consistsOf(algorithm.name(), "0123456789")
+          || !listed.add(
+              String.join("/", algorithm.kind().name(), algorithm.name().replace('-', '_')))) {
         throw new ConfigException(
             describe(transport)
                 + " has an algorithm named \""
                 + algorithm.name()
-                + "\"; a name has lower-case letters, and may have digits, _ and -");
+                + "\"; a name has lower-case letters, may have digits, _ and -, and is used once for a collective");
       }
     }
   }

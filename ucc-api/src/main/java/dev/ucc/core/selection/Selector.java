@@ -109,7 +109,8 @@ public final class Selector {
       if (algorithm == null) {
         reasons.put(candidate.name(), noAlgorithm(algorithms, call));
       } else {
-        best = new Winner(new Choice(candidate.transport(), algorithm), verdict.score());
+        String name = candidate.algorithms().names(call.kind()).get(algorithms.indexOf(algorithm));
+        best = new Winner(new Choice(candidate.transport(), algorithm, name), verdict.score());
       }
     }
     return best;

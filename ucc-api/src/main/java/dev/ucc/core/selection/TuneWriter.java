@@ -86,9 +86,7 @@ final class TuneWriter {
     if (verdict.algorithm() == Tune.UNSET || verdict.score() == 0) {
       return effect;
     }
-    String name = tune.algorithms().names(kind).get(verdict.algorithm());
-    boolean hidden = tune.algorithms().indexOf(kind, name) != verdict.algorithm();
-    return effect + ":@" + (hidden ? verdict.algorithm() : name);
+    return effect + ":@" + tune.algorithms().names(kind).get(verdict.algorithm());
   }
 
   private static <T> List<Run<T>> runs(List<Range> cells, LongFunction<T> valueAt) {
