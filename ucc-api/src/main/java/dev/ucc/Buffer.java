@@ -1,5 +1,7 @@
 package dev.ucc;
 
+import static dev.ucc.Nulls.given;
+
 import dev.ucc.reduce.Halves;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -18,6 +20,10 @@ import java.nio.ShortBuffer;
  * arena's memory; posted calls need a shared, automatic or global arena.
  */
 public final class Buffer {
+  private static final String ARRAY = "Buffer.of: the array";
+  private static final String NIO = "Buffer.of: the buffer";
+  private static final String TYPE = "Buffer.of: the type";
+
   private final MemorySegment segment;
   private final DataType type;
   private final long count;
@@ -30,43 +36,43 @@ public final class Buffer {
 
   /** Views an array as {@link DataType#INT8}. */
   public static Buffer of(byte[] array) {
-    return new Buffer(MemorySegment.ofArray(array), DataType.INT8, array.length);
+    return new Buffer(MemorySegment.ofArray(given(array, ARRAY)), DataType.INT8, array.length);
   }
 
   /** Views an array as {@link DataType#INT16}. */
   public static Buffer of(short[] array) {
-    return new Buffer(MemorySegment.ofArray(array), DataType.INT16, array.length);
+    return new Buffer(MemorySegment.ofArray(given(array, ARRAY)), DataType.INT16, array.length);
   }
 
   /** Views an array as {@link DataType#UINT16}. */
   public static Buffer of(char[] array) {
-    return new Buffer(MemorySegment.ofArray(array), DataType.UINT16, array.length);
+    return new Buffer(MemorySegment.ofArray(given(array, ARRAY)), DataType.UINT16, array.length);
   }
 
   /** Views an array as {@link DataType#INT32}. */
   public static Buffer of(int[] array) {
-    return new Buffer(MemorySegment.ofArray(array), DataType.INT32, array.length);
+    return new Buffer(MemorySegment.ofArray(given(array, ARRAY)), DataType.INT32, array.length);
   }
 
   /** Views an array as {@link DataType#INT64}. */
   public static Buffer of(long[] array) {
-    return new Buffer(MemorySegment.ofArray(array), DataType.INT64, array.length);
+    return new Buffer(MemorySegment.ofArray(given(array, ARRAY)), DataType.INT64, array.length);
   }
 
   /** Views an array as {@link DataType#FLOAT32}. */
   public static Buffer of(float[] array) {
-    return new Buffer(MemorySegment.ofArray(array), DataType.FLOAT32, array.length);
+    return new Buffer(MemorySegment.ofArray(given(array, ARRAY)), DataType.FLOAT32, array.length);
   }
 
   /** Views an array as {@link DataType#FLOAT64}. */
   public static Buffer of(double[] array) {
-    return new Buffer(MemorySegment.ofArray(array), DataType.FLOAT64, array.length);
+    return new Buffer(MemorySegment.ofArray(given(array, ARRAY)), DataType.FLOAT64, array.length);
   }
 
   /** Views a segment, at any alignment, which must hold a whole number of elements. */
   public static Buffer of(MemorySegment segment, DataType type) {
-    long bytes = segment.byteSize();
-    if (bytes % type.byteSize() != 0) {
+    long bytes = given(segment, "Buffer.of: the segment").byteSize();
+    if (bytes % given(type, TYPE).byteSize() != 0) {
       throw new IllegalArgumentException(
           "Buffer.of: %d bytes are not a whole number of %s elements, which take %d each"
               .formatted(bytes, type, type.byteSize()));
@@ -84,37 +90,37 @@ public final class Buffer {
    * buffer must be in native order.
    */
   public static Buffer of(ByteBuffer buffer, DataType type) {
-    return ofNio(buffer, buffer.order(), type);
+    return ofNio(buffer, given(buffer, NIO).order(), given(type, TYPE));
   }
 
   /** Views the elements from position to limit. The buffer must be in native order. */
   public static Buffer of(ShortBuffer buffer) {
-    return ofNio(buffer, buffer.order(), DataType.INT16);
+    return ofNio(buffer, given(buffer, NIO).order(), DataType.INT16);
   }
 
   /** Views the elements from position to limit. The buffer must be in native order. */
   public static Buffer of(CharBuffer buffer) {
-    return ofNio(buffer, buffer.order(), DataType.UINT16);
+    return ofNio(buffer, given(buffer, NIO).order(), DataType.UINT16);
   }
 
   /** Views the elements from position to limit. The buffer must be in native order. */
   public static Buffer of(IntBuffer buffer) {
-    return ofNio(buffer, buffer.order(), DataType.INT32);
+    return ofNio(buffer, given(buffer, NIO).order(), DataType.INT32);
   }
 
   /** Views the elements from position to limit. The buffer must be in native order. */
   public static Buffer of(LongBuffer buffer) {
-    return ofNio(buffer, buffer.order(), DataType.INT64);
+    return ofNio(buffer, given(buffer, NIO).order(), DataType.INT64);
   }
 
   /** Views the elements from position to limit. The buffer must be in native order. */
   public static Buffer of(FloatBuffer buffer) {
-    return ofNio(buffer, buffer.order(), DataType.FLOAT32);
+    return ofNio(buffer, given(buffer, NIO).order(), DataType.FLOAT32);
   }
 
   /** Views the elements from position to limit. The buffer must be in native order. */
   public static Buffer of(DoubleBuffer buffer) {
-    return ofNio(buffer, buffer.order(), DataType.FLOAT64);
+    return ofNio(buffer, given(buffer, NIO).order(), DataType.FLOAT64);
   }
 
   private static Buffer ofNio(java.nio.Buffer buffer, ByteOrder order, DataType type) {
@@ -162,7 +168,7 @@ public final class Buffer {
    * short[n]).as(DataType.BFLOAT16)}.
    */
   public Buffer as(DataType type) {
-    return of(segment, type);
+    return of(segment, given(type, "as: the type"));
   }
 
   /**
@@ -174,7 +180,7 @@ public final class Buffer {
    *     buffer, or a conversion between overlapping buffers
    */
   public void copyFrom(Buffer source) {
-    if (source.count != count) {
+    if (given(source, "copyFrom: the source").count != count) {
       throw cannotCopy(source, "the counts differ");
     } else if (segment.isReadOnly()) {
       throw cannotCopy(source, "the destination is read-only");

@@ -1,5 +1,7 @@
 package dev.ucc;
 
+import static dev.ucc.Nulls.given;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -115,7 +117,7 @@ public final class DataType {
    * user's operator} reduces it. Types with the same name and size are equal, on every rank.
    */
   public static DataType of(String name, int byteSize) {
-    if (name.isBlank()) {
+    if (given(name, "DataType.of: the name").isBlank()) {
       throw new IllegalArgumentException("DataType.of: the name is blank");
     }
     if (byteSize < 1) {

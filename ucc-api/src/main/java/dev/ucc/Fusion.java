@@ -1,12 +1,15 @@
 package dev.ucc;
 
+import static dev.ucc.Nulls.given;
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Reduces many buffers in few calls, by packing the small ones of each type into buckets. */
 final class Fusion {
@@ -17,18 +20,19 @@ final class Fusion {
 
   private Fusion() {}
 
-  static void allreduce(Team team, @Nullable List<Buffer> buffers, ReduceOp op) {
-    if (buffers == null) {
-      throw new IllegalArgumentException("allreduce: the list of buffers is null");
-    }
+  static void allreduce(Team team, List<Buffer> buffers, ReduceOp op) {
+    given(buffers, "allreduce: the list of buffers");
+    given(op, "allreduce: the operator");
     // Lists that differ between ranks could still fill equal buckets, so compare them first.
     long shape = 1;
     Map<DataType, List<Buffer>> byType = new LinkedHashMap<>();
     for (Buffer buffer : buffers) {
+      given(buffer, "allreduce: a buffer in the list");
       team.prepare(Collective.allreduce(buffer, op)); // All are checked before any is sent.
       byType.computeIfAbsent(buffer.type(), _ -> new ArrayList<>()).add(buffer);
       shape = (shape * 1_000_003 + buffer.count()) * 1_000_003 + buffer.type().hashCode();
     }
+    checkApart(buffers);
     checkAgreed(team, shape, buffers.size());
     for (List<Buffer> sameType : byType.values()) {
       List<Buffer> bucket = new ArrayList<>();
@@ -49,6 +53,33 @@ final class Fusion {
       }
       if (!bucket.isEmpty()) {
         reduce(team, bucket, bucketBytes, op);
+      }
+    }
+  }
+
+  /** Memory that is listed twice would be reduced once or twice, depending on its size. */
+  private static void checkApart(List<Buffer> buffers) {
+    record Entry(int index, long start, long end) {}
+    Object offHeap = new Object();
+    IdentityHashMap<Object, List<Entry>> byBase = new IdentityHashMap<>();
+    int index = 0;
+    for (Buffer buffer : buffers) {
+      MemorySegment memory = buffer.segment();
+      if (memory.byteSize() > 0) {
+        byBase
+            .computeIfAbsent(memory.heapBase().orElse(offHeap), _ -> new ArrayList<>())
+            .add(new Entry(index, memory.address(), memory.address() + memory.byteSize()));
+      }
+      index++;
+    }
+    for (List<Entry> entries : byBase.values()) {
+      entries.sort(Comparator.comparingLong(Entry::start));
+      for (int i = 1; i < entries.size(); i++) {
+        if (entries.get(i).start() < entries.get(i - 1).end()) {
+          throw new IllegalArgumentException(
+              "allreduce: buffers %d and %d of the list overlap; they must be separate"
+                  .formatted(entries.get(i - 1).index(), entries.get(i).index()));
+        }
       }
     }
   }

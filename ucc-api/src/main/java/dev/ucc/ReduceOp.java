@@ -4,10 +4,10 @@ import static dev.ucc.DataType.Family.COMPLEX;
 import static dev.ucc.DataType.Family.INTEGER;
 import static dev.ucc.DataType.Family.PAIR;
 import static dev.ucc.DataType.Family.REAL;
+import static dev.ucc.Nulls.given;
 
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -98,14 +98,14 @@ public final class ReduceOp {
    * commute is applied in rank order.
    */
   public static ReduceOp of(String name, boolean commutes, Combiner combiner) {
-    if (name.isBlank()) {
+    if (given(name, "ReduceOp.of: the name").isBlank()) {
       throw new IllegalArgumentException("ReduceOp.of: the name is blank");
     }
     return new ReduceOp(
         name,
         EnumSet.allOf(DataType.Family.class),
         commutes,
-        Objects.requireNonNull(combiner, "combiner"));
+        given(combiner, "ReduceOp.of: the combiner"));
   }
 
   /** Returns the constants of this class. Later releases may add more. */

@@ -1,8 +1,10 @@
 package dev.ucc;
 
+import static dev.ucc.Nulls.given;
+
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Collection;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -41,11 +43,14 @@ public interface Request {
 
   /** Waits for all, even if some fail, and then throws the first failure. */
   static void awaitAll(Request... requests) {
-    awaitAll(List.of(requests));
+    awaitAll(Arrays.asList(given(requests, "awaitAll: the array")));
   }
 
   /** Waits for all, even if some fail, and then throws the first failure. */
   static void awaitAll(Collection<? extends Request> requests) {
+    for (Request request : given(requests, "awaitAll: the collection")) {
+      given(request, "awaitAll: a request");
+    }
     RuntimeException first = null;
     for (Request request : requests) {
       try {

@@ -103,7 +103,10 @@ public interface Team extends AutoCloseable {
     return values[0];
   }
 
-  /** Reduces each buffer in place, fusing the small ones of each type into a few calls. */
+  /**
+   * Reduces each buffer in place, fusing the small ones of each type into a few calls. The buffers
+   * must not overlap.
+   */
   default void allreduce(List<Buffer> buffers, ReduceOp op) {
     Fusion.allreduce(this, buffers, op);
   }
@@ -222,8 +225,8 @@ public interface Team extends AutoCloseable {
 
   /**
    * Sends a message with a tag from 0 up, and returns once the buffer may be used again. For a
-   * large message that is after the receive has started. Messages from one rank to another match in
-   * the order of sending, and have no order with collectives.
+   * large message to another rank that is after the receive has started. Messages from one rank to
+   * another match in the order of sending, and have no order with collectives.
    */
   void send(Buffer buffer, int destination, int tag);
 
@@ -232,9 +235,11 @@ public interface Team extends AutoCloseable {
 
   /**
    * Receives the first matching message, which may be shorter than the buffer. Its type must be the
-   * buffer's, unless one of them is {@link DataType#INT8}.
+   * buffer's, unless it is empty or one of them is {@link DataType#INT8}. After either of these
+   * exceptions the message is gone, and the team goes on working.
    *
    * @throws MessageTruncatedException if the message is longer
+   * @throws CollectiveMismatchException if it has another type
    */
   Status receive(Buffer buffer, int source, int tag);
 
@@ -273,7 +278,10 @@ public interface Team extends AutoCloseable {
    */
   Buffer allocate(DataType type, long count);
 
-  /** Frees a buffer that {@link #allocate} returned. This involves no other rank. */
+  /**
+   * Frees a buffer that {@link #allocate} returned, and that no unfinished call uses. This involves
+   * no other rank.
+   */
   void free(Buffer buffer);
 
   /** Sets how long this member's calls wait before they fail, in place of {@code UCC_TIMEOUT}. */

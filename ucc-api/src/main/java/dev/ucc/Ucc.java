@@ -1,5 +1,7 @@
 package dev.ucc;
 
+import static dev.ucc.Nulls.given;
+
 import dev.ucc.core.LocalJob;
 import dev.ucc.core.Startup;
 import dev.ucc.spi.Transport;
@@ -84,7 +86,10 @@ public final class Ucc {
      *     job's secret, so it should be private to the job.
      */
     public Builder join(int rank, int size, Function<byte[], List<byte[]>> allgather) {
-      meeting = new Startup.Meeting(rank, size, given(allgather, "join: the allgather"));
+      given(allgather, "join: the allgather");
+      meeting =
+          new Startup.Meeting(
+              rank, size, own -> given(allgather.apply(own), "init: what the allgather returned"));
       return this;
     }
 
@@ -110,22 +115,17 @@ public final class Ucc {
     /** As {@link #runLocal}, and returns each rank's result, in rank order. */
     public <T extends @Nullable Object> List<T> callLocal(int ranks, Function<Team, T> body) {
       if (meeting != null) {
-        throw new IllegalArgumentException("a local run starts its own ranks, so it cannot join");
+        throw new IllegalArgumentException("runLocal: it starts its own ranks, so it cannot join");
       }
       return LocalJob.run(ranks, this::settingsOf, transports, given(body, "callLocal: the body"));
     }
 
     private Map<String, String> settingsOf(int rank) {
       Map<String, String> all = new LinkedHashMap<>(settings);
-      settingsByRank.forEach((name, value) -> all.put(name, value.apply(rank)));
+      settingsByRank.forEach(
+          (name, value) ->
+              all.put(name, given(value.apply(rank), "setByRank: " + name + " of rank " + rank)));
       return all;
-    }
-
-    private static <T> T given(@Nullable T value, String what) {
-      if (value == null) {
-        throw new IllegalArgumentException(what + " is null");
-      }
-      return value;
     }
   }
 }

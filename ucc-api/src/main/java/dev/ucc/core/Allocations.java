@@ -6,6 +6,8 @@ import dev.ucc.DataType;
 import dev.ucc.ReduceOp;
 import dev.ucc.core.call.Checks;
 import dev.ucc.core.call.Purpose;
+import dev.ucc.core.message.MessageOperation;
+import dev.ucc.core.progress.Operation;
 import dev.ucc.spi.TlAllocation;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -33,6 +35,7 @@ final class Allocations {
     if (count < 0 || count > most) {
       throw Checks.bad("allocate", "the count is " + count + "; it must be from 0 to " + most);
     }
+    team.checkOpen("allocate");
     long bytes = count * elementBytes;
     for (Lane lane : team.runners.lanes()) {
       if (lane.carrier().transport().algorithms().isEmpty()) {
@@ -45,7 +48,7 @@ final class Allocations {
         return Buffer.of(shared.segment(), type);
       }
     }
-    team.checkOpen("allocate");
+    team.checkOpen("allocate"); // Another thread may have closed the team during a wait.
     Arena arena = Arena.ofShared();
     MemorySegment memory = arena.allocate(bytes, 64);
     held.add(new Held(memory, arena::close));
@@ -97,10 +100,12 @@ final class Allocations {
 
   @SuppressWarnings("ReferenceEquality") // Empty segments of different allocations may be equal.
   void free(Buffer buffer) {
+    team.checkOpen("free");
     for (int i = 0; i < held.size(); i++) {
       MemorySegment memory = held.get(i).memory();
       if (memory.scope() == buffer.segment().scope()
           && memory.byteSize() == buffer.segment().byteSize()) {
+        checkUnused(buffer);
         held.get(i).release().run();
         held.remove(i);
         return;
@@ -108,6 +113,26 @@ final class Allocations {
     }
     throw Checks.bad(
         "free", buffer + " is not a whole buffer that this team has allocated and not yet freed");
+  }
+
+  /** Freeing memory under a call would fail that call's team, which may be any of the context's. */
+  private void checkUnused(Buffer buffer) {
+    for (CoreTeam each : team.context.teams.all()) {
+      for (Call call = each.queue.head(); call != null; call = call.next) {
+        checkUnused(buffer, call, call.source());
+        checkUnused(buffer, call, call.destination());
+      }
+      for (MessageOperation message : each.post.pending()) {
+        checkUnused(buffer, message, message.memory());
+      }
+    }
+  }
+
+  private static void checkUnused(Buffer buffer, Operation user, MemorySegment used) {
+    if (used.scope().equals(buffer.segment().scope())) {
+      throw Checks.bad(
+          "free", buffer + " is in use by " + user.describe() + "; wait for that first");
+    }
   }
 
   void freeAll() {

@@ -22,6 +22,7 @@ final class Offspring {
   }
 
   Members split(int color, int key) {
+    parent.checkOpen("split");
     int[] all = new int[2 * parent.size()];
     Collective exchange = Collective.allgather(Buffer.of(new int[] {color, key}), Buffer.of(all));
     long number = parent.runLocked(exchange, Purpose.SPLIT, null);

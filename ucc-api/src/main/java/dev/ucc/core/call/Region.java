@@ -51,7 +51,12 @@ public final class Region {
     for (int rank = 0; rank < size; rank++) {
       long length = given.count(rank);
       long start = given.displacement(rank);
-      if (length < 0 || start < 0 || (length > 0 && length > count - start)) {
+      if (length < 0 || start < 0) {
+        throw Checks.bad(
+            kind,
+            "rank %d's block of the %s has %d elements at %d; both must be 0 or more"
+                .formatted(rank, name, length, start));
+      } else if (length > 0 && length > count - start) {
         throw Checks.bad(
             kind,
             "rank %d's block, of %d elements at %d, is outside the %s of %d elements"

@@ -29,6 +29,7 @@ record Envelope(int source, int tag, long type, long bytes) implements Status {
   /** Returns whether the message can be taken as elements of a type. */
   boolean fits(DataType wanted) {
     return type == code(wanted)
+        || bytes == 0
         || wanted.equals(DataType.INT8)
         || (type == code(DataType.INT8) && bytes % wanted.byteSize() == 0);
   }

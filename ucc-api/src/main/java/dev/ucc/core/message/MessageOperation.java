@@ -3,6 +3,7 @@ package dev.ucc.core.message;
 import dev.ucc.Team;
 import dev.ucc.core.link.Transfer;
 import dev.ucc.core.progress.Operation;
+import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** A send, a receive or a probe. */
@@ -26,6 +27,9 @@ public abstract class MessageOperation extends Operation implements Transfer.Own
   public int peer() {
     return peer;
   }
+
+  /** Returns the user's buffer, which for a probe is empty. */
+  public abstract MemorySegment memory();
 
   /** Says what the other rank would have to do, such as {@code sending a message with tag 3}. */
   public abstract String need();

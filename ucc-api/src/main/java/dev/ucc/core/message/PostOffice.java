@@ -78,7 +78,10 @@ public final class PostOffice {
     if (destination == Team.NO_RANK) {
       send.end(null);
     } else if (destination == home.rank()) {
-      MemorySegment copy = Arena.ofAuto().allocate(bytes).copyFrom(memory);
+      MemorySegment copy =
+          bytes <= Note.MAX_BODY_BYTES
+              ? MemorySegment.ofArray(memory.toArray(JAVA_BYTE))
+              : Arena.ofAuto().allocate(bytes).copyFrom(memory);
       arrive(new Arrival(new Envelope(destination, tag, type, bytes), null, copy, 0));
       send.end(null);
     } else {
@@ -172,7 +175,7 @@ public final class PostOffice {
     } else if (kind == ACCEPT) {
       Send send = from.offered.remove(note.word2());
       if (send != null) {
-        send.transfer.of(from.rank, send.memory, 0, note.blockBytes(), note.blockBytes());
+        send.transfer.of(from.rank, send.memory(), 0, note.blockBytes(), note.blockBytes());
         port.stream(via, Stream.MESSAGES).send(send.transfer);
       }
     } else {

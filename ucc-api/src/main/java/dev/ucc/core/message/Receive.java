@@ -36,7 +36,8 @@ public final class Receive extends MessageOperation {
         : Math.min(matched.bytes(), buffer.segment().byteSize());
   }
 
-  MemorySegment memory() {
+  @Override
+  public MemorySegment memory() {
     return buffer == null ? MemorySegment.NULL : buffer.segment();
   }
 

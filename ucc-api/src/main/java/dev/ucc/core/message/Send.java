@@ -4,11 +4,16 @@ import java.lang.foreign.MemorySegment;
 
 /** A message on its way out. */
 final class Send extends MessageOperation {
-  final MemorySegment memory;
+  private final MemorySegment memory;
 
   Send(PostOffice office, MemorySegment memory, int destination, int tag, boolean confined) {
     super(office, destination, tag, confined);
     this.memory = memory;
+  }
+
+  @Override
+  public MemorySegment memory() {
+    return memory;
   }
 
   @Override
