@@ -54,4 +54,40 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The single-file examples belong to no module, so they are linted beside their launcher. -->
+    <profile>
+      <id>lint-examples</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>examples</id>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
+                <configuration>
+                  <compileSourceRoots>${project.basedir}/../examples</compileSourceRoots>
+                  <testIncludes>*.java</testIncludes>
+                  <outputDirectory>${project.build.directory}/examples</outputDirectory>
+                  <useModulePath>false</useModulePath>
+                  <compilerArgs combine.children="append">
+                    <arg>${errorprone} -Xep:NullAway:OFF -Xep:DefaultPackage:OFF</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
