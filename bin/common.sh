@@ -19,6 +19,7 @@ try_jdk() {
   while IFS= read -r line || [[ $line ]]; do
     if [[ $line =~ ^JAVA_VERSION=\"([0-9]+) ]] && ((BASH_REMATCH[1] >= java_release)); then
       jdk=$1
+      jdk_name=${line//[!0-9.]/} # An archive of classes suits only the JDK that made it.
       return 0
     fi
   done <"$1/release"
@@ -118,13 +119,37 @@ compile() {
   cp "$1"/ucc-tools/target/ucc-tools-*.jar "$1/ucc-tools/target/lib/"
 }
 
-# Records the classes that a small job loads into the launcher, javac's too, so that later starts
-# map them ready-made. The commands work without the archive, only more slowly.
+# Records the classes that a small job loads, so that later starts map them ready-made: one archive
+# for the launcher and javac, and one for the ranks. The commands work without them, only more slowly.
 archive_classes() {
-  echo 'void main() { IO.println(List.of(1).stream().map(i -> "" + i).toList()); }' >"$2/Job.java"
-  if (XDG_CACHE_HOME=$2 exec_java "$1" "-XX:ArchiveClassesAtExit=$2/tools.jsa" \
-    dev.ucc.tools.UccrunCommand -n 1 "$2/Job.java") >/dev/null 2>&1 && [[ -f $2/tools.jsa ]]; then
-    mv -f "$2/tools.jsa" "$1/"
+  local lists library
+  cat >"$2/Job.java" <<'JAVA'
+import dev.ucc.*;
+import dev.ucc.Buffer;
+
+void main() {
+  try (Context context = Ucc.init()) {
+    Team world = context.world();
+    world.barrier();
+    world.broadcast(Buffer.of(new int[1 << 18]), 0);
+    world.allreduce(List.of(Buffer.of(new float[1 << 18]), Buffer.of(new double[1])), ReduceOp.SUM);
+    world.post(Collective.allgather(Buffer.of(new long[1]), Buffer.of(new long[2]))).await();
+    IO.println(Stream.of(world.allreduce(1L, ReduceOp.MAX)).map(i -> "%s".formatted(i) + i).toList());
+  }
+}
+JAVA
+  # The allgather goes over TCP, so that the job loads both transports.
+  (XDG_CACHE_HOME=$2 exec_java "$1" "-XX:ArchiveClassesAtExit=$2/tools.jsa" \
+    dev.ucc.tools.UccrunCommand -n 2 --timeout 1m -x UCC_TLS=all -x UCC_TL_SHM_TUNE=allgather:0 \
+    "-J-XX:DumpLoadedClassList=$2/rank-%p.classes" "$2/Job.java") >/dev/null 2>&1 || return 0
+  lists=("$2"/rank-*.classes)
+  [[ -f $2/tools.jsa && -f ${lists[0]} ]] || return 0
+  mv -f "$2/tools.jsa" "$1/tools-$jdk_name.jsa"
+  library=$(exec_java "$1" "-XX:SharedArchiveFile=$1/tools-$jdk_name.jsa" dev.ucc.tools.UccCommand classpath)
+  if env -u JAVA_TOOL_OPTIONS -u JDK_JAVA_OPTIONS -u _JAVA_OPTIONS "$jdk/bin/java" -Xshare:dump \
+    "-XX:SharedClassListFile=${lists[0]}" "-XX:SharedArchiveFile=$2/ranks.jsa" -cp "$library" \
+    --enable-native-access=ALL-UNNAMED --add-modules=jdk.incubator.vector >/dev/null 2>&1; then
+    mv -f "$2/ranks.jsa" "$1/ranks-$jdk_name.jsa"
   fi
 }
 
@@ -171,6 +196,7 @@ exec_tool() {
   elif [[ ! -d $root/lib ]]; then
     die "$root holds neither lib/ with UCC's jars nor the sources to build them from"
   fi
-  [[ -f $home/tools.jsa ]] && set -- "-XX:SharedArchiveFile=$home/tools.jsa" "$@"
+  [[ -f $home/tools-$jdk_name.jsa ]] && set -- "-XX:SharedArchiveFile=$home/tools-$jdk_name.jsa" "$@"
+  [[ -f $home/ranks-$jdk_name.jsa ]] && set -- "-Duccrun.archive=$home/ranks-$jdk_name.jsa" "$@"
   exec_java "$home" "$@"
 }

@@ -11,15 +11,11 @@ final class HeapShare {
 
   private HeapShare() {}
 
-  /** Returns the options for each of so many ranks on this host, or in this container. */
-  static List<String> options(int localRanks) {
-    long memoryBytes =
-        ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
-    // Unlike -Xmx, these give way to an -Xmx or -Xms from anywhere. A percentage alone would not
-    // do, because the JVM raises a small result to about 128 MiB.
-    return List.of(
-        "-XX:MaxRAMPercentage=" + HEAPS_PERCENT,
-        "-XX:ErgoHeapSizeLimit=" + bytes(memoryBytes, localRanks));
+  /** Returns the limit for each of so many ranks on this host, or in this container. */
+  static long bytes(int localRanks) {
+    return bytes(
+        ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize(),
+        localRanks);
   }
 
   /** Rounds down to what the JVM would round up to: a multiple of its collector's region. */
@@ -27,5 +23,12 @@ final class HeapShare {
     long share = memoryBytes / 100 * HEAPS_PERCENT / localRanks;
     long unit = Math.max(2 * MIB, Long.highestOneBit(share) / 256);
     return Math.max(unit, share / unit * unit);
+  }
+
+  /** Returns the options that set a limit. */
+  static List<String> options(long limitBytes) {
+    // Unlike -Xmx, these give way to an -Xmx or -Xms from anywhere. A percentage alone would not
+    // do, because the JVM raises a small result to about 128 MiB.
+    return List.of("-XX:MaxRAMPercentage=" + HEAPS_PERCENT, "-XX:ErgoHeapSizeLimit=" + limitBytes);
   }
 }

@@ -14,6 +14,12 @@ public final class RankJvm {
   public static final String INCUBATOR_WARNING =
       "WARNING: Using incubator modules: jdk.incubator.vector";
 
+  /**
+   * Time, level, logger and message. The JDK's own format takes two lines, which ranks would mix.
+   */
+  private static final String ONE_LINE_LOG =
+      "-Djava.util.logging.SimpleFormatter.format=%1$tT.%1$tL %4$s %3$s: %5$s%6$s%n";
+
   /** The variables from which a JVM takes further options. */
   private static final List<String> OPTION_VARIABLES =
       List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
@@ -21,12 +27,19 @@ public final class RankJvm {
   private RankJvm() {}
 
   /** Returns the command up to the main class. The user's options come last, and so they win. */
-  static List<String> command(int localRanks, Invocation invocation, ClassPath classPath) {
+  public static List<String> command(int localRanks, Invocation invocation, ClassPath classPath) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(FAST_PATH_FLAGS);
-    if (!setsOwnPercentage(invocation)) {
-      command.addAll(HeapShare.options(localRanks));
+    String usersOptions = usersOptions(invocation);
+    long heapBytes = HeapShare.bytes(localRanks);
+    command.addAll(
+        ClassArchive.options(System.getProperty(ClassArchive.PROPERTY), heapBytes, usersOptions));
+    if (!usersOptions.contains("-XX:MaxRAMPercentage=")) {
+      command.addAll(HeapShare.options(heapBytes));
+    }
+    if (!usersOptions.contains("-Djava.util.logging.")) {
+      command.add(ONE_LINE_LOG);
     }
     // Vector code is slow until it is compiled, so have that happen early.
     command.add("-XX:CompileCommand=quiet");
@@ -40,11 +53,11 @@ public final class RankJvm {
     return command;
   }
 
-  private static boolean setsOwnPercentage(Invocation invocation) {
+  private static String usersOptions(Invocation invocation) {
     StringBuilder options = new StringBuilder(String.join(" ", invocation.jvmOptions()));
     for (String variable : OPTION_VARIABLES) {
       options.append(' ').append(invocation.variable(variable).orElse(""));
     }
-    return options.indexOf("-XX:MaxRAMPercentage=") >= 0;
+    return options.toString();
   }
 }
