@@ -12,6 +12,14 @@ module dev.ucc {
   exports dev.ucc.spi;
   exports dev.ucc.bootstrap to
       dev.ucc.tools;
+  exports dev.ucc.config to
+      dev.ucc.tools;
+  exports dev.ucc.core to
+      dev.ucc.tools;
+  exports dev.ucc.core.selection to
+      dev.ucc.tools;
+  exports dev.ucc.reduce to
+      dev.ucc.tools;
 
   uses dev.ucc.spi.Transport;
 }

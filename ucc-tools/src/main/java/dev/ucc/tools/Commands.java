@@ -24,9 +24,13 @@ final class Commands {
         .execute(args);
   }
 
-  private static void addHelp(CommandSpec spec) {
+  static String version() {
     String version = Commands.class.getPackage().getImplementationVersion();
-    spec.version(spec.root().name() + " " + Objects.requireNonNullElse(version, "(unpackaged)"))
+    return Objects.requireNonNullElse(version, "(unpackaged)");
+  }
+
+  private static void addHelp(CommandSpec spec) {
+    spec.version(spec.root().name() + " " + version())
         .addOption(
             OptionSpec.builder("-h", "--help")
                 .usageHelp(true)

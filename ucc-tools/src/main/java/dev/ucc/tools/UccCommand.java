@@ -28,6 +28,8 @@ public final class UccCommand {
 
   private static List<CommandSpec> subcommands() {
     return List.of(
+        InfoCommand.spec(),
+        PerfCommand.spec(),
         printing(
             "classpath",
             "Print the class path of the library.",

@@ -1,0 +1,34 @@
+package dev.ucc.tools.perf;
+
+import dev.ucc.Context;
+import dev.ucc.Team;
+import dev.ucc.Ucc;
+import dev.ucc.UccException;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A rank of {@code ucc perf}. Rank 0 prints the table. */
+public final class PerfMain {
+  private PerfMain() {}
+
+  /** Takes the words of {@link Experiment#parse}. */
+  public static void main(String[] args) {
+    Experiment experiment = Experiment.parse(List.of(args));
+    try (Context context = Ucc.init()) {
+      Team world = context.world();
+      Table table = new Table(experiment, world.size());
+      Consumer<String> out = world.rank() == 0 ? System.out::println : _ -> {};
+      out.accept(table.heading());
+      new Benchmark(experiment, world).run(measured -> out.accept(table.row(measured)));
+    } catch (UccException e) {
+      fail(String.valueOf(e.getMessage()));
+    } catch (OutOfMemoryError e) {
+      fail("too little memory for these sizes: " + e.getMessage());
+    }
+  }
+
+  private static void fail(String message) {
+    System.err.println("ucc perf: " + message);
+    System.exit(1);
+  }
+}

@@ -1,0 +1,127 @@
+package dev.ucc.tools.perf;
+
+import dev.ucc.Buffer;
+import dev.ucc.Collective;
+import dev.ucc.ReduceOp;
+import dev.ucc.Team;
+import java.lang.foreign.Arena;
+import java.util.Arrays;
+import java.util.OptionalLong;
+
+/** One rank's buffers for an experiment, the collective on them, and the check of its result. */
+final class Workload implements AutoCloseable {
+  /** No element of any input is made of this byte. */
+  private static final byte UNWRITTEN = (byte) 0xA5;
+
+  private final Experiment experiment;
+  private final Team team;
+  private final Flow flow;
+  private final Samples samples;
+  private final Arena arena = Arena.ofShared();
+  private final Buffer source;
+  private final Buffer destination;
+
+  /** Makes buffers for the largest size. Every member calls this. */
+  Workload(Experiment experiment, Team team) {
+    this.experiment = experiment;
+    this.team = team;
+    flow = experiment.flow();
+    samples = new Samples(experiment.type(), flow.reduces() ? experiment.op() : null, team.size());
+    long count = experiment.blockCounts(team.size()).getLast();
+    Memory memory = experiment.memory();
+    source =
+        memory.allocate(team, arena, experiment.type(), count * flow.sourceBlocks(team.size()));
+    destination =
+        flow == Flow.BROADCAST
+            ? source
+            : memory.allocate(
+                team, arena, experiment.type(), count * flow.destinationBlocks(team.size()));
+    samples.fill(source, team.rank());
+  }
+
+  /** Returns the collective for blocks of {@code count} elements. */
+  Collective collective(long count) {
+    Buffer src = source.slice(0, count * flow.sourceBlocks(team.size()));
+    Buffer dst = result(count);
+    ReduceOp op = experiment.op();
+    int root = experiment.root();
+    long[] counts = new long[team.size()];
+    Arrays.fill(counts, count);
+    return switch (experiment.kind().name()) {
+      case "barrier" -> Collective.barrier();
+      case "fan_in" -> Collective.fanIn(root);
+      case "fan_out" -> Collective.fanOut(root);
+      case "broadcast" -> Collective.broadcast(dst, root);
+      case "allreduce" -> Collective.allreduce(src, dst, op);
+      case "reduce" -> Collective.reduce(src, dst, op, root);
+      case "scan" -> Collective.scan(src, dst, op);
+      case "exclusive_scan" -> Collective.exclusiveScan(src, dst, op);
+      case "reduce_scatter" -> Collective.reduceScatter(src, dst, op);
+      case "reduce_scatterv" -> Collective.reduceScatterv(src, dst, counts, op);
+      case "allgather" -> Collective.allgather(src, dst);
+      case "allgatherv" -> Collective.allgatherv(src, dst, counts);
+      case "gather" -> Collective.gather(src, dst, root);
+      case "gatherv" -> Collective.gatherv(src, dst, counts, root);
+      case "scatter" -> Collective.scatter(src, dst, root);
+      case "scatterv" -> Collective.scatterv(src, dst, counts, root);
+      case "alltoall" -> Collective.alltoall(src, dst);
+      case "alltoallv" -> Collective.alltoallv(src, counts, dst, counts);
+      default -> throw new IllegalArgumentException(experiment.kind() + " cannot be measured");
+    };
+  }
+
+  Buffer result(long count) {
+    return destination.slice(0, count * flow.destinationBlocks(team.size()));
+  }
+
+  /** Wipes the result of earlier calls, so that it cannot pass for a later one's. */
+  void wipe(long count) {
+    if (flow != Flow.BROADCAST || team.rank() != experiment.root()) {
+      result(count).segment().fill(UNWRITTEN);
+    }
+  }
+
+  /** Returns the first wrong element of this rank's result. */
+  OptionalLong firstWrong(long count) {
+    int rank = team.rank();
+    int last = team.size() - 1;
+    int root = experiment.root();
+    Buffer result = result(count);
+    OptionalLong none = OptionalLong.empty();
+    return switch (flow) {
+      case SIGNAL -> none;
+      case BROADCAST -> samples.firstWrong(result, root, root, 0);
+      case ALLREDUCE -> samples.firstWrong(result, 0, last, 0);
+      case REDUCE -> rank == root ? samples.firstWrong(result, 0, last, 0) : none;
+      case SCAN -> samples.firstWrong(result, 0, rank, 0);
+      case EXCLUSIVE_SCAN -> rank > 0 ? samples.firstWrong(result, 0, rank - 1, 0) : none;
+      case REDUCE_SCATTER -> samples.firstWrong(result, 0, last, rank * count);
+      case ALLGATHER -> firstWrongInBlocks(count, 0);
+      case GATHER -> rank == root ? firstWrongInBlocks(count, 0) : none;
+      case SCATTER -> samples.firstWrong(result, root, root, rank * count);
+      case ALLTOALL -> firstWrongInBlocks(count, rank * count);
+    };
+  }
+
+  private OptionalLong firstWrongInBlocks(long count, long sourceOffset) {
+    for (int sender = 0; sender < team.size(); sender++) {
+      Buffer block = destination.slice(sender * count, count);
+      OptionalLong wrong = samples.firstWrong(block, sender, sender, sourceOffset);
+      if (wrong.isPresent()) {
+        return OptionalLong.of(sender * count + wrong.getAsLong());
+      }
+    }
+    return OptionalLong.empty();
+  }
+
+  @Override
+  public void close() {
+    if (experiment.memory() == Memory.TEAM) {
+      team.free(source);
+      if (flow != Flow.BROADCAST) {
+        team.free(destination);
+      }
+    }
+    arena.close();
+  }
+}
