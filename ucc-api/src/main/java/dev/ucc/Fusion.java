@@ -28,7 +28,10 @@ final class Fusion {
     Map<DataType, List<Buffer>> byType = new LinkedHashMap<>();
     for (Buffer buffer : buffers) {
       given(buffer, "allreduce: a buffer in the list");
-      team.prepare(Collective.allreduce(buffer, op)); // All are checked before any is sent.
+      // All are checked before any is sent. The team's full check costs more than a small copy.
+      if (!byType.containsKey(buffer.type()) || !isWritable(buffer.segment())) {
+        team.prepare(Collective.allreduce(buffer, op));
+      }
       byType.computeIfAbsent(buffer.type(), _ -> new ArrayList<>()).add(buffer);
       shape = (shape * 1_000_003 + buffer.count()) * 1_000_003 + buffer.type().hashCode();
     }
@@ -55,6 +58,12 @@ final class Fusion {
         reduce(team, bucket, bucketBytes, op);
       }
     }
+  }
+
+  private static boolean isWritable(MemorySegment memory) {
+    return !memory.isReadOnly()
+        && memory.scope().isAlive()
+        && memory.isAccessibleBy(Thread.currentThread());
   }
 
   /** Memory that is listed twice would be reduced once or twice, depending on its size. */

@@ -105,6 +105,10 @@ class CatalogTest {
         () ->
             Fakes.catalog(
                 Map.of(), new FakeTransport("x", 1, true, new Fakes.Algorithm("7", ALLREDUCE))));
+    Fakes.Algorithm twice = new Fakes.Algorithm("twice", ALLREDUCE);
+    assertRefused(
+        "is used once",
+        () -> Fakes.catalog(Map.of(), new FakeTransport("x", 1, true, twice, twice)));
     Transport newer =
         new FakeTransport("x", 1, true) {
           @Override

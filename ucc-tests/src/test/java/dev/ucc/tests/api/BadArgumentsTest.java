@@ -241,6 +241,8 @@ class BadArgumentsTest {
           refused(team, Collective.allreduce(readOnly, SUM), "read-only");
           refused(team, Collective.broadcast(readOnly, 0), "read-only");
           assertRefused(() -> team.receive(readOnly, 0, 0), "receive", "read-only");
+          assertRefused(
+              () -> team.allreduce(List.of(ints(1), readOnly), SUM), "allreduce", "read-only");
           Buffer confined;
           try (Arena arena = Arena.ofConfined()) {
             confined = inArena(arena, 1);
@@ -257,6 +259,8 @@ class BadArgumentsTest {
           }
           refused(team, Collective.allreduce(confined, SUM), "freed");
           assertRefused(() -> team.send(confined, 0, 0), "send", "freed");
+          assertRefused(
+              () -> team.allreduce(List.of(ints(1), confined), SUM), "allreduce", "freed");
         });
   }
 
