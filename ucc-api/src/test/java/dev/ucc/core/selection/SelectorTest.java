@@ -78,6 +78,18 @@ class SelectorTest {
   }
 
   @Test
+  void aSharedAlgorithmHasItsOwnNameBesideItsNamesake() {
+    Catalog catalog =
+        Fakes.catalog(
+            Map.of("UCC_TL_X_TUNE", "allreduce:0-8:@shared_ring"),
+            new Fakes.FakeTransport(
+                "x", 1, true, new Fakes.Algorithm("ring", ALLREDUCE, false, 64, 64)));
+    Selector selector = catalog.selector(4, 4, 1);
+    assertEquals("x/shared_ring", selector.select(sum(HOST, 8, 1), Map.of()).toString());
+    assertEquals("x/ring", selector.select(sum(HOST, 16, 1), Map.of()).toString());
+  }
+
+  @Test
   void anUnusableTransportGivesWay() {
     Map<String, String> unusable = Map.of("shm", "no room");
     assertEquals("tcp", ONE_HOST.select(sum(HOST, 8, 1), unusable).transportName());

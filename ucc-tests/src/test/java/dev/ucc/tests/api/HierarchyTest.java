@@ -15,7 +15,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.Buffer;
 import dev.ucc.Collective;
-import dev.ucc.CollectiveKind;
 import dev.ucc.DataType;
 import dev.ucc.ReduceOp;
 import dev.ucc.Team;
@@ -102,8 +101,7 @@ class HierarchyTest {
           team.allreduce(Buffer.of(digits).as(DataType.of("digits", 8)), concatenation);
           assertEquals(12_345, digits[0]);
           assertEquals(
-              Set.of(
-                  "allreduce/hier/recursive_doubling", "allreduce/hier/shared_recursive_doubling"),
+              Set.of("allreduce/hier/leader_doubling", "allreduce/hier/recursive_doubling"),
               served(team));
           Random random = new Random(team.rank());
           float[] values = new float[100_000];
@@ -179,23 +177,6 @@ class HierarchyTest {
         assertEquals(!near, tcp.links.contains(List.of(a, b)), a + " to " + b);
       }
     }
-  }
-
-  @Test
-  void aSharedAlgorithmHasItsOwnNameBesideItsNamesake() {
-    placed("aba")
-        .set("UCC_TL_HIER_TUNE", "bcast:0-4:@shared_tree")
-        .runLocal(
-            3,
-            team -> {
-              assertEquals(
-                  List.of("tree", "shared_tree", "chain"),
-                  team.context().algorithms("hier", CollectiveKind.BROADCAST));
-              team.broadcast(ints(1), 0);
-              team.broadcast(ints(2), 0);
-              assertEquals(
-                  Set.of("broadcast/hier/shared_tree", "broadcast/hier/tree"), served(team));
-            });
   }
 
   @Test

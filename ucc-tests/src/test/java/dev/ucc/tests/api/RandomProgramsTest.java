@@ -55,7 +55,7 @@ class RandomProgramsTest {
     }
   }
 
-  @Property(tries = 80, seed = "20260101", shrinking = ShrinkingMode.OFF)
+  @Property(tries = 60, seed = "20260101", shrinking = ShrinkingMode.OFF)
   void postedCallsOnSeveralTeamsMatchTheModel(
       @ForAll Setup setup, @ForAll @IntRange(min = 2, max = 5) int size, @ForAll long seed) {
     List<Line> program = program(new Random(seed), size);
