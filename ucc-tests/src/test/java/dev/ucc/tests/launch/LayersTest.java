@@ -1,0 +1,129 @@
+package dev.ucc.tests.launch;
+
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import dev.ucc.Buffer;
+import dev.ucc.Ucc;
+import dev.ucc.reduce.Halves;
+import org.junit.jupiter.api.Test;
+
+/** A call travels one way: from the API through the core and the algorithms to the SPI. */
+class LayersTest {
+  private static final JavaClasses ALL =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.ucc");
+
+  private static final DescribedPredicate<JavaClass> LIBRARY =
+      resideInAPackage("dev.ucc..")
+          .and(not(resideInAnyPackage("dev.ucc.tools..", "dev.ucc.tests..")));
+
+  private static final DescribedPredicate<JavaClass> API =
+      resideInAnyPackage("dev.ucc", "java..", "org.jspecify..");
+
+  /** Checks that a layer uses only itself, the API, java.* and the given packages. */
+  private static void layer(String layer, String... mayUse) {
+    classes()
+        .that()
+        .resideInAPackage(layer)
+        .should()
+        .onlyDependOnClassesThat(API.or(resideInAPackage(layer)).or(resideInAnyPackage(mayUse)))
+        .check(ALL);
+  }
+
+  @Test
+  void onlyUccReachesFromTheApiIntoTheCore() {
+    classes()
+        .that(resideInAPackage("dev.ucc").and(not(belongToAnyOf(Ucc.class, Buffer.class))))
+        .should()
+        .onlyDependOnClassesThat(API)
+        .check(ALL);
+    classes()
+        .that(belongToAnyOf(Buffer.class))
+        .should()
+        .onlyDependOnClassesThat(API.or(belongToAnyOf(Halves.class)))
+        .check(ALL);
+    classes()
+        .that(belongToAnyOf(Ucc.class))
+        .should()
+        .onlyDependOnClassesThat(API.or(resideInAnyPackage("dev.ucc.core", "dev.ucc.spi")))
+        .check(ALL);
+  }
+
+  @Test
+  void eachLayerUsesOnlyThoseBelowIt() {
+    layer("dev.ucc.spi");
+    layer("dev.ucc.algorithm..", "dev.ucc.spi");
+    layer("dev.ucc.config..", "dev.ucc.spi");
+    layer("dev.ucc.reduce..", "dev.ucc.spi", "jdk.incubator.vector");
+    layer("dev.ucc.bootstrap..", "javax.crypto..");
+    layer("dev.ucc.core..", "dev.ucc.(algorithm|bootstrap|config|reduce|spi)..", "jdk.jfr");
+  }
+
+  @Test
+  void aTransportKnowsTheSpiAndNoOtherTransport() {
+    layer("dev.ucc.tl.shm..", "dev.ucc.spi");
+    layer("dev.ucc.tl.tcp..", "dev.ucc.spi", "io.netty..", "jdk.net");
+  }
+
+  @Test
+  void theToolsKnowNoTransport() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.ucc.tools..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.ucc.tl..")
+        .check(ALL);
+  }
+
+  @Test
+  void theCoresPackagesFormNoCycle() {
+    slices()
+        .matching("dev.ucc.(**)")
+        .should()
+        .beFreeOfCycles()
+        .check(ALL.that(resideInAPackage("dev.ucc.core..")));
+  }
+
+  @Test
+  void theLibraryHasNoStaticVariable() {
+    fields()
+        .that()
+        .areStatic()
+        .and()
+        .areDeclaredInClassesThat(LIBRARY)
+        .should()
+        .beFinal()
+        .check(ALL);
+  }
+
+  @Test
+  void theLibraryNeitherExitsNorPrints() {
+    noClasses()
+        .that(LIBRARY)
+        .should()
+        .callMethod(System.class, "exit", int.class)
+        .orShould()
+        .callMethod(Runtime.class, "exit", int.class)
+        .orShould()
+        .callMethod(Runtime.class, "halt", int.class)
+        .orShould()
+        .accessField(System.class, "out")
+        .orShould()
+        .accessField(System.class, "err")
+        .check(ALL);
+  }
+}

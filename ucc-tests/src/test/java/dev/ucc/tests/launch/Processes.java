@@ -1,0 +1,96 @@
+package dev.ucc.tests.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.ucc.tools.UccrunCommand;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Starts real JVMs for a test, with none of the user's settings, and ends those that are left. */
+@Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD) // Pipes ignore interrupts.
+abstract class Processes {
+  static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+  static final String LIBRARY = entries("(ucc-api|tl-[a-z]+)/target/[^/]+|netty-[^/]+\\.jar");
+  static final String PROGRAMS = entries("ucc-tests/target/test-classes");
+  private static final String TOOLS = entries("ucc-tools/target/[^/]+|picocli-[^/]+\\.jar");
+
+  record Outcome(int status, List<String> out, String err) {
+    /** Returns the output, having checked that the process succeeded without a word of error. */
+    List<String> cleanOut() {
+      assertEquals(new Outcome(0, out, ""), this);
+      return out;
+    }
+
+    void assertFailed(String words) {
+      assertNotEquals(0, status);
+      assertTrue(err.contains(words), "no '" + words + "' in: " + err);
+    }
+  }
+
+  @TempDir Path folder;
+
+  private final List<Process> started = new ArrayList<>();
+
+  private static String entries(String pattern) {
+    return Stream.of(System.getProperty("java.class.path").split(":", -1))
+        .filter(entry -> entry.matches(".*/(" + pattern + ")"))
+        .collect(joining(":"));
+  }
+
+  /** Returns the command that launches a job. */
+  static List<String> uccrun(int ranks, String... arguments) {
+    List<String> command = new ArrayList<>();
+    command.addAll(List.of(JAVA, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+    command.addAll(List.of("-cp", LIBRARY + ":" + TOOLS, UccrunCommand.class.getName()));
+    command.addAll(List.of("-n", Integer.toString(ranks), "-cp", PROGRAMS));
+    command.addAll(List.of(arguments));
+    return command;
+  }
+
+  Process start(List<String> command) throws IOException {
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectError(errorFile(started.size()).toFile());
+    builder.environment().keySet().removeIf(name -> name.matches("UCC_.*|.*JAVA.*OPTIONS"));
+    builder.environment().put("HOME", folder.toString());
+    builder
+        .environment()
+        .put("XDG_CACHE_HOME", Path.of("target/cache").toAbsolutePath().toString());
+    started.add(builder.start());
+    return started.getLast();
+  }
+
+  /** Ends a process's input, and waits for it to exit. */
+  Outcome finish(Process process) throws Exception {
+    process.getOutputStream().close();
+    List<String> out = process.inputReader(UTF_8).readAllLines();
+    return new Outcome(
+        process.waitFor(), out, Files.readString(errorFile(started.indexOf(process))));
+  }
+
+  Outcome run(List<String> command) throws Exception {
+    return finish(start(command));
+  }
+
+  private Path errorFile(int index) {
+    return folder.resolve("stderr-" + index);
+  }
+
+  @AfterEach
+  void endWhatIsLeft() {
+    // The launcher's watchdog ends the ranks, and removes their files.
+    started.forEach(Process::destroyForcibly);
+  }
+}
