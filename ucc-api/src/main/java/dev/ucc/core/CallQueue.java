@@ -1,6 +1,7 @@
 package dev.ucc.core;
 
 import dev.ucc.UccException;
+import dev.ucc.core.call.Purpose;
 import dev.ucc.spi.TlTask;
 import java.io.IOException;
 import java.util.List;
@@ -82,6 +83,9 @@ final class CallQueue {
       BooleanSupplier prelude = call.prelude;
       if (prelude != null && !prelude.getAsBoolean()) {
         return TlTask.IDLE;
+      } else if (call.arguments.purpose() == Purpose.SPLIT) {
+        finish(call, null); // Its prelude was all of it.
+        return TlTask.DONE;
       }
       try {
         runner = team.runners.find(call.arguments);

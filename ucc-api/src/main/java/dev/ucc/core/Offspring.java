@@ -1,7 +1,8 @@
 package dev.ucc.core;
 
-import dev.ucc.Buffer;
 import dev.ucc.Collective;
+import dev.ucc.bootstrap.WireReader;
+import dev.ucc.bootstrap.WireWriter;
 import dev.ucc.core.call.Checks;
 import dev.ucc.core.call.Purpose;
 import java.util.Arrays;
@@ -10,7 +11,11 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Works out the members of a team's new teams. */
 final class Offspring {
@@ -23,9 +28,14 @@ final class Offspring {
 
   Members split(int color, int key) {
     parent.checkOpen("split");
+    Exchange exchange = new Exchange(new WireWriter().put(color).put(key).toBytes());
+    long number = parent.runLocked(Collective.barrier(), Purpose.SPLIT, exchange);
     int[] all = new int[2 * parent.size()];
-    Collective exchange = Collective.allgather(Buffer.of(new int[] {color, key}), Buffer.of(all));
-    long number = parent.runLocked(exchange, Purpose.SPLIT, null);
+    for (int rank = 0; rank < parent.size(); rank++) {
+      WireReader in = new WireReader(exchange.valueOf(rank));
+      all[2 * rank] = in.getInt();
+      all[2 * rank + 1] = in.getInt();
+    }
     int[] ranks =
         IntStream.range(0, parent.size())
             .filter(rank -> all[2 * rank] == color)
@@ -34,6 +44,33 @@ final class Offspring {
             .mapToInt(Integer::intValue)
             .toArray();
     return parent.members.some(ranks, number);
+  }
+
+  /** Gathers the colors and keys through the store, so that making a team opens no link. */
+  private final class Exchange implements BooleanSupplier {
+    private final byte[] own;
+    private @Nullable CompletableFuture<List<byte[]>> values;
+
+    Exchange(byte[] own) {
+      this.own = own;
+    }
+
+    @Override
+    public boolean getAsBoolean() {
+      if (values == null) {
+        // The signature covers all earlier calls, so members that differed in one never meet here.
+        long signature = Objects.requireNonNull(parent.queue.head()).signature(0);
+        String key =
+            String.join(
+                "/", "split", Long.toHexString(parent.members.id()), Long.toHexString(signature));
+        values = parent.context.coordinator.gather(key, parent.size(), parent.rank(), own);
+      }
+      return values.isDone();
+    }
+
+    byte[] valueOf(int rank) {
+      return Objects.requireNonNull(values).join().get(rank);
+    }
   }
 
   Members listed(int[] given) {

@@ -22,6 +22,7 @@ public final class Arguments implements CallShape {
   private DataType type = DataType.INT8;
   private @Nullable ReduceOp op;
   private @Nullable Duration timeout;
+  private Purpose purpose = Purpose.USER;
   private int root;
   private boolean inPlace;
   private long bytes;
@@ -67,7 +68,8 @@ public final class Arguments implements CallShape {
       inPlace = Overlap.inPlace(kind, form, source, destination, rank, size);
     }
     op = form.reduces ? checked(Checks.given(kind, collective.op(), "operator")) : null;
-    sign(purpose);
+    this.purpose = purpose;
+    sign();
   }
 
   private String nameOf(String side) {
@@ -113,7 +115,7 @@ public final class Arguments implements CallShape {
             .formatted(side, count, block * size, block, size));
   }
 
-  private void sign(Purpose purpose) {
+  private void sign() {
     int opCode = op == null ? 0 : Signature.opCode(op);
     word1 = Signature.word1(form, purpose, memoryType(), Signature.typeCode(type), opCode, root);
     detail = 0;
@@ -155,6 +157,10 @@ public final class Arguments implements CallShape {
 
   public Region destination() {
     return destination;
+  }
+
+  public Purpose purpose() {
+    return purpose;
   }
 
   public int root() {

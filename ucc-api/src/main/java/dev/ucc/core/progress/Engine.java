@@ -24,7 +24,8 @@ public final class Engine {
   private static final long SWITCH_NANOS = 2_000;
   private static final long YIELD_NANOS = 1_000_000;
   private static final long MIN_PARK_NANOS = 50_000;
-  private static final long MAX_PARK_NANOS = 2_000_000;
+  private static final long PARK_NANOS = 2_000_000;
+  private static final long MAX_PARK_NANOS = 10_000_000;
   private static final long SLICE_NANOS = 50_000_000;
 
   private record Follower(Thread thread, Goal goal) {}
@@ -263,7 +264,8 @@ public final class Engine {
 
   /** Makes the delay that parking adds a small share of the time already waited. */
   private static long backOff(long idleNanos) {
-    return Math.clamp(idleNanos / 16, MIN_PARK_NANOS, MAX_PARK_NANOS);
+    long longest = Math.clamp(idleNanos / 64, PARK_NANOS, MAX_PARK_NANOS);
+    return Math.clamp(idleNanos / 16, MIN_PARK_NANOS, longest);
   }
 
   private void wakeSleeper() {

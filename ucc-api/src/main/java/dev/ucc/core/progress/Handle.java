@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -112,17 +113,26 @@ public final class Handle<T> implements Pending<T> {
   private final class Driving extends CompletableFuture<Void> {
     @Override
     public Void join() {
-      drive();
+      drive(Engine.FOREVER);
       return super.join();
     }
 
     @Override
     public Void get() throws InterruptedException, ExecutionException {
-      drive();
+      drive(Engine.FOREVER);
       return super.get();
     }
 
-    private void drive() {
+    @Override
+    public Void get(long timeout, TimeUnit unit)
+        throws InterruptedException, ExecutionException, TimeoutException {
+      long limitNanos = Math.max(0, unit.toNanos(timeout));
+      long startNanos = System.nanoTime();
+      drive(limitNanos);
+      return super.get(limitNanos - (System.nanoTime() - startNanos), TimeUnit.NANOSECONDS);
+    }
+
+    private void drive(long limitNanos) {
       if (isDone()) {
         return;
       }
@@ -132,7 +142,7 @@ public final class Handle<T> implements Pending<T> {
       boolean done;
       engine.enter();
       try {
-        engine.await(ended, Engine.FOREVER);
+        engine.await(ended, limitNanos);
         done = operation.isReached();
       } finally {
         engine.exit();

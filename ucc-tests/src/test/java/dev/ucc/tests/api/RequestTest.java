@@ -13,6 +13,7 @@ import static dev.ucc.tests.api.Jobs.reach;
 import static dev.ucc.tests.api.Jobs.served;
 import static dev.ucc.tests.api.Jobs.together;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
@@ -39,6 +40,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 /** Requests, futures and plans. */
@@ -129,10 +131,17 @@ class RequestTest {
                     chain
                         .thenCompose(_ -> team.post(doubling).toCompletableFuture())
                         .thenRun(() -> team.run(doubling))
-                        .thenRun(() -> team.post(doubling).toCompletableFuture().join());
+                        .thenRun(() -> team.post(doubling).toCompletableFuture().join())
+                        .thenRun(
+                            () ->
+                                assertDoesNotThrow(
+                                    () ->
+                                        team.post(doubling)
+                                            .toCompletableFuture()
+                                            .get(1, TimeUnit.MINUTES)));
               }
               chain.join();
-              assertEquals(1L << 31, value[0]);
+              assertEquals(1L << 41, value[0]);
             });
   }
 
