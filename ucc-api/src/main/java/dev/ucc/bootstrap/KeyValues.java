@@ -1,13 +1,16 @@
 package dev.ucc.bootstrap;
 
+import dev.ucc.bootstrap.Message.Claim;
 import dev.ucc.bootstrap.Message.Gather;
 import dev.ucc.bootstrap.Message.Get;
 import dev.ucc.bootstrap.Message.Put;
 import dev.ucc.bootstrap.Message.Values;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -21,6 +24,7 @@ final class KeyValues {
   private final Map<String, byte[]> values = new HashMap<>();
   private final Map<String, List<Asker>> askers = new HashMap<>();
   private final Map<String, List<SortedMap<Integer, Share>>> gathers = new HashMap<>();
+  private final Set<String> claimed = new HashSet<>();
 
   KeyValues(Roster roster) {
     this.roster = roster;
@@ -45,6 +49,11 @@ final class KeyValues {
     } else {
       askers.computeIfAbsent(key, _ -> new ArrayList<>()).add(new Asker(from, get.request()));
     }
+  }
+
+  void claim(int from, Claim claim) {
+    boolean first = claimed.add(claim.key());
+    roster.send(from, new Values(claim.request(), first ? List.of(new byte[0]) : List.of()));
   }
 
   /** Adds a share to the oldest unfinished gather of its key and size that lacks its index. */

@@ -29,13 +29,13 @@ public sealed interface Message {
     }
   }
 
+  /** Claims a key. Answered by {@link Values}, with one for the first claim and none for others. */
+  record Claim(int request, String key) implements Message {}
+
   /** A note to the given rank or, when the store passes it on, from that rank. */
   record Tell(int rank, byte[] note) implements Message {}
 
-  /**
-   * Has the store probe a team's members. An asker that does not insist may get no findings, nor
-   * may one that comes after 64 others.
-   */
+  /** Has the store probe a team's members. An asker that does not insist may get no findings. */
   record Inquire(long team, List<Integer> members, boolean insist) implements Message {}
 
   /** A member's answer to a {@link Probe}, or its last word on closing a team of {@code size}. */
@@ -56,7 +56,7 @@ public sealed interface Message {
   /** The ranks that have not joined. */
   record Absent(List<Integer> ranks) implements Message {}
 
-  /** Answers a {@link Get} or a {@link Gather}. */
+  /** Answers a {@link Get}, a {@link Gather} or a {@link Claim}. */
   record Values(int request, List<byte[]> values) implements Message {}
 
   /** A rank ended without leaving, or left before all had joined. */

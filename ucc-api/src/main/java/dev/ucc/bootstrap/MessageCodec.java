@@ -1,6 +1,7 @@
 package dev.ucc.bootstrap;
 
 import dev.ucc.bootstrap.Message.Absent;
+import dev.ucc.bootstrap.Message.Claim;
 import dev.ucc.bootstrap.Message.Died;
 import dev.ucc.bootstrap.Message.Fail;
 import dev.ucc.bootstrap.Message.Failed;
@@ -64,6 +65,8 @@ final class MessageCodec {
       out.put(16).put(m.team());
     } else if (message instanceof Findings m) {
       out.put(17).put(m.team()).put(m.standings()).putInts(m.silent()).putInts(m.left());
+    } else if (message instanceof Claim m) {
+      out.put(19).put(m.request()).put(key(m.key()));
     } else {
       Failed m = (Failed) message;
       out.put(18).put(m.team()).put(m.cause());
@@ -97,6 +100,7 @@ final class MessageCodec {
           case 16 -> new Probe(in.getLong());
           case 17 -> new Findings(in.getLong(), in.getList(), in.getInts(), in.getInts());
           case 18 -> new Failed(in.getLong(), in.getBytes());
+          case 19 -> new Claim(in.getInt(), key(in.getString()));
           default -> throw new IllegalArgumentException("unknown message " + tag);
         };
     in.end();

@@ -141,7 +141,9 @@ public final class Rendezvous {
       return;
     }
     try {
-      while (!failure.getAsBoolean() && !heldStore.awaitOver(HOLD_SLICE)) {}
+      while (!failure.getAsBoolean()
+          && !heldStore.hasTeamFailed()
+          && !heldStore.awaitOver(HOLD_SLICE)) {}
       heldStore.awaitOver(HOLD_AFTER_FAILURE);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -88,6 +88,12 @@ public final class StoreClient implements AutoCloseable {
     return request(id, new Gather(id, key, size, index, value));
   }
 
+  /** Returns whether this rank is the first in the job to claim a key. */
+  public CompletableFuture<Boolean> claim(String key) {
+    int id = requestCount.incrementAndGet();
+    return request(id, new Message.Claim(id, key)).thenApply(values -> !values.isEmpty());
+  }
+
   private CompletableFuture<List<byte[]>> request(int id, Message message) {
     byte[] frame = encode(message);
     CompletableFuture<List<byte[]>> answer = new CompletableFuture<>();

@@ -32,6 +32,7 @@ public final class StoreServer implements AutoCloseable {
   private final LongSupplier clock;
   private final FrameServer server;
   private final CountDownLatch firstWorldOver = new CountDownLatch(1);
+  private volatile boolean teamFailed;
 
   // These belong to the server's thread.
   private final int[] joins;
@@ -100,6 +101,11 @@ public final class StoreServer implements AutoCloseable {
         });
   }
 
+  /** Returns whether a rank has reported the failure of a team. */
+  boolean hasTeamFailed() {
+    return teamFailed;
+  }
+
   /** Waits until every rank has left or died, and returns whether they have. */
   boolean awaitOver(Duration limit) throws InterruptedException {
     return firstWorldOver.await(limit.toNanos(), TimeUnit.NANOSECONDS);
@@ -125,6 +131,9 @@ public final class StoreServer implements AutoCloseable {
         member.world().leave(member.rank());
         from.close();
       } else {
+        if (message instanceof Message.Fail) {
+          teamFailed = true;
+        }
         member.world().handle(member.rank(), message, clock.getAsLong());
       }
     }

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A stalled member starts an inquiry. The store probes all members and sends their standings to
  * one asker, which judges them, so an inquiry costs messages in proportion to the team however many
- * ranks are stalled. Use on the store's thread.
+ * ranks are stalled. Only a waiter knows whether it needs a member that has closed, so every asker
+ * gets findings once after such news. Use on the store's thread.
  */
 final class TeamBoard {
   /** How long a member has to answer before it counts as silent. */
@@ -29,8 +31,10 @@ final class TeamBoard {
   /** Askers that do not insist get at most one inquiry in this time. */
   private static final long INTERVAL_NANOS = Duration.ofMillis(400).toNanos();
 
-  /** Bounds the findings' cost. Further askers learn the verdict of these as the team's failure. */
-  private static final int MAX_ASKERS = 64;
+  /** Findings go out in batches, since the first askers' verdict often makes the rest needless. */
+  private static final int BATCH_ASKERS = 64;
+
+  private static final long BATCH_NANOS = Duration.ofMillis(20).toNanos();
 
   private final long team;
   private final Roster roster;
@@ -38,7 +42,13 @@ final class TeamBoard {
   private final Set<Integer> closed = new HashSet<>();
   private final Set<Integer> askers = new HashSet<>();
   private final Set<Integer> unanswered = new HashSet<>();
+  private final Map<Integer, Findings> undelivered = new LinkedHashMap<>();
+
+  /** For each asker, how many members had closed or left when it last got findings. */
+  private final Map<Integer, Integer> knownGone = new HashMap<>();
+
   private List<Integer> members = List.of();
+  private long batchNanos;
   private long startedNanos;
   private @Nullable Failed failed;
 
@@ -48,13 +58,15 @@ final class TeamBoard {
   }
 
   void inquire(int from, Inquire inquire, long nowNanos) {
+    boolean entitled =
+        inquire.insist() || countGone(checked(inquire.members())) > knownGone.getOrDefault(from, 0);
     if (failed != null) {
       roster.send(from, failed);
-    } else if (isInquiring()) {
-      if (inquire.insist() && askers.size() < MAX_ASKERS) {
+    } else if (!askers.isEmpty()) {
+      if (entitled) {
         askers.add(from);
       }
-    } else if (inquire.insist() || members.isEmpty() || nowNanos - startedNanos >= INTERVAL_NANOS) {
+    } else if (entitled || members.isEmpty() || nowNanos - startedNanos >= INTERVAL_NANOS) {
       members = checked(inquire.members());
       askers.add(from);
       startedNanos = nowNanos;
@@ -85,20 +97,34 @@ final class TeamBoard {
       List<Integer> told = checked(fail.members());
       failed = new Failed(team, fail.cause());
       roster.send(told, failed);
+      undelivered.clear();
     } else {
       roster.send(from, failed);
     }
   }
 
   boolean isInquiring() {
-    return !askers.isEmpty();
+    return !askers.isEmpty() || !undelivered.isEmpty();
   }
 
-  /** Ends the inquiry if all have answered or the time is over. */
+  /** Ends the inquiry if all have answered or the time is over, and sends findings that are due. */
   void tick(long nowNanos) {
-    if (!isInquiring() || (!unanswered.isEmpty() && nowNanos - startedNanos < ANSWER_NANOS)) {
-      return;
+    boolean due = undelivered.isEmpty() || nowNanos - batchNanos >= BATCH_NANOS;
+    if (!askers.isEmpty() && (unanswered.isEmpty() || nowNanos - startedNanos >= ANSWER_NANOS)) {
+      conclude();
     }
+    if (due) {
+      batchNanos = nowNanos;
+      var each = undelivered.entrySet().iterator();
+      for (int sent = 0; sent < BATCH_ASKERS && each.hasNext(); sent++) {
+        Map.Entry<Integer, Findings> next = each.next();
+        roster.send(next.getKey(), next.getValue());
+        each.remove();
+      }
+    }
+  }
+
+  private void conclude() {
     List<byte[]> all = new ArrayList<>();
     List<Integer> silent = new ArrayList<>();
     List<Integer> left = new ArrayList<>();
@@ -110,9 +136,22 @@ final class TeamBoard {
       }
       all.add(standings.getOrDefault(member, new byte[0]));
     }
-    roster.send(askers, new Findings(team, all, silent, left));
+    Findings findings = new Findings(team, all, silent, left);
+    int gone = countGone(members);
+    for (int asker : askers) {
+      undelivered.put(asker, findings);
+      knownGone.put(asker, gone);
+    }
     askers.clear();
     unanswered.clear();
+  }
+
+  private int countGone(List<Integer> ranks) {
+    int gone = 0;
+    for (int rank : ranks) {
+      gone += closed.contains(rank) || !roster.isConnected(rank) ? 1 : 0;
+    }
+    return gone;
   }
 
   private List<Integer> checked(List<Integer> ranks) {

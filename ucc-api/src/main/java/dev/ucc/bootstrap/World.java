@@ -1,6 +1,7 @@
 package dev.ucc.bootstrap;
 
 import dev.ucc.bootstrap.Message.Absent;
+import dev.ucc.bootstrap.Message.Claim;
 import dev.ucc.bootstrap.Message.Died;
 import dev.ucc.bootstrap.Message.Fail;
 import dev.ucc.bootstrap.Message.Gather;
@@ -83,6 +84,8 @@ final class World {
       keyValues.get(from, get);
     } else if (message instanceof Gather gather) {
       keyValues.gather(from, gather);
+    } else if (message instanceof Claim claim) {
+      keyValues.claim(from, claim);
     } else if (message instanceof Tell tell) {
       roster.send(roster.checked(tell.rank()), new Tell(from, tell.note()));
     } else if (message instanceof Report report) {

@@ -82,6 +82,23 @@ final class Coordinator {
         : client.gather(key, size, index, value);
   }
 
+  /** Logs a warning, unless another rank of the job has logged one on the same subject. */
+  @SuppressWarnings("FutureReturnValueIgnored") // A request to the store never fails.
+  void warnOnce(String subject, String text) {
+    if (client == null) {
+      Log.warn(text);
+      return;
+    }
+    client
+        .claim("warning/" + subject)
+        .thenAccept(
+            first -> {
+              if (first) {
+                Log.warn(text);
+              }
+            });
+  }
+
   void publish(String key, byte[] value) {
     if (client == null) {
       lookup(0, key).complete(value);

@@ -7,6 +7,8 @@ import dev.ucc.core.fault.Verdicts;
 import dev.ucc.core.message.MessageOperation;
 import dev.ucc.core.progress.Operation;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,13 +30,19 @@ record Delays(CoreTeam team, @Nullable Verdicts verdicts) {
   Cause explain(Operation operation, String lead) {
     List<Integer> ranks;
     String text;
-    if (operation instanceof MessageOperation message) {
+    int holder = team.context.teams.storeHolderIn(team.members);
+    if (verdicts == null && holder >= 0 && holder != team.members.rank()) {
+      // Whoever this rank waits for is probably waiting too.
+      ranks = List.of(holder);
+      text = team.members.describe(holder) + ", which holds the job's store, is silent";
+    } else if (operation instanceof MessageOperation message) {
       ranks = message.peer() == Team.ANY_SOURCE ? others() : List.of(message.peer());
       text =
           "waiting for "
               + (ranks.isEmpty() ? "this rank" : Verdicts.list(ranks))
               + ", which should be "
               + message.need();
+      ranks = withSilent(ranks);
     } else {
       Call call = (Call) operation;
       String name = Signature.name(call.arguments.word1()) + " #" + call.number;
@@ -55,6 +63,13 @@ record Delays(CoreTeam team, @Nullable Verdicts verdicts) {
       }
     }
     return new Cause(Cause.Kind.TIMEOUT, lead + ": " + text + details(ranks), ranks, 0);
+  }
+
+  /** Adds the members that do not answer, since the awaited ones may be waiting for those. */
+  private List<Integer> withSilent(List<Integer> awaited) {
+    Set<Integer> ranks = new TreeSet<>(awaited);
+    ranks.addAll(verdicts == null ? Set.of() : verdicts.silent());
+    return List.copyOf(ranks);
   }
 
   private String details(List<Integer> ranks) {

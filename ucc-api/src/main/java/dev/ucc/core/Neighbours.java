@@ -30,8 +30,9 @@ record Neighbours(CoreContext context) implements Peers {
 
   @Override
   public void fellBack(Carrier failed, Carrier used, int peer, String reason) {
-    if (context.log.isNew(failed.name()) && context.job.rank() < peer) {
-      Log.warn(
+    if (context.log.isNew(failed.name())) {
+      context.coordinator.warnOnce(
+          failed.name(),
           "%s cannot join rank %d to %s, so they use %s: %s"
               .formatted(
                   failed.name(),

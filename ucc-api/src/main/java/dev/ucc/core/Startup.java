@@ -71,9 +71,7 @@ public final class Startup {
             Long.toHexString(card.pid()).concat("-").concat(Long.toHexString(System.nanoTime()));
         job = new Job(id, 0, List.of(card));
       } else {
-        long limit =
-            TimeUnit.NANOSECONDS.convert(catalog.configuration().get(CoreSettings.TIMEOUT));
-        client = StoreClient.connect(rendezvous, limit);
+        client = connect(rendezvous, catalog.configuration());
         client.send(new Message.Join(rendezvous.rank(), rendezvous.size(), card.encode()));
         job = awaitAll(client, rendezvous, catalog.configuration());
         job.checkAgreed();
@@ -97,6 +95,23 @@ public final class Startup {
     }
     context.open();
     return context;
+  }
+
+  private static StoreClient connect(Rendezvous rendezvous, Configuration settings)
+      throws InterruptedException {
+    long limit = TimeUnit.NANOSECONDS.convert(settings.get(CoreSettings.TIMEOUT));
+    long patience = TimeUnit.NANOSECONDS.convert(settings.get(CoreSettings.WARN_AFTER));
+    long start = System.nanoTime();
+    try {
+      return StoreClient.connect(rendezvous, Math.min(limit, patience));
+    } catch (UccException e) {
+      long waited = System.nanoTime() - start;
+      if (waited < patience || waited >= limit) {
+        throw e;
+      }
+      Log.warn(e.getMessage() + "; still trying after " + Log.time(patience));
+      return StoreClient.connect(rendezvous, limit - waited);
+    }
   }
 
   private static Job awaitAll(StoreClient client, Rendezvous rendezvous, Configuration settings)

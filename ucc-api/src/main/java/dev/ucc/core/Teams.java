@@ -6,15 +6,23 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SequencedMap;
 
 /** A context's open teams, and the ranks that it has lost. */
 final class Teams {
   private record Loss(String how, boolean confirmed) {}
 
+  /** Bounds {@link #early}, where the failures of teams that are closed here also end up. */
+  private static final int EARLY_KEPT = 256;
+
   private final CoreContext context;
   private final int storeHolder;
   private final Map<Long, CoreTeam> open = new LinkedHashMap<>();
   private final Map<Integer, Loss> losses = new LinkedHashMap<>();
+
+  /** The failures of teams that a quicker member has already made, and this rank not yet. */
+  private final SequencedMap<Long, Cause> early = new LinkedHashMap<>();
+
   private volatile boolean troubled;
 
   /** Takes the rank that holds the store, or -1 if a launcher does. */
@@ -25,6 +33,10 @@ final class Teams {
 
   void add(CoreTeam team) {
     open.put(team.members.id(), team);
+    Cause known = early.remove(team.members.id());
+    if (known != null) {
+      team.health.doom(known, true);
+    }
     for (Map.Entry<Integer, Loss> loss : losses.entrySet()) {
       tell(team, loss.getKey(), loss.getValue());
     }
@@ -53,6 +65,11 @@ final class Teams {
       CoreTeam team = open.get(failed.team());
       if (team != null) {
         team.health.doom(Cause.decode(failed.cause()), true);
+      } else {
+        early.put(failed.team(), Cause.decode(failed.cause()));
+        if (early.size() > EARLY_KEPT) {
+          early.pollFirstEntry();
+        }
       }
     }
   }
@@ -77,21 +94,29 @@ final class Teams {
 
   private void tell(CoreTeam team, int worldRank, Loss loss) {
     Members members = team.members;
-    int blamed = worldRank < 0 ? storeHolder : worldRank;
-    int rank = blamed < 0 ? -1 : members.teamRank(blamed);
+    int rank = worldRank < 0 ? storeHolderIn(members) : members.teamRank(worldRank);
     String message;
     if (members.size() == 1 || (worldRank >= 0 && rank < 0)) {
       return;
-    } else if (worldRank >= 0) {
+    } else if (worldRank >= 0 && loss.confirmed()) {
       message = members.describe(rank) + " " + loss.how() + "; see that rank's output";
+    } else if (worldRank >= 0) {
+      String witness = members.describe(members.rank());
+      message = members.describe(rank) + " " + loss.how() + "; as seen by " + witness;
     } else if (storeHolder < 0) {
       message = "the launcher, which holds the job's store, was lost: " + loss.how();
     } else {
-      String holder = rank < 0 ? "world " + context.job.describe(blamed) : members.describe(rank);
+      String holder =
+          rank < 0 ? "world " + context.job.describe(storeHolder) : members.describe(rank);
       message = holder + ", which holds the job's store, was lost: " + loss.how();
     }
     long fromCall = loss.confirmed() ? team.history.started() + 1 : Long.MAX_VALUE;
     team.health.doom(Cause.peer(rank, message).from(fromCall), loss.confirmed());
+  }
+
+  /** Returns a team's rank of the store's holder, or -1 if that is no member. */
+  int storeHolderIn(Members members) {
+    return storeHolder < 0 ? -1 : members.teamRank(storeHolder);
   }
 
   void markTroubled() {

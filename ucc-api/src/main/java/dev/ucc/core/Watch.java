@@ -1,11 +1,13 @@
 package dev.ucc.core;
 
+import dev.ucc.CollectiveMismatchException;
 import dev.ucc.Team;
 import dev.ucc.bootstrap.Message;
 import dev.ucc.config.CoreSettings;
 import dev.ucc.core.fault.Cause;
 import dev.ucc.core.fault.Standing;
 import dev.ucc.core.fault.Verdicts;
+import dev.ucc.core.link.Port;
 import dev.ucc.core.message.MessageOperation;
 import dev.ucc.core.progress.Operation;
 import dev.ucc.spi.Settings;
@@ -88,8 +90,31 @@ final class Watch {
       if (sinceInquiry >= RETRY_NANOS) {
         inquire(now, true);
       }
-    } else if (longestStall >= STALL_NANOS && sinceInquiry >= STALL_NANOS) {
+    } else if (longestStall >= STALL_NANOS && sinceInquiry >= STALL_NANOS && !findStrayFrame()) {
       inquire(now, false);
+    }
+  }
+
+  /**
+   * Fails the team if a frame has come that the stalled call, or an earlier one, should have taken.
+   * Its sender may by now be too far ahead for an inquiry to compare their calls.
+   */
+  private boolean findStrayFrame() {
+    Call call = team.queue.head();
+    if (call == null || call.number == 0) {
+      return false;
+    }
+    try {
+      for (Port.Unclaimed frame : team.context.network.port(team.members.id()).unclaimed()) {
+        if ((int) (frame.word0() - call.signature(0)) <= 0) {
+          int rank = team.members.teamRank(frame.peer());
+          call.checkSignature(rank, frame.word0(), frame.word1(), frame.word2());
+        }
+      }
+      return false;
+    } catch (CollectiveMismatchException e) {
+      team.health.broke(call, e);
+      return true;
     }
   }
 

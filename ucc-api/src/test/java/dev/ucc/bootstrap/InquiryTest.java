@@ -88,6 +88,44 @@ class InquiryTest {
   }
 
   @Test
+  void everyAskerLearnsOnceThatAMemberHasClosed() throws Exception {
+    report(3, true, "closed");
+    for (boolean news : new boolean[] {true, false}) {
+      job.nanos.addAndGet(SECOND_NANOS);
+      inquire(0, false);
+      expectProbes(List.of(0, 1));
+      inquire(1, false);
+      report(0, false, "");
+      report(1, false, "");
+      next(ranks.get(0), Findings.class);
+      if (news) {
+        assertEquals("closed", text(next(ranks.get(1), Findings.class).standings().getFirst()));
+      }
+      expectNothing(ranks.get(1));
+    }
+  }
+
+  @Test
+  void askersBeyondTheFirstBatchGetFindingsToo() throws Exception {
+    try (Job large = new Job(70)) {
+      List<StoreClient> all = large.joinAll();
+      for (StoreClient rank : all) {
+        rank.send(new Inquire(TEAM, List.of(0), true));
+        sync(rank);
+      }
+      next(all.getFirst(), Probe.class);
+      for (int batch = 0; batch < 2; batch++) {
+        large.nanos.addAndGet(SECOND_NANOS);
+        sync(all.getFirst());
+        sync(all.getFirst()); // The store ticks between the two.
+      }
+      for (StoreClient rank : all) {
+        assertEquals(List.of(0), next(rank, Findings.class).silent());
+      }
+    }
+  }
+
+  @Test
   void firstCauseWinsAndReachesMembersAlone() throws Exception {
     ranks.get(1).send(new Fail(TEAM, MEMBERS, bytes("first")));
     for (int member : MEMBERS) {

@@ -25,6 +25,10 @@ import org.jspecify.annotations.Nullable;
 final class Folder {
   private static final int ZEROS_BYTES = 64 * 1024;
 
+  private interface Mapping {
+    MemorySegment map() throws IOException;
+  }
+
   private final Path path;
   private final String stem;
   private final Set<String> named = new HashSet<>();
@@ -33,7 +37,7 @@ final class Folder {
 
   Folder(Path path, String jobId, int rank) {
     this.path = path;
-    stem = String.join("-", "ucc", jobId, Integer.toString(rank), Sweeper.ownPid());
+    stem = String.join("-", "ucc", jobId, Integer.toString(rank), Sweeper.ownProcess());
   }
 
   /** Returns the start of this rank's file names. */
@@ -66,6 +70,10 @@ final class Folder {
 
   /** Creates and maps a file of zeros. They are written, so that touching it can never fail. */
   MemorySegment create(String name, long bytes, Arena arena) throws IOException {
+    return uninterrupted(() -> tryCreate(name, bytes, arena));
+  }
+
+  private MemorySegment tryCreate(String name, long bytes, Arena arena) throws IOException {
     holdLock();
     boolean mapped = false;
     try (FileChannel file = createPrivate(path.resolve(name))) {
@@ -88,12 +96,40 @@ final class Folder {
 
   /** Maps all of a file that a peer has created. */
   MemorySegment open(String name, Arena arena) throws IOException {
+    return uninterrupted(() -> tryOpen(name, arena));
+  }
+
+  private MemorySegment tryOpen(String name, Arena arena) throws IOException {
     try (FileChannel file = FileChannel.open(path.resolve(name), READ, WRITE, NOFOLLOW_LINKS)) {
       return file.map(FileChannel.MapMode.READ_WRITE, 0, file.size(), arena);
     } catch (NoSuchFileException e) {
       throw new IOException(
           "a peer's file is not in this rank's " + path + ", so the two do not share that folder",
           e);
+    }
+  }
+
+  /**
+   * An interrupt closes the thread's file channel. The thread may be working for another team, so
+   * that must not cost the job its shared memory.
+   */
+  private static MemorySegment uninterrupted(Mapping mapping) throws IOException {
+    boolean interrupted = false;
+    try {
+      while (true) {
+        interrupted |= Thread.interrupted();
+        try {
+          return mapping.map();
+        } catch (IOException e) {
+          if (!Thread.currentThread().isInterrupted()) {
+            throw e;
+          }
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 
@@ -138,7 +174,9 @@ final class Folder {
     }
   }
 
+  /** Removes this rank's files, and those of any rank that has been killed meanwhile. */
   void close() {
     Set.copyOf(named).forEach(this::unlink);
+    Sweeper.sweep(path);
   }
 }

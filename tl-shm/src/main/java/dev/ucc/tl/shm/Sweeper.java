@@ -10,6 +10,7 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 
 /**
  * Removes the files of ranks that were killed while they had any. Such a rank's lock file can be
@@ -20,14 +21,17 @@ final class Sweeper {
 
   private Sweeper() {}
 
-  static String ownPid() {
-    return Long.toString(ProcessHandle.current().pid());
+  /** Names this process. Its pid would not do: a container gives every run the same one. */
+  static String ownProcess() {
+    ProcessHandle process = ProcessHandle.current();
+    long startMillis = process.info().startInstant().orElse(Instant.EPOCH).toEpochMilli();
+    return String.join("-", Long.toString(process.pid()), Long.toHexString(startMillis));
   }
 
   static void sweep(Path folder) {
     String[] names = folder.toFile().list();
     // Closing any descriptor of a file drops the process's lock on it, so leave this one's alone.
-    String own = Folder.name("-".concat(ownPid()), LOCK);
+    String own = Folder.name("-".concat(ownProcess()), LOCK);
     for (int i = 0; names != null && i < names.length; i++) {
       String name = names[i];
       if (name.startsWith("ucc-") && name.endsWith(".".concat(LOCK)) && !name.endsWith(own)) {

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * held, except {@link #recent}: a rank that is busy under the lock must not look frozen.
  */
 public final class History {
-  private static final int KEPT = 16;
+  /** More than a member can run ahead of a stalled one in shared memory. */
+  private static final int KEPT = 32;
 
   private final long[] words = new long[3 * KEPT];
 

@@ -49,16 +49,17 @@ public record Verdicts(
 
   /** Shows two members' calls that should have been the same. */
   public static Cause mismatch(String member, Entry call, String otherMember, Entry otherCall) {
-    boolean lookAlike = call.number() == otherCall.number() && call.text().equals(otherCall.text());
+    String hint = "";
+    if (call.number() != otherCall.number()) {
+      long first = Math.min(call.number(), otherCall.number());
+      hint = "\n  They first differed in call #" + first + " or before.";
+    } else if (call.text().equals(otherCall.text())) {
+      hint = "\n  They differ in a detail not shown, or in an earlier call.";
+    }
     return Cause.of(
         Cause.Kind.MISMATCH,
         "the ranks made different calls\n  %s: %s\n  %s: %s%s"
-            .formatted(
-                member,
-                call,
-                otherMember,
-                otherCall,
-                lookAlike ? "\n  They differ in a detail not shown, or in an earlier call." : ""));
+            .formatted(member, call, otherMember, otherCall, hint));
   }
 
   public boolean hasClosed(int rank) {

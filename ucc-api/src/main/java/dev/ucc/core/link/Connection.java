@@ -17,6 +17,7 @@ public final class Connection {
   private @Nullable IOException writeFailure;
   private boolean flushing;
   private boolean leaving;
+  private boolean peerDead;
 
   /** Whether the network has this connection in its list of those with something to write. */
   boolean listed;
@@ -91,6 +92,16 @@ public final class Connection {
     network.list(this);
   }
 
+  /** Stops writing to a peer that has died, which a link need not notice. Reading goes on. */
+  void markPeerDead() {
+    peerDead = true;
+  }
+
+  /** Returns whether the peer has read all that it ever will. */
+  boolean isDrained() {
+    return closed || peerDead;
+  }
+
   void close() {
     if (!closed) {
       closed = true;
@@ -98,12 +109,8 @@ public final class Connection {
     }
   }
 
-  boolean isClosed() {
-    return closed;
-  }
-
   boolean hasOutput() {
-    return !closed && writeFailure == null && !writer.isIdle();
+    return !closed && !peerDead && writeFailure == null && !writer.isIdle();
   }
 
   void enlist(Stream stream) {

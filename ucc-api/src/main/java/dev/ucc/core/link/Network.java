@@ -97,11 +97,16 @@ public final class Network {
     }
   }
 
-  /** Stops connecting to a peer that is gone. */
+  /** Stops connecting and writing to a peer that has died. */
   public void forget(int peer, String reason) {
     for (Attempt attempt : opening) {
       if (attempt.peer() == peer) {
         attempt.abandon(reason);
+      }
+    }
+    for (Connection connection : connections) {
+      if (connection.peer() == peer) {
+        connection.markPeerDead();
       }
     }
   }
@@ -195,7 +200,7 @@ public final class Network {
 
   /** Returns whether every peer has read all that was sent to it, after {@link #leave}. */
   public boolean hasLeft() {
-    return connections.stream().allMatch(Connection::isClosed);
+    return connections.stream().allMatch(Connection::isDrained);
   }
 
   public void close() {

@@ -3,12 +3,16 @@ package dev.ucc.core.link;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One team's end of all links. It exists as soon as a peer sends, perhaps before the team does. */
 public final class Port {
   private record Early(Connection from, Note note) {}
+
+  /** A collective's frame that no receive has started for: its sender and its signature. */
+  public record Unclaimed(int peer, long word0, long word1, long word2) {}
 
   private final long team;
   private final long window;
@@ -43,6 +47,18 @@ public final class Port {
       }
     }
     return pair[kind];
+  }
+
+  /** Returns the oldest such frame of each link. */
+  public List<Unclaimed> unclaimed() {
+    List<Unclaimed> frames = new ArrayList<>();
+    for (Map.Entry<Connection, Stream[]> each : streams.entrySet()) {
+      long[] words = each.getValue()[Stream.COLLECTIVES].unclaimed();
+      if (words.length > 0) {
+        frames.add(new Unclaimed(each.getKey().peer(), words[0], words[1], words[2]));
+      }
+    }
+    return frames;
   }
 
   /** Sets who gets the notes, starting with those that have already come. */
