@@ -1,0 +1,146 @@
+package dev.ucc.tests.failure;
+
+import static dev.ucc.tests.failure.Checks.assertBlames;
+import static dev.ucc.tests.failure.Checks.assertSays;
+import static dev.ucc.tests.failure.Checks.onRanks;
+import static dev.ucc.tests.soak.PuppetJob.await;
+import static dev.ucc.tests.soak.PuppetJob.succeed;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.ucc.Buffer;
+import dev.ucc.PeerFailedException;
+import dev.ucc.tests.soak.Layout;
+import dev.ucc.tests.soak.Outcome;
+import dev.ucc.tests.soak.Puppet;
+import dev.ucc.tests.soak.PuppetJob;
+import dev.ucc.tests.soak.PuppetProcess;
+import dev.ucc.tests.soak.Ranks;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Closing at awkward moments, and what the other ranks make of it. */
+class ClosingTest {
+  @TempDir Path folder;
+
+  @TestFactory
+  Stream<DynamicTest> closing() {
+    return new Cases()
+        .addForEachLayout("a call that needs a closed rank", ClosingTest::callNeedsClosedRank)
+        .addForEachLayout("a chain of waits on a closed rank", ClosingTest::chainOfWaits)
+        .addForEachLayout("what was sent still arrives", ClosingTest::sentDataArrives)
+        .addForEachLayout("closing ends another thread's wait", ClosingTest::closingEndsAWait)
+        .tests();
+  }
+
+  private static void callNeedsClosedRank(Layout layout) {
+    onRanks(
+        layout,
+        world -> {
+          world.barrier();
+          if (world.rank() != 2) {
+            var thrown = assertThrows(PeerFailedException.class, world::barrier);
+            assertEquals(2, thrown.failedRank());
+            assertSays(
+                thrown, "closed the team without making call #2", "last call was #1, barrier");
+          }
+        });
+  }
+
+  /** Only rank 2 can tell that anything is amiss, and the others ask the store just before it. */
+  private static void chainOfWaits(Layout layout) {
+    onRanks(
+        layout,
+        world -> {
+          world.barrier();
+          if (world.rank() < 3) {
+            Thread.sleep(100L * world.rank());
+            Executable receive = () -> world.receive(Buffer.of(new int[1]), world.rank() + 1, 5);
+            var thrown = assertThrows(PeerFailedException.class, receive);
+            assertEquals(3, thrown.failedRank());
+            assertSays(thrown, "closed the team without sending rank 2 a message with tag 5");
+          }
+        });
+  }
+
+  private static void sentDataArrives(Layout layout) {
+    CountDownLatch closed = new CountDownLatch(1);
+    int[] sent = IntStream.range(0, 1000).toArray();
+    onRanks(
+        layout,
+        world -> {
+          if (world.rank() == 0) {
+            for (int peer = 1; peer < 4; peer++) {
+              world.postSend(Buffer.of(sent), peer, 0);
+            }
+            world.context().close();
+            closed.countDown();
+          } else {
+            closed.await();
+            int[] received = new int[sent.length];
+            world.receive(Buffer.of(received), 0, 0);
+            assertArrayEquals(sent, received);
+          }
+        });
+  }
+
+  private static void closingEndsAWait(Layout layout) {
+    Puppet here = new Puppet();
+    try (PuppetJob job = new PuppetJob(Collections.nCopies(4, here)).join(layout)) {
+      job.run("barrier");
+      job.run(1, "post");
+      var waiting = job.ask(1, "receive", "0", "1");
+      job.run(1, "close");
+      assertFalse(await(List.of(waiting)).getFirst().isOk());
+      assertBlames(
+          job.ask(job.allBut(1), "sum", "1", "1"), PeerFailedException.class, 1, "closed the team");
+    }
+  }
+
+  /** A process of its own, since what other tests hold would count. */
+  @Test
+  void closingWhileConnectingLeavesNothingAndSparesOtherContexts() throws Exception {
+    String files = "UCC_TL_SHM_DIR=" + folder;
+    try (PuppetProcess process = new PuppetProcess()) {
+      List<Ranks> places = Collections.nCopies(4, process);
+      try (PuppetJob bystander = new PuppetJob(places).join(Layout.HIERARCHY, files)) {
+        bystander.run("sum", "1000", "1");
+        assertSays(holdings(process), "thread ucc-", "socket:", folder.toString());
+        for (Layout layout : Layout.values()) {
+          for (String lazy : List.of("yes", "no")) {
+            try (PuppetJob job = new PuppetJob(places)) {
+              job.join(
+                  layout, files, "UCC_TL_TCP_LAZY_INIT=" + lazy, "UCC_TL_SHM_LAZY_INIT=" + lazy);
+              var calls = job.ask(job.allBut(0), "barrier");
+              var closing = new ArrayList<>(job.ask(job.all(), "close"));
+              closing.addAll(job.ask(job.all(), "close"));
+              succeed(closing);
+              assertTrue(await(calls).stream().noneMatch(Outcome::isOk));
+            }
+            bystander.run("sum", "1000", "1");
+          }
+        }
+      }
+      assertEquals("[]", holdings(process));
+      assertEquals(List.of(), List.of(folder.toFile().list()));
+      assertEquals(List.of(), process.output());
+    }
+  }
+
+  private static String holdings(PuppetProcess process) {
+    return succeed(List.of(process.ask("", "holdings"))).getFirst();
+  }
+}

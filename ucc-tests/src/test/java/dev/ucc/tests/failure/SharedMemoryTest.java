@@ -1,0 +1,185 @@
+package dev.ucc.tests.failure;
+
+import static dev.ucc.tests.failure.Checks.assertSays;
+import static dev.ucc.tests.failure.Checks.until;
+import static dev.ucc.tests.soak.PuppetJob.succeed;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.ucc.tests.soak.Layout;
+import dev.ucc.tests.soak.Outcome;
+import dev.ucc.tests.soak.Puppet;
+import dev.ucc.tests.soak.PuppetJob;
+import dev.ucc.tests.soak.PuppetProcess;
+import dev.ucc.tests.soak.Ranks;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Shared memory that is small, not shared after all, closed to tracing, or littered. */
+class SharedMemoryTest {
+  @TempDir Path folder;
+  @AutoClose private final Warnings warnings = new Warnings();
+  private final Puppet here = new Puppet();
+
+  @TestFactory
+  Stream<DynamicTest> sharedMemory() {
+    return new Cases()
+        .add("64 MB are enough", SharedMemoryTest::dockersDefaultIsEnough)
+        .add("4 MB give smaller segments", SharedMemoryTest::smallerSegments)
+        .add("512 KB give tcp and one warning", SharedMemoryTest::tooLittleRoom)
+        .add("a separate /dev/shm", this::separateFolder)
+        .add("a separate pid namespace", this::separatePids)
+        .add("a refused process_vm_readv", this::refusedReading)
+        .add("a killed job's files are swept, a live job's not", this::sweeping)
+        .add("a killed job had the same pid", this::sweepingUnderTheSamePid)
+        .tests();
+  }
+
+  private static PuppetProcess withTmpfs(String size) throws Exception {
+    String mount = "mount -t tmpfs -o size=" + size + " tmpfs /dev/shm";
+    Commands.assumeAllowed("-m", mount);
+    return new PuppetProcess("unshare", "-m", "sh", "-ec", mount + "; exec \"$@\"", "sh");
+  }
+
+  private static PuppetProcess withOwnPids() throws Exception {
+    Commands.assumeAllowed("-pf --mount-proc", "true");
+    return new PuppetProcess("unshare", "-pf", "--mount-proc");
+  }
+
+  /** Runs the checked workload for a while, and returns rank 0's calls by algorithm. */
+  private static String work(PuppetJob job) throws InterruptedException {
+    var running = job.ask(job.all(), "work", "3");
+    until(() -> running.getFirst().isDone() || Long.parseLong(job.run(0, "count")) > 60);
+    job.run(0, "stop");
+    succeed(running);
+    return job.run(0, "calls");
+  }
+
+  private static PuppetJob onOneHost(List<? extends Ranks> places) {
+    return new PuppetJob(places).join(Layout.SHM, "UCC_TLS=shm,tcp", "UCC_TL_SHM_READ_PEERS=yes");
+  }
+
+  private static long countWarnings(PuppetProcess process) {
+    return process.output().stream().filter(line -> line.contains("--shm-size")).count();
+  }
+
+  private static void dockersDefaultIsEnough() throws Exception {
+    try (PuppetProcess process = withTmpfs("64m");
+        PuppetJob job = onOneHost(Collections.nCopies(4, process))) {
+      assertFalse(work(job).contains("tcp"));
+      assertEquals(List.of(), process.output());
+      job.run("allocate", "" + (6 << 20));
+      assertEquals(
+          1, process.output().stream().filter(line -> line.contains("plain memory")).count());
+    }
+  }
+
+  private static void smallerSegments() throws Exception {
+    try (PuppetProcess process = withTmpfs("4m");
+        PuppetJob job = onOneHost(Collections.nCopies(4, process))) {
+      job.run("sum", "1000000", "2");
+      assertSays(job.run(0, "calls"), "allreduce/shm");
+      assertEquals(List.of(), process.output());
+    }
+  }
+
+  private static void tooLittleRoom() throws Exception {
+    try (PuppetProcess process = withTmpfs("512k")) {
+      List<PuppetProcess> places = Collections.nCopies(4, process);
+      try (PuppetJob job = onOneHost(places)) {
+        assertFalse(work(job).contains("shm"));
+        job.run("allocate", "1000000");
+      }
+      assertEquals(1, countWarnings(process), process.output()::toString);
+      try (PuppetJob job = new PuppetJob(places).join(Layout.HIERARCHY)) {
+        work(job);
+      }
+      assertEquals(2, countWarnings(process), process.output()::toString);
+    }
+  }
+
+  private void separateFolder() throws Exception {
+    try (PuppetProcess process = withTmpfs("64m");
+        PuppetJob job = onOneHost(List.of(here, process, here))) {
+      assertFalse(work(job).contains("shm"));
+      assertEquals(1, warnings.containing("do not share that folder").size());
+    }
+  }
+
+  private void separatePids() throws Exception {
+    try (PuppetProcess process = withOwnPids();
+        PuppetJob job = onOneHost(List.of(here, process))) {
+      assertFalse(work(job).contains("tcp"));
+    }
+  }
+
+  /** A process may not trace one that has a capability which it lacks. */
+  private void refusedReading() throws Exception {
+    Commands.assumeAllowed("-m", "setpriv --bounding-set=-sys_ptrace true");
+    try (PuppetProcess process = new PuppetProcess("setpriv", "--bounding-set=-sys_ptrace");
+        PuppetJob job = onOneHost(List.of(here, process))) {
+      Outcome trace = job.ask(1, "trace", "" + ProcessHandle.current().pid()).get();
+      assumeTrue(trace.type().equals("AccessDeniedException"), trace::toString);
+      assertFalse(work(job).contains("tcp"));
+    }
+  }
+
+  private void sweeping() throws Exception {
+    Path files = Files.createTempDirectory(folder, "");
+    try (PuppetProcess process = new PuppetProcess();
+        PuppetJob _ = leftInInit(process, files);
+        PuppetJob sameJvm = leftInInit(here, files)) {
+      Set<String> live = Set.of(files.toFile().list());
+      assertEquals(4, live.size(), live::toString);
+      runAJob(here, files);
+      runAJob(process, files);
+      assertEquals(live, Set.of(files.toFile().list()));
+      process.kill();
+      assertEquals(live, Set.of(files.toFile().list()));
+      runAJob(here, files);
+      String survivor = "ucc-" + sameJvm.store().jobId();
+      assertEquals(
+          live.stream().filter(name -> name.startsWith(survivor)).sorted().toList(),
+          Arrays.stream(files.toFile().list()).sorted().toList());
+      sameJvm.run(1, "post");
+      sameJvm.run("sum", "1", "1");
+    }
+  }
+
+  private void sweepingUnderTheSamePid() throws Exception {
+    Path files = Files.createTempDirectory(folder, "");
+    try (PuppetProcess first = withOwnPids();
+        PuppetJob _ = leftInInit(first, files)) {
+      first.kill();
+    }
+    assertEquals(2, files.toFile().list().length);
+    try (PuppetProcess second = withOwnPids()) {
+      runAJob(second, files);
+    }
+    assertEquals(List.of(), List.of(files.toFile().list()));
+  }
+
+  /** Returns a job whose rank 0 has made the team's file and a lock, and waits for rank 1. */
+  private static PuppetJob leftInInit(Ranks place, Path files) {
+    PuppetJob job =
+        new PuppetJob(List.of(place, place)).join(Layout.SHM, "UCC_TL_SHM_DIR=" + files);
+    job.run(0, "post");
+    return job;
+  }
+
+  private static void runAJob(Ranks place, Path files) {
+    try (PuppetJob job = new PuppetJob(List.of(place, place))) {
+      job.join(Layout.SHM, "UCC_TL_SHM_DIR=" + files).run("barrier");
+    }
+  }
+}
