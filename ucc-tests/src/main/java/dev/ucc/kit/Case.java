@@ -22,6 +22,14 @@ record Case(Form form, Dataset data, int count, int size, Sharing inPlace, long 
     SOME
   }
 
+  /** Returns a case of small whole numbers, outside any sweep. */
+  static Case plain(Form form, DataType type, @Nullable ReduceOp op, int count, int size) {
+    Scalar scalar = Scalar.of(type);
+    Dataset.Source source = (element, rank, place, _) -> scalar.put(element, 0, rank + place + 1);
+    Dataset data = new Dataset(type, op, Rule.RESULTS, true, size, source);
+    return new Case(form, data, count, size, Sharing.NONE, 1);
+  }
+
   int root() {
     return dice(-1).nextInt(size);
   }

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.ucc.Ucc;
 import dev.ucc.spi.Promise;
 import dev.ucc.spi.Transport;
+import java.time.Duration;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.concurrent.TimeUnit;
@@ -43,9 +44,14 @@ public abstract class CollectiveConformance {
     return 25_000;
   }
 
+  /** Returns how long to wait for something that must happen. No passing test waits for it all. */
+  protected Duration patience() {
+    return Duration.ofMinutes(1);
+  }
+
   /** Returns a job that allows only the given transports. */
   final Ucc.Builder job(List<Transport> transports) {
-    Ucc.Builder job = Ucc.builder().set("UCC_TIMEOUT", "1m");
+    Ucc.Builder job = Ucc.builder().set("UCC_TIMEOUT", patience().toMillis() + "ms");
     job.set("UCC_TLS", transports.stream().map(Transport::name).collect(Collectors.joining(",")));
     transports.forEach(job::transport);
     configure(job);

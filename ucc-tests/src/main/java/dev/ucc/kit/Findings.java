@@ -26,6 +26,11 @@ final class Findings {
     }
   }
 
+  /** Notes a case that was rightly refused, and so gave no wrong value. */
+  void refused(Rule rule) {
+    checked.add(rule);
+  }
+
   private synchronized void add(Rule rule, Supplier<String> violation) {
     if (counts.merge(rule, 1, Integer::sum) <= SHOWN) {
       examples.merge(rule, "\n  " + violation.get(), String::concat);
@@ -51,13 +56,18 @@ final class Findings {
     return breakdown != null;
   }
 
-  synchronized void assertHolds(Rule rule) {
+  /** Asserts that the rule was tried, and always held. */
+  void assertHolds(Rule rule) {
+    assertNone(rule);
+    assertTrue(checked.contains(rule), "no case tried this rule");
+  }
+
+  synchronized void assertNone(Rule rule) {
     if (counts.containsKey(rule)) {
       throw new AssertionError(
           counts.get(rule) + " violations in " + cases + " cases:" + examples.get(rule), breakdown);
     } else if (breakdown != null) {
       throw breakdown;
     }
-    assertTrue(checked.contains(rule), "no case tried this rule");
   }
 }

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.Collective;
+import dev.ucc.DataType;
 import dev.ucc.Request;
 import dev.ucc.Team;
 import java.time.Duration;
@@ -25,7 +26,8 @@ final class OrderRules {
               .filter(
                   form ->
                       form.flow == Form.Flow.NONE
-                          && forcing.accepts(Probe.empty(form, forcing.size())))
+                          && forcing.accepts(
+                              Case.plain(form, DataType.INT8, null, 0, forcing.size())))
               .toList();
       if (forcing.size() > 1 && !forms.isEmpty()) {
         Meeting meeting = new Meeting(forcing.size());
@@ -77,6 +79,7 @@ final class OrderRules {
     List<Probe> probes = new ArrayList<>();
     List<Request> requests = new ArrayList<>();
     try {
+      teams.forEach(team -> Probe.sum(subject, team, 1));
       for (int turn = 0; turn < 2; turn++) {
         int which = (turn + world.rank()) % 2;
         for (int i = 0; i < POSTED; i++) {
@@ -84,6 +87,7 @@ final class OrderRules {
           probes.add(new Probe(subject, teams.get(which), count, which * POSTED + i));
           requests.add(probes.getLast().post());
         }
+        requests.getLast().await(GLANCE); // This drives a call that others have yet to post.
       }
       teams.forEach(Team::barrier);
       for (int i = 0; i < requests.size(); i++) {

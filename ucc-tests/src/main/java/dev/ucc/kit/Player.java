@@ -64,10 +64,11 @@ final class Player implements AutoCloseable {
    * Runs a case.
    *
    * @param variant changes all that must not change the result
+   * @param alike whether all ranks must call in the same way, as they must if the call is refused
    * @return a digest of the result, if the dataset is not exact
    */
-  long play(Case call, int variant) {
-    Turn turn = arrange(call, variant);
+  long play(Case call, int variant, boolean alike) {
+    Turn turn = arrange(call, variant, alike);
     Layout layout = turn.layout();
     Buffer source = turn.from().slice(layout.sourceStart, layout.source.length);
     if (!layout.inPlace && source.memoryType().equals(MemoryType.HOST) && call.seed() % 4 == 0) {
@@ -100,13 +101,14 @@ final class Player implements AutoCloseable {
     return call.count() < 4096 && call.dice(-1001).nextInt(6) == 0;
   }
 
-  private Turn arrange(Case call, int variant) {
+  private Turn arrange(Case call, int variant, boolean alike) {
     SplittableRandom common = call.dice(variant * 10_000L);
     SplittableRandom own = call.dice(variant * 10_000L + 1 + team.rank());
     Layout layout = new Layout(call, team.rank(), own);
     boolean sameMemory = common.nextBoolean();
     int kind = common.nextInt(kinds);
-    Mode mode = Mode.values()[(common.nextBoolean() ? common : own).nextInt(3)];
+    Mode mode =
+        List.of(Mode.values()).get((common.nextBoolean() || alike ? common : own).nextInt(3));
     DataType type = call.data().type;
     long taken = Math.max(layout.destination.length, layout.inPlace ? layout.source.length : 0);
     second.take(sameMemory ? kind : own.nextInt(kinds), type, taken, own);

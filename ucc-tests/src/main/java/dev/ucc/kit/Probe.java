@@ -30,12 +30,6 @@ final class Probe implements AutoCloseable {
     area.write(buffer, MemorySegment.ofArray(values(team.rank() + 1)));
   }
 
-  /** Returns a case without data, to ask whether a subject accepts such a call. */
-  static Case empty(Form form, int size) {
-    Dataset none = new Dataset(DataType.INT8, null, Rule.RESULTS, true, 1, (_, _, _, _) -> {});
-    return new Case(form, none, 0, size, Case.Sharing.NONE, 0);
-  }
-
   /** Runs one sum to its end, and checks it. */
   static void sum(Subject subject, Team team, int count) {
     try (Probe probe = new Probe(subject, team, count, count)) {

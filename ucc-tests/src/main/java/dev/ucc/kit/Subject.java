@@ -5,13 +5,15 @@ import dev.ucc.MemoryType;
 import dev.ucc.Ucc;
 import dev.ucc.spi.Promise;
 import dev.ucc.spi.Transport;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,15 +21,22 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name the transport's, or {@code hier}
  * @param transport null for {@code hier}, which runs only the core's algorithms
+ * @param companions the other transports that its jobs allow
  * @param placements for each team to try, the host of each rank
- * @param jobs gives builders that allow the transport and whatever it needs beside it
+ * @param jobs gives a builder that allows just the given transports
  */
 record Subject(
     String name,
     @Nullable Transport transport,
+    List<Transport> companions,
     List<MemoryKind> memory,
     List<List<Integer>> placements,
-    Supplier<Ucc.Builder> jobs) {
+    Duration patience,
+    Function<List<Transport>, Ucc.Builder> jobs) {
+
+  Transport provider() {
+    return Objects.requireNonNull(transport);
+  }
 
   Set<Promise> promises() {
     return transport == null ? Promise.all() : transport.promises();
@@ -43,11 +52,24 @@ record Subject(
 
   /** Returns a job in which the subject wins every call that it can serve. */
   Ucc.Builder job() {
-    return jobs.get().set(setting("TUNE"), "inf");
+    return job(transport);
+  }
+
+  /** As {@link #job()}, with another provider in the transport's place. */
+  Ucc.Builder job(@Nullable Transport standIn) {
+    List<Transport> allowed = new ArrayList<>(companions);
+    if (standIn != null) {
+      allowed.add(standIn);
+    }
+    return jobs.apply(allowed).set(setting("TUNE"), "inf");
   }
 
   /** Returns the jobs that together force every algorithm of every collective on a team. */
   List<Forcing> forcings() {
+    return forcings(placements);
+  }
+
+  List<Forcing> forcings(List<List<Integer>> teams) {
     Map<Form, List<String>> names = new EnumMap<>(Form.class);
     job()
         .runLocal(
@@ -59,7 +81,7 @@ record Subject(
             });
     int most = names.values().stream().mapToInt(List::size).max().orElseThrow();
     List<Forcing> forcings = new ArrayList<>();
-    for (List<Integer> hosts : placements) {
+    for (List<Integer> hosts : teams) {
       for (int index = 0; index < Math.max(1, most); index++) {
         forcings.add(new Forcing(this, hosts, index, names));
       }

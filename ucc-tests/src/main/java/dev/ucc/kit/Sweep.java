@@ -88,18 +88,20 @@ final class Sweep {
     try (Player player = new Player(team, subject.memory(), findings, forcing::describe)) {
       for (int i = 0; i < cases.size(); i++) {
         Case call = cases.get(i);
+        boolean accepted = forcing.accepts(call);
         boolean watches = i % team.size() == team.rank();
         Map<String, Long> before = watches ? calls(team) : Map.of();
         try {
-          long digest = player.play(call, variant);
+          long digest = player.play(call, variant, !accepted);
           if (!call.data().exact) {
             digests.put(call, digest);
           }
         } catch (RuntimeException e) {
-          if (forcing.accepts(call) || !isRefusal(e)) {
+          if (accepted || !isRefusal(e)) {
             findings.brokeDown(forcing.describe(call.form()) + ": " + call, e);
             throw e;
           }
+          findings.refused(call.data().rule);
         }
         if (watches) {
           checkServed(forcing, call, before, calls(team));

@@ -1,0 +1,46 @@
+package dev.ucc.kit;
+
+import dev.ucc.spi.Link;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+
+/** A link that acts as another. See {@link ForwardingTransport}. */
+public class ForwardingLink implements Link {
+  private final Link real;
+
+  /** Forwards to a link. */
+  public ForwardingLink(Link real) {
+    this.real = real;
+  }
+
+  @Override
+  public boolean open() throws IOException {
+    return real.open();
+  }
+
+  @Override
+  public int maxBodyBytes() {
+    return real.maxBodyBytes();
+  }
+
+  @Override
+  public int write(MemorySegment header, MemorySegment body, long offset, int length)
+      throws IOException {
+    return real.write(header, body, offset, length);
+  }
+
+  @Override
+  public int read(MemorySegment destination, long offset, int length) throws IOException {
+    return real.read(destination, offset, length);
+  }
+
+  @Override
+  public boolean ready() {
+    return real.ready();
+  }
+
+  @Override
+  public void close() {
+    real.close();
+  }
+}
