@@ -60,6 +60,8 @@ class ConnectTest {
         layout,
         world -> {
           assertEquals(4, world.subteam(3, 2, 1, 0).size());
+          assertEquals(2, world.splitByHost().split(world.rank() / 2, 0).size());
+          assertEquals(4, world.duplicate().size());
           assertEquals(0, world.context().statistics().connections());
         });
   }

@@ -46,6 +46,9 @@ class DeathTest {
     scenes.put("before a call", DeathTest::beforeACall);
     scenes.put("during lazy init", DeathTest::duringLazyInit);
     scenes.put("awaited though it never sent", DeathTest::neverSent);
+    scenes.put(
+        "while a team is made",
+        (job, victim) -> blamed(job.ask(job.allBut(victim), "duplicate"), victim));
     scenes.put("in a large call", DeathTest::inALargeCall);
     Map<String, Executable> checks = new LinkedHashMap<>();
     try (PuppetProcess process = new PuppetProcess()) {

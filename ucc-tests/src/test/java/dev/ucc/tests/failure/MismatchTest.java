@@ -38,6 +38,7 @@ class MismatchTest {
         sum,
         new Made("8 float32", team -> team.allreduce(Buffer.of(new float[8]), ReduceOp.SUM)));
     add("collective", sum, new Made("barrier", Team::barrier));
+    add("a split", sum, new Made("split", team -> team.split(0, 0)));
     add("users' operators", allreduce(8, keepRight("one")), allreduce(8, keepRight("other")));
     add("root", broadcast(0), broadcast(1));
     add("all only send", broadcast(0), broadcast(ODD));

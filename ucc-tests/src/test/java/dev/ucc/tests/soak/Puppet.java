@@ -93,6 +93,7 @@ public final class Puppet implements Ranks {
       case "stop" -> rank.workload().stop();
       case "timeout" -> world.setTimeout(Duration.ofMillis(numbers[0]));
       case "barrier" -> world.barrier();
+      case "duplicate" -> world.duplicate().close();
       case "monitor" -> world.monitoredBarrier(Duration.ofMillis(numbers[0]));
       case "sum" -> sum(world, Buffer.of(new int[numbers[0]]), numbers[1]);
       case "allocate" -> sum(world, world.allocate(DataType.INT32, numbers[0]), 1);
