@@ -12,6 +12,7 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A typed view of memory, never a copy. Counts and offsets are in elements.
@@ -24,14 +25,51 @@ public final class Buffer {
   private static final String NIO = "Buffer.of: the buffer";
   private static final String TYPE = "Buffer.of: the type";
 
+  /** Memory that the JVM cannot read. */
+  private record Device(MemoryType memoryType, long address, @Nullable Object owner) {}
+
   private final MemorySegment segment;
+  private final @Nullable Device device;
   private final DataType type;
   private final long count;
 
   private Buffer(MemorySegment segment, DataType type, long count) {
     this.segment = segment;
+    this.device = null;
     this.type = type;
     this.count = count;
+  }
+
+  private Buffer(Device device, DataType type, long count) {
+    this.segment = MemorySegment.NULL;
+    this.device = device;
+    this.type = type;
+    this.count = count;
+  }
+
+  /** Views a device's memory by its raw address, such as a {@code CUdeviceptr}'s. */
+  public static Buffer ofDevice(MemoryType memoryType, long address, DataType type, long count) {
+    return ofDevice(memoryType, address, type, count, null);
+  }
+
+  /**
+   * As {@link #ofDevice(MemoryType, long, DataType, long)}.
+   *
+   * @param owner an object whose collection would free the memory, to keep reachable with the view
+   */
+  public static Buffer ofDevice(
+      MemoryType memoryType, long address, DataType type, long count, @Nullable Object owner) {
+    long most = (1L << 56) / given(type, "Buffer.ofDevice: the type").byteSize();
+    if (given(memoryType, "Buffer.ofDevice: the memory type").equals(MemoryType.HOST)) {
+      throw new IllegalArgumentException(
+          "Buffer.ofDevice: the memory type is host; view that as a MemorySegment");
+    } else if (count < 0 || count > most) {
+      throw new IllegalArgumentException(
+          "Buffer.ofDevice: the count is " + count + "; it must be from 0 to " + most);
+    } else if (address == 0 && count > 0) {
+      throw new IllegalArgumentException("Buffer.ofDevice: the address is 0; allocate it first");
+    }
+    return new Buffer(new Device(memoryType, address, owner), type, count);
   }
 
   /** Views an array as {@link DataType#INT8}. */
@@ -144,11 +182,28 @@ public final class Buffer {
 
   /** Returns where the bytes are. */
   public MemoryType memoryType() {
-    return MemoryType.HOST;
+    return device == null ? MemoryType.HOST : device.memoryType();
   }
 
-  /** Returns exactly the viewed bytes. */
+  /** Returns the number of bytes. */
+  public long byteSize() {
+    return count * type.byteSize();
+  }
+
+  /** Returns the first byte's address: on its device, or as {@link MemorySegment#address} does. */
+  public long address() {
+    return device == null ? segment.address() : device.address();
+  }
+
+  /**
+   * Returns exactly the viewed bytes.
+   *
+   * @throws IllegalStateException if they are on a device
+   */
   public MemorySegment segment() {
+    if (device != null) {
+      throw new IllegalStateException("segment: " + this + " has an address, but no segment");
+    }
     return segment;
   }
 
@@ -159,6 +214,10 @@ public final class Buffer {
           "slice: %d elements at offset %d are outside this buffer of %d"
               .formatted(count, offset, this.count));
     }
+    if (device != null) {
+      long start = device.address() + offset * type.byteSize();
+      return new Buffer(new Device(device.memoryType(), start, device.owner()), type, count);
+    }
     return new Buffer(
         segment.asSlice(offset * type.byteSize(), count * type.byteSize()), type, count);
   }
@@ -168,7 +227,13 @@ public final class Buffer {
    * short[n]).as(DataType.BFLOAT16)}.
    */
   public Buffer as(DataType type) {
-    return of(segment, given(type, "as: the type"));
+    int elementBytes = given(type, "as: the type").byteSize();
+    if (byteSize() % elementBytes != 0) {
+      throw new IllegalArgumentException(
+          "as: %d bytes are not a whole number of %s elements, which take %d each"
+              .formatted(byteSize(), type, elementBytes));
+    }
+    return device == null ? of(segment, type) : new Buffer(device, type, byteSize() / elementBytes);
   }
 
   /**
@@ -182,6 +247,8 @@ public final class Buffer {
   public void copyFrom(Buffer source) {
     if (given(source, "copyFrom: the source").count != count) {
       throw cannotCopy(source, "the counts differ");
+    } else if (device != null || source.device != null) {
+      throw cannotCopy(source, "both must be in host memory");
     } else if (segment.isReadOnly()) {
       throw cannotCopy(source, "the destination is read-only");
     } else if (source.type.equals(type)) {
@@ -203,6 +270,6 @@ public final class Buffer {
 
   @Override
   public String toString() {
-    return type + "[" + count + "]";
+    return type + "[" + count + "]" + (device == null ? "" : " in " + memoryType() + " memory");
   }
 }

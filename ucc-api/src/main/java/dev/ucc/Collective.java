@@ -18,8 +18,9 @@ public final class Collective {
   private record Extras(
       @Nullable Blocks sourceBlocks,
       @Nullable Blocks destinationBlocks,
-      @Nullable Duration timeout) {
-    static final Extras NONE = new Extras(null, null, null);
+      @Nullable Duration timeout,
+      @Nullable DeviceStream stream) {
+    static final Extras NONE = new Extras(null, null, null, null);
   }
 
   private final CollectiveKind kind;
@@ -58,12 +59,13 @@ public final class Collective {
   }
 
   private Collective dividingSource(long @Nullable [] counts, long @Nullable [] displacements) {
-    return with(new Extras(Blocks.of(kind, counts, displacements), destinationBlocks(), null));
+    return with(
+        new Extras(Blocks.of(kind, counts, displacements), destinationBlocks(), null, null));
   }
 
   private Collective dividingDestination(
       long @Nullable [] counts, long @Nullable [] displacements) {
-    return with(new Extras(sourceBlocks(), Blocks.of(kind, counts, displacements), null));
+    return with(new Extras(sourceBlocks(), Blocks.of(kind, counts, displacements), null, null));
   }
 
   /** Completes once every rank has arrived, and this rank's earlier collectives are complete. */
@@ -235,7 +237,16 @@ public final class Collective {
       throw new IllegalArgumentException(
           kind + ": the timeout is " + timeout + "; it must be above zero");
     }
-    return with(new Extras(sourceBlocks(), destinationBlocks(), timeout));
+    return with(new Extras(sourceBlocks(), destinationBlocks(), timeout, stream()));
+  }
+
+  /**
+   * Returns the same collective on device memory, to start after the work that is on a stream when
+   * it is posted. Without this, that is the default stream.
+   */
+  public Collective withStream(DeviceStream stream) {
+    Nulls.given(stream, kind + ": the stream");
+    return with(new Extras(sourceBlocks(), destinationBlocks(), timeout(), stream));
   }
 
   /** Returns which collective this is. */
@@ -276,6 +287,11 @@ public final class Collective {
   /** Returns what {@link #withTimeout} has set. */
   public @Nullable Duration timeout() {
     return extras.timeout();
+  }
+
+  /** Returns what {@link #withStream} has set. */
+  public @Nullable DeviceStream stream() {
+    return extras.stream();
   }
 
   @Override

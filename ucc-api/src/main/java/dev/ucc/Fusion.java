@@ -34,6 +34,7 @@ final class Fusion {
       }
       byType.computeIfAbsent(buffer.type(), _ -> new ArrayList<>()).add(buffer);
       shape = (shape * 1_000_003 + buffer.count()) * 1_000_003 + buffer.type().hashCode();
+      shape += buffer.memoryType().name().hashCode();
     }
     checkApart(buffers);
     checkAgreed(team, shape, buffers.size());
@@ -41,8 +42,8 @@ final class Fusion {
       List<Buffer> bucket = new ArrayList<>();
       long bucketBytes = 0;
       for (Buffer buffer : sameType) {
-        long bytes = buffer.segment().byteSize();
-        if (bytes >= LARGE_BYTES) {
+        long bytes = buffer.byteSize();
+        if (bytes >= LARGE_BYTES || !buffer.memoryType().equals(MemoryType.HOST)) {
           team.allreduce(buffer, op);
           continue;
         }
@@ -69,15 +70,16 @@ final class Fusion {
   /** Memory that is listed twice would be reduced once or twice, depending on its size. */
   private static void checkApart(List<Buffer> buffers) {
     record Entry(int index, long start, long end) {}
-    Object offHeap = new Object();
     IdentityHashMap<Object, List<Entry>> byBase = new IdentityHashMap<>();
     int index = 0;
     for (Buffer buffer : buffers) {
-      MemorySegment memory = buffer.segment();
-      if (memory.byteSize() > 0) {
+      if (buffer.byteSize() > 0) {
+        MemoryType memory = buffer.memoryType();
+        Object base =
+            memory.equals(MemoryType.HOST) ? buffer.segment().heapBase().orElse(memory) : memory;
         byBase
-            .computeIfAbsent(memory.heapBase().orElse(offHeap), _ -> new ArrayList<>())
-            .add(new Entry(index, memory.address(), memory.address() + memory.byteSize()));
+            .computeIfAbsent(base, _ -> new ArrayList<>())
+            .add(new Entry(index, buffer.address(), buffer.address() + buffer.byteSize()));
       }
       index++;
     }

@@ -32,6 +32,15 @@ public interface Request {
   CompletableFuture<Void> toCompletableFuture();
 
   /**
+   * Puts a stream's later work after the call. This blocks only until the device has the call in
+   * its queue, or until it is complete if it goes through the host. Still wait for the request
+   * afterwards, to learn of a failure.
+   */
+  default void makeWait(DeviceStream stream) {
+    await();
+  }
+
+  /**
    * Withdraws a receive that no message has matched yet. Waiting for it then throws {@link
    * java.util.concurrent.CancellationException}.
    *

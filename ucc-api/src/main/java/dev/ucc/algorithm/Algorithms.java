@@ -71,6 +71,11 @@ public final class Algorithms {
 
   private Algorithms() {}
 
+  /** Returns what compares the ranks' calls while a device runs them. */
+  public static Algorithm signatureCheck(CollectiveKind kind) {
+    return new SignatureCheck(kind);
+  }
+
   /** Returns what a team of one runs. */
   public static Algorithm alone(CollectiveKind kind) {
     return new LocalCopy(kind);

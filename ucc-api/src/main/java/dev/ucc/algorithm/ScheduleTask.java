@@ -6,7 +6,9 @@ import dev.ucc.algorithm.Schedule.Action;
 import dev.ucc.algorithm.Schedule.Step;
 import dev.ucc.spi.TlCall;
 import dev.ucc.spi.TlTask;
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** Runs an algorithm for one team, pass by pass. Call with the progress lock held. */
 public final class ScheduleTask implements TlTask {
@@ -16,6 +18,7 @@ public final class ScheduleTask implements TlTask {
   private final Schedule schedule;
   private final Messenger messenger;
   private final ScratchPool pool;
+  private @Nullable Staging staging;
   private MemorySegment scratch = MemorySegment.NULL;
   private long pass;
   private int next;
@@ -26,6 +29,12 @@ public final class ScheduleTask implements TlTask {
     this.schedule = new Schedule(team);
     this.messenger = messenger;
     this.pool = pool;
+  }
+
+  /** Makes this a task for device memory, which it stages through the host. */
+  public ScheduleTask staged() {
+    staging = new Staging(schedule);
+    return this;
   }
 
   @Override
@@ -43,11 +52,14 @@ public final class ScheduleTask implements TlTask {
     }
     next = 0;
     connected = false;
+    if (staging != null) {
+      staging.reset();
+    }
   }
 
   @Override
-  public int progress() {
-    if (!connected && !connect()) {
+  public int progress() throws IOException {
+    if ((!connected && !connect()) || (staging != null && !staging.load())) {
       return IDLE;
     }
     for (int first = next; next < schedule.length(); next++) {
@@ -61,7 +73,9 @@ public final class ScheduleTask implements TlTask {
         return next > first ? WORKED : state;
       }
     }
-    if (schedule.hasMorePasses()) {
+    if (staging != null && !staging.store()) {
+      return IDLE;
+    } else if (schedule.hasMorePasses()) {
       pass++;
       plan(schedule.call());
       return WORKED;
@@ -123,6 +137,8 @@ public final class ScheduleTask implements TlTask {
   private MemorySegment region(long place) {
     if (place >= Schedule.SCRATCH) {
       return scratch;
+    } else if (staging != null) {
+      return staging.memory();
     }
     return place >= Schedule.DESTINATION ? schedule.call().destination() : schedule.call().source();
   }

@@ -3,11 +3,13 @@ package dev.ucc.core;
 import dev.ucc.Buffer;
 import dev.ucc.Collective;
 import dev.ucc.DataType;
+import dev.ucc.MemoryType;
 import dev.ucc.ReduceOp;
 import dev.ucc.core.call.Checks;
 import dev.ucc.core.call.Purpose;
 import dev.ucc.core.message.MessageOperation;
 import dev.ucc.core.progress.Operation;
+import dev.ucc.spi.TlAlgorithm;
 import dev.ucc.spi.TlAllocation;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -38,10 +40,11 @@ final class Allocations {
     team.checkOpen("allocate");
     long bytes = count * elementBytes;
     for (Lane lane : team.runners.lanes()) {
-      if (lane.carrier().transport().algorithms().isEmpty()) {
-        continue; // Only a transport's own collectives could use its memory.
+      List<TlAlgorithm> own = lane.carrier().transport().algorithms();
+      if (team.size() == 1 || own.stream().allMatch(TlAlgorithm::launches)) {
+        continue; // Only a transport's own collectives on the host could use its memory.
       }
-      team.runLocked(Collective.barrier(), Purpose.ALLOCATE, () -> team.runners.settle(lane));
+      team.runLocked(Collective.barrier(), Purpose.ALLOCATE, () -> team.runners.settle(lane, null));
       TlAllocation shared = lane.isReady() ? share(lane, bytes) : null;
       if (shared != null) {
         held.add(new Held(shared.segment(), shared::close));
@@ -101,7 +104,7 @@ final class Allocations {
   @SuppressWarnings("ReferenceEquality") // Empty segments of different allocations may be equal.
   void free(Buffer buffer) {
     team.checkOpen("free");
-    for (int i = 0; i < held.size(); i++) {
+    for (int i = 0; i < held.size() && buffer.memoryType().equals(MemoryType.HOST); i++) {
       MemorySegment memory = held.get(i).memory();
       if (memory.scope() == buffer.segment().scope()
           && memory.byteSize() == buffer.segment().byteSize()) {

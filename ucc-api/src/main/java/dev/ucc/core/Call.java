@@ -3,16 +3,24 @@ package dev.ucc.core;
 import dev.ucc.CollectiveKind;
 import dev.ucc.CollectiveMismatchException;
 import dev.ucc.DataType;
+import dev.ucc.DeviceStream;
 import dev.ucc.ReduceOp;
+import dev.ucc.UccException;
 import dev.ucc.core.call.Arguments;
 import dev.ucc.core.call.Signature;
 import dev.ucc.core.fault.Cause;
 import dev.ucc.core.fault.History;
 import dev.ucc.core.fault.Standing;
 import dev.ucc.core.fault.Verdicts;
+import dev.ucc.core.progress.Engine;
+import dev.ucc.core.progress.Goal;
 import dev.ucc.core.progress.Operation;
+import dev.ucc.spi.CallShape;
+import dev.ucc.spi.DeviceCall;
 import dev.ucc.spi.Reducer;
 import dev.ucc.spi.TlCall;
+import dev.ucc.spi.TlLaunch;
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +38,13 @@ final class Call extends Operation implements TlCall {
   /** Whether the buffers are let go at the end, since a request may be kept for long. */
   boolean posted;
 
+  /** What the device has been given, if a device runs the call. */
+  @Nullable TlLaunch launch;
+
   @Nullable Call next;
 
   private final CoreTeam team;
+  private @Nullable DeviceCall device;
   private long word0;
   private @Nullable Throwable fault;
   private @Nullable Cause mismatch;
@@ -46,6 +58,61 @@ final class Call extends Operation implements TlCall {
     this.team = team;
     Members members = team.members;
     arguments = new Arguments(members.rank(), members.size(), members.placement().hosts());
+  }
+
+  /** Takes hold of the buffers' device, on the thread that makes the call. */
+  void holdDevice() {
+    device =
+        team.context.devices.begin(
+            kind(),
+            arguments.memoryType(),
+            arguments.source().range(),
+            arguments.destination().range(),
+            arguments.stream());
+  }
+
+  /** Lets go of the device. If the call is not complete, that stops its work there. */
+  void releaseDevice() {
+    if (device != null) {
+      try (DeviceCall _ = device;
+          TlLaunch _ = launch) {
+        device = null;
+        launch = null;
+      } catch (RuntimeException e) {
+        Log.warn(describe() + " failed to release its device: " + e);
+      }
+    }
+  }
+
+  @Override
+  public boolean makeWait(DeviceStream stream) {
+    team.context.engine.await(new Enqueued(), Engine.FOREVER);
+    if (launch == null) {
+      return false;
+    }
+    try {
+      launch.makeWait(stream);
+    } catch (IOException e) {
+      throw new UccException(describe() + ": the stream cannot wait for it: " + e.getMessage(), e);
+    }
+    return true;
+  }
+
+  /** That the call is in its device's queue, or has ended. */
+  private final class Enqueued implements Goal {
+    @Override
+    public boolean isReached() {
+      try {
+        return Call.this.isReached() || (launch != null && launch.isEnqueued());
+      } catch (IOException e) {
+        return false; // The queue meets the same exception, and ends the call.
+      }
+    }
+
+    @Override
+    public void interrupted() {
+      Call.this.interrupted();
+    }
   }
 
   /** Gives the call its number and signature. */
@@ -99,6 +166,26 @@ final class Call extends Operation implements TlCall {
   @Override
   public CollectiveKind kind() {
     return arguments.kind();
+  }
+
+  @Override
+  public CallShape shape() {
+    return arguments;
+  }
+
+  @Override
+  public @Nullable DeviceCall device() {
+    return device;
+  }
+
+  @Override
+  public long sourceAddress() {
+    return arguments.source().address();
+  }
+
+  @Override
+  public long destinationAddress() {
+    return arguments.destination().address();
   }
 
   @Override

@@ -14,11 +14,16 @@ import org.jspecify.annotations.Nullable;
  * ones, whichever transports they take, and a rank that is far ahead holds only its own requests.
  */
 final class CallQueue {
+  /** The most calls that a device is given ahead of their turn. */
+  private static final int MAX_LAUNCHED = 256;
+
   private final CoreTeam team;
   private final Trace trace;
   private @Nullable Call head;
   private @Nullable Call tail;
   private @Nullable Runner running;
+  private @Nullable Call lastLaunched;
+  private int launchedAhead;
   private boolean halted;
 
   CallQueue(CoreTeam team, Trace trace) {
@@ -54,6 +59,9 @@ final class CallQueue {
       int state = TlTask.IDLE;
       try {
         state = advance(call);
+        if (call.launch != null) {
+          launchAhead(call);
+        }
       } catch (Throwable e) {
         call.broke(e);
       }
@@ -88,7 +96,7 @@ final class CallQueue {
         return TlTask.DONE;
       }
       try {
-        runner = team.runners.find(call.arguments);
+        runner = team.runners.find(call.arguments, call.device());
       } catch (UccException unserved) {
         // Every member selects alike, so all skip this call and the team stays whole.
         finish(call, unserved);
@@ -106,6 +114,25 @@ final class CallQueue {
       finish(call, null);
     }
     return state;
+  }
+
+  /**
+   * Hands the calls behind a launched one to their device too, up to the first that needs the host,
+   * so that the device does not wait for each one's end to be seen.
+   */
+  private void launchAhead(Call first) throws IOException {
+    Call call = (lastLaunched == null ? first : lastLaunched).next;
+    for (;
+        call != null && call.device() != null && launchedAhead < MAX_LAUNCHED;
+        call = call.next) {
+      LaunchTask launcher = team.runners.launcher(call.arguments);
+      if (launcher == null || !team.health.isSound()) {
+        return;
+      }
+      launcher.launch(call);
+      lastLaunched = call;
+      launchedAhead++;
+    }
   }
 
   private void start(Call call, Runner runner) {
@@ -126,6 +153,10 @@ final class CallQueue {
     head = call.next;
     tail = head == null ? null : tail;
     call.next = null;
+    if (launchedAhead > 0 && --launchedAhead == 0) {
+      lastLaunched = null;
+    }
+    call.releaseDevice();
     if (call.posted) {
       call.arguments.clear();
     }
@@ -152,6 +183,7 @@ final class CallQueue {
     for (Call call; (call = head) != null; ) {
       head = call.next;
       call.next = null;
+      call.releaseDevice();
       call.end(exception.apply(call));
     }
     tail = null;

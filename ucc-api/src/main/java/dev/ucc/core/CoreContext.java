@@ -38,6 +38,7 @@ final class CoreContext implements Context {
   final Teams teams;
   final Network network;
   final Engine engine;
+  final Devices devices;
   final Reducers reducers = new Reducers();
   final ScratchPool scratch = new ScratchPool();
   final Log log = new Log();
@@ -53,6 +54,7 @@ final class CoreContext implements Context {
     this.job = job;
     this.rendezvous = rendezvous;
     this.coordinator = coordinator;
+    devices = new Devices(catalog);
     teams = new Teams(this, rendezvous.holder());
     network = new Network(carriers, new Neighbours(this), job.size());
     engine =
@@ -186,6 +188,7 @@ final class CoreContext implements Context {
           Log.warn(carrier.name() + " failed to close: " + e);
         }
       }
+      devices.close();
       return true;
     } finally {
       engine.exit();

@@ -4,6 +4,7 @@ import dev.ucc.Buffer;
 import dev.ucc.Collective;
 import dev.ucc.Context;
 import dev.ucc.DataType;
+import dev.ucc.MemoryType;
 import dev.ucc.Pending;
 import dev.ucc.Plan;
 import dev.ucc.Request;
@@ -128,6 +129,9 @@ final class CoreTeam implements Team {
     call.posted = posted;
     engine.catchUp();
     health.checkCall(call);
+    if (!call.arguments.memoryType().equals(MemoryType.HOST)) {
+      call.holdDevice();
+    }
     queue.add(call);
     context.rounds.enlist(this);
     queue.step();

@@ -25,7 +25,7 @@ final class EagerInit {
   private static boolean step(CoreTeam team, List<Carrier> eager) {
     boolean done = true;
     for (Lane lane : team.runners.lanes()) {
-      done &= !eager.contains(lane.carrier()) || team.runners.settle(lane);
+      done &= !eager.contains(lane.carrier()) || team.runners.settle(lane, null);
     }
     Neighbours neighbours = new Neighbours(team.context);
     for (Carrier carrier : eager) {

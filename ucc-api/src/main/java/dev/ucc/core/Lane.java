@@ -3,12 +3,14 @@ package dev.ucc.core;
 import dev.ucc.bootstrap.WireReader;
 import dev.ucc.bootstrap.WireWriter;
 import dev.ucc.core.link.Carrier;
+import dev.ucc.spi.DeviceCall;
 import dev.ucc.spi.TlTeam;
 import dev.ucc.spi.TlTeamEnvironment;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,8 @@ final class Lane implements TlTeamEnvironment {
   private final Carrier carrier;
   private final Members members;
   private final Coordinator coordinator;
+  private final boolean lazy;
+  private @Nullable DeviceCall device;
   private TlTeam team = TlTeam.LINKS_ONLY;
   private byte @Nullable [] outcome;
   private int rounds;
@@ -34,7 +38,8 @@ final class Lane implements TlTeamEnvironment {
   private boolean ready;
   private @Nullable String failure;
 
-  Lane(Carrier carrier, Members members, Coordinator coordinator) {
+  Lane(Carrier carrier, Members members, Coordinator coordinator, boolean lazy) {
+    this.lazy = lazy;
     this.carrier = carrier;
     this.members = members;
     this.coordinator = coordinator;
@@ -63,11 +68,12 @@ final class Lane implements TlTeamEnvironment {
   }
 
   /** Takes a step of init, and returns whether all members know the outcome. */
-  boolean step() {
+  boolean step(@Nullable DeviceCall waiting) {
     if (ready || failure != null) {
       return true;
     }
     carrier.markUsed();
+    device = waiting;
     if (round != null && round.isDone()) {
       List<byte[]> values = round.join();
       round = null;
@@ -148,6 +154,16 @@ final class Lane implements TlTeamEnvironment {
     begin(new WireWriter().put(EXCHANGE).put(value).toBytes());
     answer = new CompletableFuture<>();
     return answer;
+  }
+
+  @Override
+  public boolean isLazy() {
+    return lazy;
+  }
+
+  @Override
+  public Optional<DeviceCall> device() {
+    return Optional.ofNullable(device);
   }
 
   @Override

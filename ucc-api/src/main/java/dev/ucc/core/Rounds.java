@@ -117,7 +117,7 @@ final class Rounds implements Work {
 
   @Override
   public boolean sleep(long aloneNanos, long sharedNanos) {
-    int used = 0;
+    int used = context.devices.areUsed() ? 1 : 0;
     for (int i = 0; i < carriers.size(); i++) {
       used += carriers.get(i).isUsed() ? 1 : 0;
     }

@@ -1,5 +1,6 @@
 package dev.ucc.core;
 
+import dev.ucc.UccException;
 import dev.ucc.algorithm.Algorithm;
 import dev.ucc.algorithm.Algorithms;
 import dev.ucc.algorithm.Placement;
@@ -9,6 +10,7 @@ import dev.ucc.core.call.Signature;
 import dev.ucc.core.link.Carrier;
 import dev.ucc.core.selection.Choice;
 import dev.ucc.core.selection.Selector;
+import dev.ucc.spi.DeviceCall;
 import dev.ucc.spi.TlAlgorithm;
 import dev.ucc.spi.TlTask;
 import dev.ucc.spi.Transport;
@@ -50,8 +52,8 @@ final class Runners {
     }
     for (Carrier carrier : context.carriers) {
       boolean spans = placement.hosts() == 1 || carrier.transport().crossesHosts();
-      if (members.size() > 1 && spans && !unusable.containsKey(carrier.name())) {
-        lanes.add(new Lane(carrier, members, context.coordinator));
+      if (spans && !unusable.containsKey(carrier.name())) {
+        lanes.add(new Lane(carrier, members, context.coordinator, isLazy(carrier)));
         lanes.getLast().create();
       }
     }
@@ -88,22 +90,57 @@ final class Runners {
    *
    * @throws dev.ucc.UccException if no transport can serve it
    */
-  @Nullable Runner find(Arguments call) {
+  @Nullable Runner find(Arguments call, @Nullable DeviceCall device) {
     Runner runner = cached(call);
     if (runner != null) {
       return runner;
     }
-    if (members.size() == 1) {
-      Algorithm alone = Algorithms.alone(call.kind());
-      runner = runner("self", alone.name(), alone, null);
-    } else {
-      runner = select(call);
+    return remember(
+        call, members.size() == 1 && device == null ? alone(call, false) : select(call, device));
+  }
+
+  /** Returns what would launch a call on its device, if no init stands in the way of knowing. */
+  @Nullable LaunchTask launcher(Arguments call) {
+    Runner runner = cached(call);
+    if (runner == null && awaited == null) {
+      Choice choice = choose(call);
+      Lane lane = choice == null ? null : laneOf(choice);
+      if (choice != null && lane != null && lane.isReady()) {
+        runner = remember(call, runner(choice, lane));
+      }
     }
+    return runner != null && runner.task() instanceof LaunchTask task ? task : null;
+  }
+
+  private @Nullable Choice choose(Arguments call) {
+    try {
+      Choice choice = selector.select(call, unusable);
+      return choice.staged() ? null : choice;
+    } catch (UccException unserved) {
+      return null; // The call reports that when its turn comes.
+    }
+  }
+
+  private @Nullable Runner remember(Arguments call, @Nullable Runner runner) {
     if (runner != null) {
       long word1 = Signature.withoutRoot(call.word1());
       cache[slot(call)] = new Known(word1, call.bytes(), call.detail(), runner);
     }
     return runner;
+  }
+
+  private Runner alone(Arguments call, boolean staged) {
+    Algorithm alone = Algorithms.alone(call.kind());
+    return runner("self", alone.name(), alone, null, staged);
+  }
+
+  private @Nullable Lane laneOf(Choice choice) {
+    for (Lane lane : lanes) {
+      if (lane.carrier().name().equals(choice.transportName())) {
+        return lane;
+      }
+    }
+    return null;
   }
 
   private @Nullable Runner cached(Arguments call) {
@@ -121,25 +158,28 @@ final class Runners {
     return (int) (Signature.mix(key) >>> (Long.SIZE - CACHE_BITS));
   }
 
-  private @Nullable Runner select(Arguments call) {
+  private @Nullable Runner select(Arguments call, @Nullable DeviceCall device) {
     while (true) {
-      Choice choice = awaited == null ? selector.select(call, unusable) : awaited;
-      Lane lane = null;
-      for (Lane each : lanes) {
-        lane = each.carrier().name().equals(choice.transportName()) ? each : lane;
+      Choice choice =
+          awaited != null
+              ? awaited
+              : members.size() == 1 ? choose(call) : selector.select(call, unusable);
+      if (choice == null) {
+        return alone(call, true);
       }
-      awaited = lane == null || settle(lane) ? null : choice;
+      Lane lane = laneOf(choice);
+      awaited = lane == null || settle(lane, device) ? null : choice;
       if (awaited != null) {
         return null;
       } else if (lane == null || lane.isReady()) {
-        return runner(choice.transportName(), choice.algorithmName(), choice.algorithm(), lane);
+        return runner(choice, lane);
       }
     }
   }
 
   /** Takes a step of a transport's init, and returns whether all members know the outcome. */
-  boolean settle(Lane lane) {
-    if (!lane.step()) {
+  boolean settle(Lane lane, @Nullable DeviceCall device) {
+    if (!lane.step(device)) {
       return false;
     }
     String name = lane.carrier().name();
@@ -153,8 +193,18 @@ final class Runners {
     return true;
   }
 
+  private Runner runner(Choice choice, @Nullable Lane lane) {
+    return runner(
+        choice.transportName(), choice.algorithmName(), choice.algorithm(), lane, choice.staged());
+  }
+
   private Runner runner(
-      String transport, String algorithmName, TlAlgorithm algorithm, @Nullable Lane lane) {
+      String carrier,
+      String algorithmName,
+      TlAlgorithm algorithm,
+      @Nullable Lane lane,
+      boolean staged) {
+    String transport = staged ? "staged-".concat(carrier) : carrier;
     String name = String.join("/", algorithm.kind().name(), transport, algorithmName);
     Runner runner = byName.get(name);
     if (runner == null) {
@@ -163,7 +213,17 @@ final class Runners {
       if (algorithm instanceof Algorithm shared) {
         messenger =
             new TeamMessenger(context.network, members, lane == null ? null : lane.carrier());
-        task = new ScheduleTask(shared, members.placement(), messenger, context.scratch);
+        ScheduleTask schedule =
+            new ScheduleTask(shared, members.placement(), messenger, context.scratch);
+        task = staged ? schedule.staged() : schedule;
+      } else if (lane != null && algorithm.launches()) {
+        messenger = new TeamMessenger(context.network, members, null);
+        Algorithm check = Algorithms.signatureCheck(algorithm.kind());
+        task =
+            new LaunchTask(
+                lane.team(),
+                algorithm,
+                new ScheduleTask(check, members.placement(), messenger, context.scratch));
       } else if (lane != null) {
         task = lane.team().task(algorithm);
       } else {

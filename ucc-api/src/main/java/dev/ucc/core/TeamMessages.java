@@ -11,6 +11,8 @@ import dev.ucc.core.message.MessageOperation;
 import dev.ucc.core.message.Receive;
 import dev.ucc.core.progress.Handle;
 import dev.ucc.core.progress.Operation;
+import dev.ucc.spi.DeviceCall;
+import dev.ucc.spi.DeviceMemory.Range;
 import java.util.Optional;
 
 /** Checks a team's sends, receives and probes, and starts them. */
@@ -45,9 +47,7 @@ record TeamMessages(CoreTeam team) implements Home {
   Status sendReceive(Buffer src, int destination, int sendTag, Buffer dst, int source, int tag) {
     boolean sendConfined = checkSend("sendReceive", src, destination, sendTag, false);
     boolean confined = checkReceive("sendReceive", dst, source, tag, false);
-    if (destination != Team.NO_RANK
-        && source != Team.NO_RANK
-        && src.segment().asOverlappingSlice(dst.segment()).isPresent()) {
+    if (destination != Team.NO_RANK && source != Team.NO_RANK && Checks.overlap(src, dst)) {
       throw Checks.bad(
           "sendReceive", "the source and the destination overlap; they must be separate");
     }
@@ -56,7 +56,13 @@ record TeamMessages(CoreTeam team) implements Home {
     if (send.failure() != null) {
       send.join();
     }
-    Receive receive = team.post.receive(dst, source, tag, confined);
+    Receive receive;
+    try {
+      receive = team.post.receive(dst, source, tag, confined);
+    } catch (RuntimeException e) {
+      broke(send, e); // A device has refused the buffer, but the send cannot be taken back.
+      throw e;
+    }
     send.accompany(receive);
     send.join();
     return statusOf(receive);
@@ -131,6 +137,18 @@ record TeamMessages(CoreTeam team) implements Home {
   @Override
   public int teamRank(int worldRank) {
     return team.members.teamRank(worldRank);
+  }
+
+  @Override
+  public DeviceCall holdDevice(Buffer buffer, boolean outward) {
+    Range used = new Range(buffer.address(), buffer.byteSize());
+    Range unused = new Range(0, 0);
+    return team.context.devices.begin(
+        outward ? "send" : "receive",
+        buffer.memoryType(),
+        outward ? used : unused,
+        outward ? unused : used,
+        null);
   }
 
   @Override

@@ -16,6 +16,11 @@ public interface TlAlgorithm {
     return false;
   }
 
+  /** Returns whether a device runs it, through {@link TlTeam#launch} in place of a task. */
+  default boolean launches() {
+    return false;
+  }
+
   /** Returns why it cannot run such a call, even if forced. */
   default Optional<String> refusal(CallShape call) {
     return Optional.empty();

@@ -2,6 +2,7 @@ package dev.ucc.spi;
 
 import dev.ucc.CollectiveKind;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One checked collective, as this rank sees it. Offsets and lengths are in bytes.
@@ -13,6 +14,20 @@ import java.lang.foreign.MemorySegment;
 public interface TlCall {
   /** Returns the collective. */
   CollectiveKind kind();
+
+  /** Returns the type, the operator and all else that the call was selected by. */
+  CallShape shape();
+
+  /**
+   * Returns the hold on the device, or null for host memory. On a device the segments are empty.
+   */
+  @Nullable DeviceCall device();
+
+  /** Returns the source's address on its device, or 0 if this rank gives nothing. */
+  long sourceAddress();
+
+  /** Returns the destination's address on its device, or 0 if this rank takes nothing. */
+  long destinationAddress();
 
   /** Returns the root's rank in the team, or 0 if the collective has none. */
   int root();

@@ -35,6 +35,15 @@ public interface TlTeam extends AutoCloseable {
   }
 
   /**
+   * Hands a call to a device, for an algorithm that {@linkplain TlAlgorithm#launches launches}. All
+   * members launch the same calls in the same order, and a call may be launched while earlier ones
+   * still run. The call is valid until the launch is closed, but has no signature or reducer yet.
+   */
+  default TlLaunch launch(TlAlgorithm algorithm, TlCall call) throws IOException {
+    throw new UnsupportedOperationException("this transport cannot launch " + algorithm.name());
+  }
+
+  /**
    * Reserves zeroed memory that the other members can read directly, after init. Every member calls
    * this in the same order.
    *

@@ -1,6 +1,7 @@
 package dev.ucc.spi;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** What the core tells a transport about one team. */
@@ -16,6 +17,12 @@ public interface TlTeamEnvironment {
 
   /** Returns a member's rank in the context. */
   int contextRank(int teamRank);
+
+  /** Returns false if init follows creation at once, on the strength of {@code LAZY_INIT=no}. */
+  boolean isLazy();
+
+  /** During a step of {@link TlTeam#init}, returns the device of the call that waits for it. */
+  Optional<DeviceCall> device();
 
   /**
    * During {@link TlTeam#init}, gathers a small value from every member, in rank order. All members

@@ -1,6 +1,7 @@
 package dev.ucc.spi;
 
 import dev.ucc.MemoryType;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -75,6 +76,15 @@ public interface Transport {
    */
   default List<String> describe(Settings settings) {
     return List.of();
+  }
+
+  /**
+   * Opens a context's access to a kind of device memory, if this plugin knows it. The core asks at
+   * the first such buffer, even if the transport itself is excluded or unavailable.
+   */
+  default Optional<DeviceMemory> openMemory(MemoryType memoryType, Settings settings)
+      throws IOException {
+    return Optional.empty();
   }
 
   /** Creates this rank's context. It opens no connection. */

@@ -4,6 +4,7 @@ import dev.ucc.Buffer;
 import dev.ucc.Collective;
 import dev.ucc.CollectiveKind;
 import dev.ucc.DataType;
+import dev.ucc.DeviceStream;
 import dev.ucc.MemoryType;
 import dev.ucc.ReduceOp;
 import dev.ucc.spi.CallShape;
@@ -23,6 +24,8 @@ public final class Arguments implements CallShape {
   private @Nullable ReduceOp op;
   private @Nullable Duration timeout;
   private Purpose purpose = Purpose.USER;
+  private @Nullable DeviceStream stream;
+  private MemoryType memoryType = MemoryType.HOST;
   private int root;
   private boolean inPlace;
   private long bytes;
@@ -45,9 +48,11 @@ public final class Arguments implements CallShape {
     timeout = collective.timeout();
     Checks.rank(kind, "root", root, size);
     type = DataType.INT8;
+    memoryType = MemoryType.HOST;
     if (form.source.isUsed(rank == root)) {
       Buffer buffer = Checks.given(kind, collective.source(), nameOf("source"));
       type = buffer.type();
+      memoryType = buffer.memoryType();
       source.bind(kind, form.source, buffer, collective.sourceBlocks(), size);
     }
     if (form.destination.isUsed(rank == root)) {
@@ -58,9 +63,20 @@ public final class Arguments implements CallShape {
             "the source is %s but the destination is %s; they must have one type"
                 .formatted(type, buffer.type()));
       }
+      if (source.isUsed() && !memoryType.equals(buffer.memoryType())) {
+        throw Checks.bad(
+            kind,
+            "the source is in %s memory but the destination in %s memory; they must be in one"
+                .formatted(memoryType, buffer.memoryType()));
+      }
       type = buffer.type();
-      Checks.writable(kind, buffer.segment());
+      memoryType = buffer.memoryType();
       destination.bind(kind, form.destination, buffer, collective.destinationBlocks(), size);
+      Checks.writable(kind, destination.memory());
+    }
+    stream = collective.stream();
+    if (stream != null) {
+      takeStream(stream);
     }
     inPlace = false;
     if (source.isUsed() && destination.isUsed()) {
@@ -70,6 +86,21 @@ public final class Arguments implements CallShape {
     op = form.reduces ? checked(Checks.given(kind, collective.op(), "operator")) : null;
     this.purpose = purpose;
     sign();
+  }
+
+  private void takeStream(DeviceStream given) {
+    if (form.source == Form.Side.NONE) {
+      memoryType = given.memoryType();
+    } else if (!given.memoryType().equals(memoryType)) {
+      throw Checks.bad(
+          kind,
+          "the stream is for %s memory, but the buffers are in %s memory"
+              .formatted(given.memoryType(), memoryType));
+    }
+  }
+
+  public @Nullable DeviceStream stream() {
+    return stream;
   }
 
   private String nameOf(String side) {
@@ -226,7 +257,7 @@ public final class Arguments implements CallShape {
 
   @Override
   public MemoryType memoryType() {
-    return MemoryType.HOST;
+    return memoryType;
   }
 
   @Override

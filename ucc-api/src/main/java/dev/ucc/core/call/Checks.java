@@ -1,6 +1,8 @@
 package dev.ucc.core.call;
 
 import dev.ucc.Buffer;
+import dev.ucc.MemoryType;
+import dev.ucc.spi.DeviceMemory.Range;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,22 @@ public final class Checks {
     }
   }
 
+  /** Returns whether two buffers share any memory. */
+  public static boolean overlap(Buffer one, Buffer other) {
+    if (!one.memoryType().equals(other.memoryType())) {
+      return false;
+    }
+    return one.memoryType().equals(MemoryType.HOST)
+        ? one.segment().asOverlappingSlice(other.segment()).isPresent()
+        : overlap(
+            new Range(one.address(), one.byteSize()), new Range(other.address(), other.byteSize()));
+  }
+
+  static boolean overlap(Range one, Range other) {
+    return Math.max(one.address(), other.address())
+        < Math.min(one.address() + one.bytes(), other.address() + other.bytes());
+  }
+
   static void writable(Object operation, MemorySegment memory) {
     if (memory.isReadOnly()) {
       throw bad(operation, "the destination is read-only; it must be writable");
@@ -44,7 +62,11 @@ public final class Checks {
   /** Checks a message's buffer, and returns whether only this thread may touch it. */
   public static boolean message(
       String operation, @Nullable Buffer buffer, boolean written, boolean posted) {
-    MemorySegment memory = given(operation, buffer, "buffer").segment();
+    Buffer checked = given(operation, buffer, "buffer");
+    if (!checked.memoryType().equals(MemoryType.HOST)) {
+      return false;
+    }
+    MemorySegment memory = checked.segment();
     if (written) {
       writable(operation, memory);
     }

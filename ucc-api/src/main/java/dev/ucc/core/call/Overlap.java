@@ -26,10 +26,12 @@ final class Overlap {
         && collides(spans(destination, size, true, new ArrayList<>()))) {
       throw Checks.bad(kind, "the destination's blocks overlap each other; they must be apart");
     }
-    if (from == to ? from.byteSize() == 0 : from.asOverlappingSlice(to).isEmpty()) {
+    if (source.isOnDevice()
+        ? !Checks.overlap(source.range(), destination.range())
+        : from == to ? from.byteSize() == 0 : from.asOverlappingSlice(to).isEmpty()) {
       return false;
     }
-    long shift = to.address() - from.address();
+    long shift = destination.address() - source.address();
     if (isAllowed(form, source, destination, shift, rank, size)) {
       return true;
     }
@@ -101,7 +103,7 @@ final class Overlap {
 
   private static List<Span> spans(Region region, int size, boolean written, List<Span> spans) {
     for (int rank = 0; rank < (region.isDivided() ? size : 1); rank++) {
-      long start = region.memory().address() + region.offset(rank);
+      long start = region.address() + region.offset(rank);
       if (region.bytes(rank) > 0) {
         spans.add(new Span(start, start + region.bytes(rank), written));
       }

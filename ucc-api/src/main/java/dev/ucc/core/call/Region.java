@@ -3,6 +3,8 @@ package dev.ucc.core.call;
 import dev.ucc.Blocks;
 import dev.ucc.Buffer;
 import dev.ucc.CollectiveKind;
+import dev.ucc.MemoryType;
+import dev.ucc.spi.DeviceMemory;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Region {
   private final String name;
   private @Nullable MemorySegment memory;
+  private @Nullable Buffer onDevice;
   private @Nullable Blocks blocks;
   private int elementBytes;
   private long count;
@@ -23,6 +26,7 @@ public final class Region {
   /** Lets go of the buffer, and leaves the region unused. */
   void clear() {
     memory = null;
+    onDevice = null;
     blocks = null;
     count = 0;
     blockCount = 0;
@@ -31,7 +35,12 @@ public final class Region {
 
   void bind(
       CollectiveKind kind, Form.Side side, Buffer buffer, @Nullable Blocks variable, int size) {
-    memory = buffer.segment();
+    if (buffer.memoryType().equals(MemoryType.HOST)) {
+      memory = buffer.segment();
+    } else {
+      memory = MemorySegment.NULL;
+      onDevice = buffer;
+    }
     elementBytes = buffer.type().byteSize();
     count = buffer.count();
     blockCount = count;
@@ -87,6 +96,20 @@ public final class Region {
     return blocks == null ? blockCount : blocks.count(rank);
   }
 
+  boolean isOnDevice() {
+    return onDevice != null;
+  }
+
+  public long address() {
+    return onDevice == null ? memory().address() : onDevice.address();
+  }
+
+  /** Returns all of the buffer, which must be on a device. */
+  public DeviceMemory.Range range() {
+    return new DeviceMemory.Range(address(), count * elementBytes);
+  }
+
+  /** Returns the memory, which is empty if it is on a device. */
   public MemorySegment memory() {
     return memory == null ? MemorySegment.NULL : memory;
   }

@@ -93,10 +93,10 @@ final class FrameWriter {
 
   private boolean writeFrame(Stream stream) throws IOException {
     Transfer send = stream.nextSend();
-    if (send == null || stream.allowance() < 0 || !send.owner.mayTouch()) {
+    if (send == null || stream.allowance() < 0 || !send.isMovable()) {
       return !stream.owesCredit() || writeCredit(stream);
     }
-    int bytes = (int) Math.min(send.left, Math.min(maxBodyBytes, stream.allowance()));
+    int bytes = (int) Math.min(send.room, Math.min(maxBodyBytes, stream.allowance()));
     Transfer.Owner owner = send.owner;
     FrameHeader.put(
         header, FrameHeader.DATA + stream.kind, bytes, stream.team, stream.currentLimit());

@@ -191,16 +191,19 @@ public final class Stream {
   }
 
   void onBody(MemorySegment memory, long at, int bytes) {
+    int taken = 0;
     if (firstReceive != null && takesDirectly()) {
-      store(firstReceive, memory, at, bytes);
-    } else if (!closed) {
-      backlog.append(memory, at, bytes);
+      taken = (int) Math.min(bytes, firstReceive.room);
+      store(firstReceive, memory, at, taken);
+    }
+    if (taken < bytes && !closed) {
+      backlog.append(memory, at + taken, bytes - taken);
     }
   }
 
   /** Returns whether the rest of the current frame can go straight to its receive. */
   boolean takesDirectly() {
-    return backlog.size() == 0 && firstReceive != null && firstReceive.owner.mayTouch();
+    return backlog.size() == 0 && firstReceive != null && firstReceive.isMovable();
   }
 
   /** Reads from the link into the receive, and returns as {@link Link#read} does. */
@@ -211,7 +214,7 @@ public final class Stream {
     }
     int bytes;
     try {
-      bytes = link.read(receive.memory, receive.offset, frameLeft);
+      bytes = link.read(receive.memory, receive.offset, (int) Math.min(frameLeft, receive.room));
     } catch (IllegalStateException e) {
       broke(receive, e);
       return 0;
@@ -230,8 +233,8 @@ public final class Stream {
       if (frameLeft == 0) {
         backlog.skip(FrameHeader.BYTES);
         accept(receive, memory, at);
-      } else if (receive.owner.mayTouch()) {
-        int bytes = (int) Math.min(frameLeft, backlog.size());
+      } else if (receive.isMovable()) {
+        int bytes = (int) Math.min(Math.min(frameLeft, receive.room), backlog.size());
         backlog.skip(bytes);
         store(receive, memory, at, bytes);
       } else {

@@ -27,6 +27,10 @@ public final class Transfer {
   MemorySegment memory = MemorySegment.NULL;
   long offset;
   long left;
+
+  /** How many of the bytes that are left lie in {@link #memory}. */
+  long room;
+
   boolean started;
   boolean done;
   @Nullable Transfer next;
@@ -44,10 +48,46 @@ public final class Transfer {
     this.memory = memory;
     this.offset = offset;
     this.left = bytes;
+    this.room = bytes;
     this.blockBytes = blockBytes;
     started = false;
     done = false;
     return this;
+  }
+
+  /** As {@link #of}, for bytes that pass {@link #through} one chunk of memory after another. */
+  public Transfer inChunks(int rank, long bytes) {
+    of(rank, MemorySegment.NULL, 0, bytes, bytes).room = 0;
+    return this;
+  }
+
+  /** Gives the memory of the next chunk. */
+  public void through(MemorySegment chunk, long bytes) {
+    memory = chunk;
+    offset = 0;
+    room = bytes;
+  }
+
+  public long room() {
+    return room;
+  }
+
+  /** Moves the current chunk to or from all of the bytes in host memory, in place of a link. */
+  public void moveLocally(MemorySegment whole, boolean outward) {
+    if (outward) {
+      MemorySegment.copy(memory, offset, whole, blockBytes - left, room);
+    } else {
+      MemorySegment.copy(whole, blockBytes - left, memory, offset, room);
+    }
+    advance(room);
+    if (left == 0) {
+      finish();
+    }
+  }
+
+  /** Returns whether the current thread can move any of what is left. */
+  boolean isMovable() {
+    return (room > 0 || left == 0) && owner.mayTouch();
   }
 
   public int rank() {
@@ -78,6 +118,7 @@ public final class Transfer {
   void advance(long bytes) {
     offset += bytes;
     left -= bytes;
+    room -= bytes;
   }
 
   void finish() {

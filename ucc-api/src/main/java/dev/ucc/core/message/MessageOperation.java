@@ -1,8 +1,11 @@
 package dev.ucc.core.message;
 
+import dev.ucc.Buffer;
+import dev.ucc.MemoryType;
 import dev.ucc.Team;
 import dev.ucc.core.link.Transfer;
 import dev.ucc.core.progress.Operation;
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -12,12 +15,16 @@ public abstract class MessageOperation extends Operation implements Transfer.Own
   final int peer;
   final int tag;
   final Transfer transfer = new Transfer(this);
+  final @Nullable Buffer buffer;
+  private @Nullable Shuttle shuttle;
   private long awaitedSince;
   private @Nullable MessageOperation companion;
 
-  MessageOperation(PostOffice office, int peer, int tag, boolean confined) {
+  MessageOperation(
+      PostOffice office, @Nullable Buffer buffer, int peer, int tag, boolean confined) {
     super(office.engine());
     this.office = office;
+    this.buffer = buffer;
     this.peer = peer;
     this.tag = tag;
     reset(confined);
@@ -28,8 +35,56 @@ public abstract class MessageOperation extends Operation implements Transfer.Own
     return peer;
   }
 
-  /** Returns the user's buffer, which for a probe is empty. */
-  public abstract MemorySegment memory();
+  /** Returns the user's memory, which is empty for a probe and on a device. */
+  public final MemorySegment memory() {
+    return buffer == null || isOnDevice() ? MemorySegment.NULL : buffer.segment();
+  }
+
+  final boolean isOnDevice() {
+    return buffer != null && !buffer.memoryType().equals(MemoryType.HOST);
+  }
+
+  /** Takes hold of the buffer's device, if it is on one. */
+  final void holdDevice(boolean outward) {
+    if (buffer != null && isOnDevice()) {
+      shuttle = new Shuttle(office.home().holdDevice(buffer, outward), buffer.address(), outward);
+    }
+  }
+
+  final void releaseDevice() {
+    if (shuttle != null) {
+      shuttle.close();
+      shuttle = null;
+    }
+  }
+
+  /**
+   * Returns the transfer, set to move the buffer's first bytes.
+   *
+   * @param local for a buffer on a device, the host memory that is its other end in place of a link
+   */
+  final Transfer transfer(int rank, long bytes, @Nullable MemorySegment local) {
+    if (shuttle == null) {
+      return transfer.of(rank, memory(), 0, bytes, bytes);
+    }
+    shuttle.begin(bytes, local);
+    office.stage(this);
+    return transfer.inChunks(rank, bytes);
+  }
+
+  /** Advances a message on a device, and returns how many things it did. */
+  final int stepDevice() {
+    int work = transfer.poll(false);
+    try {
+      if (shuttle != null && shuttle.step(transfer)) {
+        finish();
+        work++;
+      }
+    } catch (IOException | RuntimeException e) {
+      office.home().broke(this, e);
+    }
+    return work;
+  }
 
   /** Says what the other rank would have to do, such as {@code sending a message with tag 3}. */
   public abstract String need();
@@ -83,7 +138,7 @@ public abstract class MessageOperation extends Operation implements Transfer.Own
   @Override
   public final void moved(Transfer moved) {
     markActive();
-    if (moved.isDone()) {
+    if (moved.isDone() && !isOnDevice()) {
       finish();
     }
   }

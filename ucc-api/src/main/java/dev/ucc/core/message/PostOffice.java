@@ -53,6 +53,7 @@ public final class PostOffice {
   private final long team;
   private final Map<Integer, Correspondent> correspondents = new HashMap<>();
   private final List<Correspondent> unconnected = new ArrayList<>();
+  private final List<MessageOperation> staged = new ArrayList<>();
   private final ArrayDeque<Arrival> arrivals = new ArrayDeque<>();
   private final ArrayDeque<Receive> unmatched = new ArrayDeque<>();
   private final Set<MessageOperation> pending = new LinkedHashSet<>();
@@ -71,12 +72,22 @@ public final class PostOffice {
   }
 
   public MessageOperation send(Buffer buffer, int destination, int tag, boolean confined) {
-    MemorySegment memory = buffer.segment();
-    long bytes = memory.byteSize();
+    long bytes = buffer.byteSize();
     long type = Envelope.code(buffer.type());
-    Send send = new Send(this, memory, destination, tag, confined);
+    Send send = new Send(this, buffer, destination, tag, confined);
+    MemorySegment memory = send.memory();
     if (destination == Team.NO_RANK) {
       send.end(null);
+      return send;
+    }
+    send.holdDevice(true);
+    if (destination == home.rank() && send.isOnDevice()) {
+      // Later messages must not overtake this one, so even a posted send waits for its copy.
+      MemorySegment copy = Arena.ofAuto().allocate(bytes);
+      pending.add(send);
+      send.transfer(destination, bytes, copy);
+      send.join();
+      arrive(new Arrival(new Envelope(destination, tag, type, bytes), null, copy, 0));
     } else if (destination == home.rank()) {
       MemorySegment copy =
           bytes <= Note.MAX_BODY_BYTES
@@ -87,7 +98,9 @@ public final class PostOffice {
     } else {
       Correspondent to = correspondent(destination);
       Note note;
-      if (bytes <= Note.MAX_BODY_BYTES && bytes + OVERHEAD_BYTES <= to.credit) {
+      if (bytes <= Note.MAX_BODY_BYTES
+          && bytes + OVERHEAD_BYTES <= to.credit
+          && !send.isOnDevice()) {
         byte[] body = memory.toArray(JAVA_BYTE);
         note = new Note(team, word0(EAGER, tag), type, 0, bytes, body, send::finish);
         to.credit -= bytes + OVERHEAD_BYTES;
@@ -115,7 +128,9 @@ public final class PostOffice {
     step();
   }
 
-  /** Hands queued notes to the links that have opened, and returns how many those are. */
+  /**
+   * Hands queued notes to opened links, advances messages on devices, and returns the work done.
+   */
   public int step() {
     int work = 0;
     for (int i = unconnected.size() - 1; i >= 0; i--) {
@@ -126,6 +141,13 @@ public final class PostOffice {
         to.queued.forEach(connection::send);
         to.queued.clear();
         work++;
+      }
+    }
+    for (int i = staged.size() - 1; i >= 0; i--) {
+      if (staged.get(i).isReached()) {
+        staged.remove(i);
+      } else {
+        work += staged.get(i).stepDevice();
       }
     }
     return work;
@@ -139,6 +161,7 @@ public final class PostOffice {
       receive.end(null);
       return receive;
     }
+    receive.holdDevice(false);
     pending.add(receive);
     for (Iterator<Arrival> each = arrivals.iterator(); each.hasNext(); ) {
       Arrival arrival = each.next();
@@ -175,8 +198,7 @@ public final class PostOffice {
     } else if (kind == ACCEPT) {
       Send send = from.offered.remove(note.word2());
       if (send != null) {
-        send.transfer.of(from.rank, send.memory(), 0, note.blockBytes(), note.blockBytes());
-        port.stream(via, Stream.MESSAGES).send(send.transfer);
+        port.stream(via, Stream.MESSAGES).send(send.transfer(from.rank, note.blockBytes(), null));
       }
     } else {
       from.arrived++;
@@ -215,8 +237,7 @@ public final class PostOffice {
       receive.deliver(data.asSlice(0, wanted));
     } else if (via != null) {
       via.send(new Note(team, word0(ACCEPT, 0), 0, arrival.offer(), wanted, NO_BODY, null));
-      receive.transfer.of(envelope.source(), receive.memory(), 0, wanted, wanted);
-      port.stream(via, Stream.MESSAGES).receive(receive.transfer);
+      port.stream(via, Stream.MESSAGES).receive(receive.transfer(envelope.source(), wanted, null));
       via.flush();
     }
   }
@@ -262,6 +283,7 @@ public final class PostOffice {
   /** Ends all operations, each with its own exception. The team has closed its port. */
   public void failAll(Function<MessageOperation, RuntimeException> exception) {
     for (MessageOperation operation : pending) {
+      operation.releaseDevice();
       operation.end(exception.apply(operation));
     }
     pending.clear();
@@ -275,12 +297,18 @@ public final class PostOffice {
     return correspondent(rank).arrived;
   }
 
+  /** Has the rounds advance a message on a device. */
+  void stage(MessageOperation operation) {
+    staged.add(operation);
+  }
+
   void withdraw(Receive receive) {
     unmatched.remove(receive);
   }
 
   void end(MessageOperation operation, @Nullable RuntimeException problem) {
     pending.remove(operation);
+    operation.releaseDevice();
     operation.end(problem);
   }
 

@@ -12,15 +12,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A wait for a message: a receive or, without a buffer, a probe. */
 public final class Receive extends MessageOperation {
-  private final @Nullable Buffer buffer;
   private @Nullable Envelope envelope;
 
   /** Data that has come, and waits for the thread that the buffer is confined to. */
   private @Nullable MemorySegment delivered;
 
   Receive(PostOffice office, @Nullable Buffer buffer, int source, int tag, boolean confined) {
-    super(office, source, tag, confined);
-    this.buffer = buffer;
+    super(office, buffer, source, tag, confined);
   }
 
   boolean isProbe() {
@@ -33,17 +31,16 @@ public final class Receive extends MessageOperation {
     markActive();
     return buffer == null || !matched.fits(buffer.type())
         ? 0
-        : Math.min(matched.bytes(), buffer.segment().byteSize());
-  }
-
-  @Override
-  public MemorySegment memory() {
-    return buffer == null ? MemorySegment.NULL : buffer.segment();
+        : Math.min(matched.bytes(), buffer.byteSize());
   }
 
   void deliver(MemorySegment data) {
-    delivered = data;
-    poke();
+    if (isOnDevice()) {
+      transfer(peer(), data.byteSize(), data);
+    } else {
+      delivered = data;
+      poke();
+    }
   }
 
   @Override
@@ -70,7 +67,7 @@ public final class Receive extends MessageOperation {
       problem =
           new CollectiveMismatchException(
               describe() + ": the message is " + message + ", but the buffer is " + buffer);
-    } else if (buffer != null && message.bytes() > buffer.segment().byteSize()) {
+    } else if (buffer != null && message.bytes() > buffer.byteSize()) {
       problem =
           new MessageTruncatedException(
               describe() + ": the message is " + message + ", but the buffer is only " + buffer);

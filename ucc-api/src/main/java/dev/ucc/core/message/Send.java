@@ -1,19 +1,12 @@
 package dev.ucc.core.message;
 
-import java.lang.foreign.MemorySegment;
+import dev.ucc.Buffer;
 
 /** A message on its way out. */
 final class Send extends MessageOperation {
-  private final MemorySegment memory;
 
-  Send(PostOffice office, MemorySegment memory, int destination, int tag, boolean confined) {
-    super(office, destination, tag, confined);
-    this.memory = memory;
-  }
-
-  @Override
-  public MemorySegment memory() {
-    return memory;
+  Send(PostOffice office, Buffer buffer, int destination, int tag, boolean confined) {
+    super(office, buffer, destination, tag, confined);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.ucc.core.progress;
 
+import dev.ucc.DeviceStream;
 import dev.ucc.Pending;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -76,6 +77,22 @@ public final class Handle<T> implements Pending<T> {
       throw failure;
     }
     return true;
+  }
+
+  @Override
+  public void makeWait(DeviceStream stream) {
+    if (stream == null) {
+      throw new IllegalArgumentException("makeWait: the stream is null");
+    }
+    engine.enter();
+    try {
+      if (operation.makeWait(stream)) {
+        return;
+      }
+    } finally {
+      engine.exit();
+    }
+    await();
   }
 
   @Override

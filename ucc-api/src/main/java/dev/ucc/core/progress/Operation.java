@@ -1,5 +1,6 @@
 package dev.ucc.core.progress;
 
+import dev.ucc.DeviceStream;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,11 @@ public abstract class Operation implements Goal {
 
   /** Withdraws the operation if it can. */
   public boolean cancel() {
+    return false;
+  }
+
+  /** Puts a stream's later work after the operation, or returns false if the host must wait. */
+  public boolean makeWait(DeviceStream stream) {
     return false;
   }
 

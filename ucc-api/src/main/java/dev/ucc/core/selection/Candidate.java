@@ -1,5 +1,6 @@
 package dev.ucc.core.selection;
 
+import dev.ucc.CollectiveKind;
 import dev.ucc.spi.Setting;
 import dev.ucc.spi.TlAlgorithm;
 import dev.ucc.spi.Transport;
@@ -41,6 +42,13 @@ record Candidate(
   static Candidate hier(
       List<? extends TlAlgorithm> hierarchical, List<? extends TlAlgorithm> shared) {
     return of(HIER, null, HIER_SCORE, new Algorithms(hierarchical, shared));
+  }
+
+  /** Returns how many of a collective's algorithms, from the first, are the transport's own. */
+  int own(CollectiveKind kind) {
+    return transport == null
+        ? 0
+        : new Algorithms(transport.algorithms(), List.of()).of(kind).size();
   }
 
   static Setting<Boolean> lazyInit(Transport transport) {

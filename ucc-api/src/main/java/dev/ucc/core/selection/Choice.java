@@ -11,8 +11,10 @@ import org.jspecify.annotations.Nullable;
  * @param algorithm the very object that the transport or the core listed
  * @param algorithmName what settings call it, which no other of the transport's for the collective
  *     is called
+ * @param staged whether device memory is copied through the host for it
  */
-public record Choice(@Nullable Transport transport, TlAlgorithm algorithm, String algorithmName) {
+public record Choice(
+    @Nullable Transport transport, TlAlgorithm algorithm, String algorithmName, boolean staged) {
   /** Returns the transport's name, or {@code hier}. */
   public String transportName() {
     return transport == null ? Candidate.HIER : transport.name();
@@ -20,6 +22,6 @@ public record Choice(@Nullable Transport transport, TlAlgorithm algorithm, Strin
 
   @Override
   public String toString() {
-    return transportName() + "/" + algorithmName;
+    return (staged ? "staged-" : "") + transportName() + "/" + algorithmName;
   }
 }

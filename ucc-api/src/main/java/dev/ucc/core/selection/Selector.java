@@ -90,12 +90,24 @@ public final class Selector {
         .rows();
   }
 
+  /**
+   * Returns the best that serves the call's memory itself, and else the best to stage it through.
+   */
   private @Nullable Winner best(
       CallShape call, Map<String, String> unusable, Map<String, String> reasons) {
+    Winner best = best(call, false, unusable, reasons);
+    return best != null || call.memoryType().equals(MemoryType.HOST)
+        ? best
+        : best(call, true, unusable, new LinkedHashMap<>());
+  }
+
+  private @Nullable Winner best(
+      CallShape given, boolean staged, Map<String, String> unusable, Map<String, String> reasons) {
+    CallShape call = staged ? OnHost.of(given) : given;
     Winner best = null;
     for (Tuned tuned : candidates) {
       Candidate candidate = tuned.candidate();
-      Tune.Verdict verdict = tuned.at(call);
+      Tune.Verdict verdict = tuned.at(given);
       if (best != null && verdict.score() <= best.score()) {
         continue;
       }
@@ -105,12 +117,14 @@ public final class Selector {
         continue;
       }
       List<TlAlgorithm> algorithms = candidate.algorithms().of(call.kind());
-      TlAlgorithm algorithm = pick(algorithms, verdict.algorithm(), call);
+      TlAlgorithm algorithm =
+          pick(algorithms, verdict.algorithm(), call, staged ? candidate.own(call.kind()) : 0);
       if (algorithm == null) {
         reasons.put(candidate.name(), noAlgorithm(algorithms, call));
       } else {
         String name = candidate.algorithms().names(call.kind()).get(algorithms.indexOf(algorithm));
-        best = new Winner(new Choice(candidate.transport(), algorithm, name), verdict.score());
+        best =
+            new Winner(new Choice(candidate.transport(), algorithm, name, staged), verdict.score());
       }
     }
     return best;
@@ -167,12 +181,12 @@ public final class Selector {
    * Returns the tuned algorithm, else the first that suits, else the first, of those that can run.
    */
   private static @Nullable TlAlgorithm pick(
-      List<TlAlgorithm> algorithms, int tuned, CallShape call) {
-    if (tuned != Tune.UNSET && refusal(algorithms.get(tuned), call).isEmpty()) {
+      List<TlAlgorithm> algorithms, int tuned, CallShape call, int skipped) {
+    if (tuned != Tune.UNSET && tuned >= skipped && refusal(algorithms.get(tuned), call).isEmpty()) {
       return algorithms.get(tuned);
     }
     TlAlgorithm first = null;
-    for (TlAlgorithm algorithm : algorithms) {
+    for (TlAlgorithm algorithm : algorithms.subList(skipped, algorithms.size())) {
       if (refusal(algorithm, call).isEmpty()) {
         if (algorithm.suits(call)) {
           return algorithm;
