@@ -25,4 +25,14 @@ public interface DeviceMemory extends AutoCloseable {
   /** Releases what is pooled. Every call has been closed. */
   @Override
   void close();
+
+  /** Returns how many devices this process sees. Only tools ask, such as {@code ucc perf}. */
+  default int deviceCount() throws IOException {
+    throw new IOException("this plugin cannot allocate its memory");
+  }
+
+  /** Allocates memory with any contents on a device, numbered from 0. Only tools ask. */
+  default DeviceAllocation allocate(int device, long bytes) throws IOException {
+    throw new IOException("this plugin cannot allocate its memory");
+  }
 }
