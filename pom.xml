@@ -21,6 +21,7 @@
     <module>ucc-api</module>
     <module>tl-shm</module>
     <module>tl-tcp</module>
+    <module>tl-nccl</module>
     <module>ucc-tools</module>
     <module>ucc-tests</module>
   </modules>
@@ -29,6 +30,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
     <netty.version>4.2.21.Final</netty.version>
+    <jcuda.version>12.6.0</jcuda.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
     <werror>-Werror</werror>
     <xlint>-Xlint:all,-exports</xlint>
@@ -51,6 +53,11 @@
       <dependency>
         <groupId>dev.ucc</groupId>
         <artifactId>tl-tcp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ucc</groupId>
+        <artifactId>tl-nccl</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

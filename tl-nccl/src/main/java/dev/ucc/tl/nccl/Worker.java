@@ -1,0 +1,250 @@
+package dev.ucc.tl.nccl;
+
+import dev.ucc.spi.TlEnvironment;
+import dev.ucc.spi.TlTeamEnvironment;
+import dev.ucc.tl.nccl.driver.Driver;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The platform thread that makes all of one communicator's NCCL calls, from loading the library to
+ * the abort. NCCL keeps its groups by OS thread, and an abort is safe only while no other thread is
+ * inside it. A thread is never reused, since a failed init leaves a group open on it.
+ *
+ * <p>It also polls the launches' events, so that a call is complete only if NCCL reports no error
+ * after its event. The methods that are not private are for the holder of the progress lock.
+ */
+final class Worker {
+  private static final Duration ABORT_WAIT = Duration.ofSeconds(5);
+  private static final long FINALIZE_NANOS = 10_000_000_000L;
+
+  /** The time that the host's links get to name a failed peer, before NCCL's echo is reported. */
+  private static final long ECHO_NANOS = 1_000_000_000L;
+
+  private record Failure(IOException cause, long reportAtNanos) {}
+
+  private final TlEnvironment environment;
+  private final int device;
+  private final int rank;
+  private final int size;
+  private final Thread thread;
+  private final Queue<Launch> submitted = new ConcurrentLinkedQueue<>();
+  private volatile byte @Nullable [] ownId;
+  private volatile byte @Nullable [] teamId;
+  private volatile boolean ready;
+  private volatile @Nullable Failure failure;
+  private volatile boolean closing;
+  private volatile boolean aborting;
+  private boolean waitedForAbort;
+
+  // The thread's own.
+  private final Queue<Launch> running = new ArrayDeque<>();
+  private final Backoff backoff = new Backoff();
+  private @Nullable Communicator communicator;
+  private boolean finalizing;
+
+  Worker(TlEnvironment environment, TlTeamEnvironment team, int device) {
+    this.environment = environment;
+    this.device = device;
+    rank = team.rank();
+    size = team.size();
+    String library = environment.settings().get(NcclTransport.LIBRARY);
+    thread =
+        Thread.ofPlatform()
+            .daemon()
+            .name("ucc-nccl-" + environment.rank() + "-" + Long.toHexString(team.id()))
+            .unstarted(() -> run(library));
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  /** Returns null until NCCL is loaded, and then rank 0's unique id, or nothing on other ranks. */
+  byte @Nullable [] ownId() {
+    return ownId;
+  }
+
+  /** Lets it make the communicator. */
+  void connect(byte[] id) {
+    teamId = id;
+    LockSupport.unpark(thread);
+  }
+
+  boolean isReady() {
+    return ready;
+  }
+
+  void submit(Launch launch) {
+    submitted.add(launch);
+    LockSupport.unpark(thread);
+  }
+
+  boolean hasFailed() {
+    return failure != null;
+  }
+
+  /** Throws what has ended the communicator. */
+  void checkHealth() throws IOException {
+    Failure failed = failure;
+    if (failed != null && System.nanoTime() - failed.reportAtNanos() >= 0) {
+      throw new IOException(failed.cause().getMessage(), failed.cause());
+    }
+  }
+
+  /** Starts a clean end. No launch is left. */
+  void finish() {
+    closing = true;
+    LockSupport.unpark(thread);
+  }
+
+  void abort() {
+    aborting = true;
+    LockSupport.unpark(thread);
+  }
+
+  /** Aborts, and waits a bounded time, once, until the device has left the buffers. */
+  void abortAndWait() {
+    abort();
+    if (!waitedForAbort) {
+      waitedForAbort = true;
+      if (!awaitEnd(System.nanoTime() + ABORT_WAIT.toNanos())) {
+        Warnings.warn(
+            "NCCL's work on device %d has not stopped %d s after its abort, perhaps behind a stream's earlier work; it may still touch its buffers"
+                .formatted(device, ABORT_WAIT.toSeconds()));
+      }
+    }
+  }
+
+  boolean hasEnded() {
+    return !thread.isAlive();
+  }
+
+  /** Returns whether the thread has ended by a deadline. An interrupt does not cut that short. */
+  boolean awaitEnd(long deadlineNanos) {
+    boolean interrupted = false;
+    try {
+      while (true) {
+        try {
+          return thread.join(Duration.ofNanos(deadlineNanos - System.nanoTime()));
+        } catch (InterruptedException e) {
+          interrupted = true;
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** Throws, on the worker's thread, if it is to abort. */
+  void checkWanted() throws IOException {
+    if (aborting) {
+      throw new IOException("the NCCL communicator was aborted");
+    }
+  }
+
+  private void run(String library) {
+    try {
+      Nccl nccl = new Nccl(library);
+      long context = Driver.retainPrimary(device);
+      try (Driver.Scope _ = Driver.enter(context)) {
+        runOnDevice(nccl);
+      } finally {
+        Driver.releasePrimary(device);
+      }
+    } catch (Throwable e) {
+      fail(e);
+    }
+  }
+
+  private void runOnDevice(Nccl nccl) throws IOException {
+    Communicator made = new Communicator(nccl, this::pause);
+    communicator = made;
+    try {
+      ownId = rank == 0 ? nccl.uniqueId() : new byte[0];
+      environment.wakeup();
+      byte[] id;
+      while ((id = teamId) == null) {
+        checkWanted();
+        LockSupport.park(this);
+      }
+      made.init(id, rank, size);
+      ready = true;
+      environment.wakeup();
+      serve(made);
+      finalizing = true;
+      backoff.reset();
+      made.finish();
+    } catch (Throwable e) {
+      fail(e); // Before the abort, which may take long.
+    } finally {
+      made.release();
+    }
+  }
+
+  private void serve(Communicator nccl) throws IOException {
+    while (!closing) {
+      checkWanted();
+      Launch launch = submitted.poll();
+      if (launch != null) {
+        backoff.reset();
+        launch.enqueue(nccl);
+        running.add(launch);
+        environment.wakeup();
+        reap(nccl);
+      } else if (running.isEmpty() && backoff.isSleepy()) {
+        LockSupport.park(this);
+      } else {
+        pause();
+      }
+    }
+    checkWanted();
+  }
+
+  /** Runs between polls. Earlier calls complete here even while a later one waits for a peer. */
+  private void pause() throws IOException {
+    checkWanted();
+    if (finalizing && backoff.waitedNanos() > FINALIZE_NANOS) {
+      throw new IOException("the other ranks have not finalized the NCCL communicator");
+    } else if (communicator != null && reap(communicator)) {
+      return;
+    }
+    backoff.pause();
+  }
+
+  /** Completes the launches that the device is past, and returns whether there were any. */
+  private boolean reap(Communicator nccl) throws IOException {
+    boolean any = false;
+    for (Launch oldest; (oldest = running.peek()) != null; any = true) {
+      boolean hasRun = oldest.hasRun();
+      nccl.checkState();
+      if (!hasRun) {
+        break;
+      }
+      running.remove().markComplete();
+    }
+    if (any) {
+      backoff.reset();
+      environment.wakeup();
+    }
+    return any;
+  }
+
+  private void fail(Throwable e) {
+    if (failure == null) {
+      boolean echo = ready && e instanceof NcclException error && error.mayBeEcho();
+      failure =
+          new Failure(
+              e instanceof IOException cause ? cause : new IOException(e.toString(), e),
+              System.nanoTime() + (echo ? ECHO_NANOS : 0));
+      environment.wakeup();
+    }
+  }
+}
