@@ -14,6 +14,7 @@ final class Launch implements TlLaunch {
   private final Worker worker;
   private final CudaCall call;
   private final @Nullable Work work;
+  private final long launchedNanos = System.nanoTime();
   private volatile boolean enqueued;
   private volatile boolean complete;
 
@@ -39,6 +40,10 @@ final class Launch implements TlLaunch {
   /** Returns whether the device is past it, for better or worse, on the worker's thread. */
   boolean hasRun() throws IOException {
     return Driver.hasHappened(call.event());
+  }
+
+  long ageNanos() {
+    return System.nanoTime() - launchedNanos;
   }
 
   void markComplete() {

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.ucc.tl.nccl.driver.Libraries;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -13,8 +14,6 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
@@ -111,7 +110,8 @@ final class Nccl {
 
   /** Loads a library by its path or its name, for good, and checks that it is new enough. */
   Nccl(String library) throws IOException {
-    SymbolLookup symbols = open(library);
+    SymbolLookup symbols =
+        Libraries.open(library, NcclTransport.LIBRARY + " names the library to use");
     bind(symbols, Function.GET_VERSION, library);
     int result = call(Function.GET_VERSION, answer.address());
     version = answer.get(JAVA_INT, 0);
@@ -122,23 +122,6 @@ final class Nccl {
     }
     for (Function function : Function.values()) {
       bind(symbols, function, library);
-    }
-  }
-
-  @SuppressWarnings("restricted")
-  private static SymbolLookup open(String library) throws IOException {
-    try {
-      return SymbolLookup.libraryLookup(library, Arena.global());
-    } catch (IllegalArgumentException e) {
-      String why =
-          library.indexOf('/') < 0
-              ? " is not on the system's library path"
-              : Files.exists(Path.of(library))
-                  ? " is no library for this machine, or lacks one that ldd will name"
-                  : " does not exist";
-      throw new IOException(library + why + "; set " + NcclTransport.LIBRARY + " to NCCL's", e);
-    } catch (IllegalCallerException e) {
-      throw new IOException("the JVM denies native access; pass --enable-native-access", e);
     }
   }
 
@@ -271,11 +254,11 @@ final class Nccl {
   NcclException failure(String what, int result, long comm) {
     try {
       String name =
-          text(
+          Libraries.text(
               (MemorySegment)
                   Shapes.TEXT_OF_INT.invokeExact(at(Function.GET_ERROR_STRING), result));
       String last =
-          text(
+          Libraries.text(
               (MemorySegment)
                   Shapes.TEXT_OF_POINTER.invokeExact(at(Function.GET_LAST_ERROR), comm));
       return new NcclException(
@@ -284,11 +267,6 @@ final class Nccl {
     } catch (Throwable e) {
       throw unchecked(e);
     }
-  }
-
-  @SuppressWarnings("restricted")
-  private static String text(MemorySegment string) {
-    return string.address() == 0 ? "" : string.reinterpret(Long.MAX_VALUE).getString(0).strip();
   }
 
   private MemorySegment at(Function function) {

@@ -26,6 +26,9 @@ final class Worker {
   /** The time that the host's links get to name a failed peer, before NCCL's echo is reported. */
   private static final long ECHO_NANOS = 1_000_000_000L;
 
+  /** No waiter sleeps this soon after a launch. */
+  private static final long AWAKE_NANOS = 40_000;
+
   private record Failure(IOException cause, long reportAtNanos) {}
 
   private final TlEnvironment environment;
@@ -197,7 +200,7 @@ final class Worker {
         backoff.reset();
         launch.enqueue(nccl);
         running.add(launch);
-        environment.wakeup();
+        announce(launch);
         reap(nccl);
       } else if (running.isEmpty() && backoff.isSleepy()) {
         LockSupport.park(this);
@@ -229,12 +232,17 @@ final class Worker {
         break;
       }
       running.remove().markComplete();
-    }
-    if (any) {
+      announce(oldest);
       backoff.reset();
-      environment.wakeup();
     }
     return any;
+  }
+
+  /** A wake-up makes the core poll every link, which a waiter that still spins is spared. */
+  private void announce(Launch launch) {
+    if (launch.ageNanos() >= AWAKE_NANOS) {
+      environment.wakeup();
+    }
   }
 
   private void fail(Throwable e) {

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.DataType;
 import dev.ucc.ReduceOp;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -17,14 +18,16 @@ import org.junit.jupiter.api.io.TempDir;
 final class NcclTransportTest {
   @Test
   void aLibraryThatCannotServeIsNamedWithTheReason(@TempDir Path folder) {
-    assertRefused(folder + "/absent.so", "does not exist; set UCC_TL_NCCL_LIBRARY");
-    assertRefused("libnccl-absent.so", "is not on the system's library path");
-    assertRefused("libc.so.6", "is not NCCL: it lacks ncclGetVersion");
+    for (String absent : List.of(folder + "/absent.so", "libnccl-absent.so")) {
+      String line = refusal(absent);
+      assertTrue(line.startsWith("cannot load " + absent + " ("), line);
+      assertTrue(line.endsWith("); UCC_TL_NCCL_LIBRARY names the library to use"), line);
+    }
+    assertEquals("libc.so.6 is not NCCL: it lacks ncclGetVersion", refusal("libc.so.6"));
   }
 
-  private static void assertRefused(String library, String reason) {
-    String line = Probe.describe(library).getLast();
-    assertTrue(line.startsWith("NCCL: unusable: " + library + " " + reason), line);
+  private static String refusal(String library) {
+    return assertThrows(IOException.class, () -> new Nccl(library)).getMessage();
   }
 
   @Test

@@ -3,8 +3,6 @@ package dev.ucc.tl.nccl.driver;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.foreign.Arena;
-import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandles;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,21 +21,11 @@ import jcuda.driver.JCudaDriver;
  * That also serves the module path, where JCuda cannot see the jar that holds the library.
  */
 final class Natives {
-  private static final String DRIVER = "libcuda.so.1";
-
   private Natives() {}
 
   /** Initialises JCuda's class. A failure there is for good, so what can fail is tried before. */
-  @SuppressWarnings("restricted")
   static void load() throws IOException {
-    try {
-      SymbolLookup.libraryLookup(DRIVER, Arena.global());
-    } catch (IllegalArgumentException e) {
-      throw new IOException(
-          "the NVIDIA driver's " + DRIVER + " is not on the system's library path", e);
-    } catch (IllegalCallerException e) {
-      throw new IOException("the JVM denies native access; pass --enable-native-access", e);
-    }
+    Libraries.open("libcuda.so.1", "it comes with NVIDIA's driver");
     String file =
         LibUtils.createLibraryFileName(
             LibUtils.createPlatformLibraryName("JCudaDriver-" + JCudaVersion.get()));
