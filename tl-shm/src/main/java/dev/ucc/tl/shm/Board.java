@@ -82,8 +82,12 @@ final class Board {
   }
 
   /** Returns whether a peer has published a step, and throws if it did so for another call. */
-  boolean hasPublished(int peer, long step, TlCall call) {
+  boolean hasPublished(int peer, long step, TlCall call, boolean fetchAhead) {
     long cell = layout.cell(peer, step);
+    if (fetchAhead) {
+      // Only a prefetch: the data's line then crosses between the cores beside the flag's.
+      Memory.acquire(memory, cell + SegmentLayout.LINE_BYTES);
+    }
     if (Memory.acquire(memory, cell) != step + 1) {
       return false;
     }

@@ -22,7 +22,7 @@ final class DirectMove extends SteppedTask {
   }
 
   @Override
-  long plan(TlCall call) {
+  long plan(TlCall call) throws IOException {
     long own = call.sourceBytes(rank);
     long longest = Math.max(own, call.destinationBytes(rank));
     for (int peer = 0; variable && peer < board.size; peer++) {
@@ -30,9 +30,11 @@ final class DirectMove extends SteppedTask {
     }
     // An all-to-all in place overwrites what its peers would still be reading.
     boolean stable = !call.inPlace() || pieces == 1 || call.destination().byteSize() == own;
+    fetchesAhead = SegmentLayout.isInSecondLine(SegmentLayout.chunkBytes(longest, pieces));
+    boolean fromProcess = offersProcess(Math.min(longest, pieceBytes), longest);
     lender =
         isRead && stable
-            ? loans.lender(call.source(), Math.min(own, pieceBytes), true)
+            ? loans.lender(call.source(), Math.min(own, pieceBytes), fromProcess)
             : Loans.NONE;
     return longest <= pieceBytes ? 1 : Math.ceilDiv(longest, pieceBytes);
   }

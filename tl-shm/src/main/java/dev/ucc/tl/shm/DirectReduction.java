@@ -27,7 +27,7 @@ final class DirectReduction extends SteppedTask {
   }
 
   @Override
-  long plan(TlCall call) {
+  long plan(TlCall call) throws IOException {
     if (elementBytes != call.reducer().elementBytes()) {
       elementBytes = call.reducer().elementBytes();
       pieceBytes = longestPiece(elementBytes);
@@ -36,9 +36,11 @@ final class DirectReduction extends SteppedTask {
     for (int peer = 0; variable && peer < board.size; peer++) {
       longest = Math.max(longest, call.sourceBytes(peer));
     }
+    fetchesAhead = SegmentLayout.isInSecondLine(SegmentLayout.chunkBytes(longest, pieces));
+    boolean fromProcess = offersProcess(Math.min(longest, pieceBytes), longest);
     lender =
         isRead && !variable && !call.inPlace()
-            ? loans.lender(call.source(), Math.min(longest, pieceBytes), false)
+            ? loans.lender(call.source(), Math.min(longest, pieceBytes), fromProcess)
             : Loans.NONE;
     return longest <= pieceBytes ? 1 : Math.ceilDiv(longest, pieceBytes);
   }
@@ -52,7 +54,7 @@ final class DirectReduction extends SteppedTask {
           || offer(
               call, step, lender, call.source(), first, longest, bytes, pieces, Long.MAX_VALUE);
     }
-    long area = board.reserve(step, bytes * pieces);
+    long area = board.reserve(step, SegmentLayout.chunkBytes(bytes, pieces));
     if (area < 0) {
       return false;
     }
@@ -62,10 +64,10 @@ final class DirectReduction extends SteppedTask {
           call.source(),
           call.sourceOffset(peer) + first,
           board.memory,
-          area + peer * bytes,
+          area + SegmentLayout.pieceOffset(rank, peer, bytes, pieces),
           length);
     }
-    board.publish(step, call, bytes * pieces);
+    board.publish(step, call, SegmentLayout.chunkBytes(bytes, pieces));
     return true;
   }
 

@@ -1,6 +1,5 @@
 package dev.ucc.tl.shm;
 
-import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,26 +21,18 @@ final class Loans {
   static final long PROCESS = -1;
 
   private static final long MIN_ALLOCATION_BYTES = 4 * 1024;
-  private static final long MIN_PROCESS_BYTES = 32 * 1024;
+
+  final ProcessAccess processes;
 
   private final Board board;
-  private final PeerReader reader;
-  private final long[] pids;
-  private final boolean readsProcesses;
   private final List<ShmAllocation> allocations = new ArrayList<>();
   private final boolean[] owing;
   private int debts;
   private boolean lent;
 
-  Loans(Board board, PeerReader reader, long[] pids) {
+  Loans(Board board, ProcessAccess processes) {
     this.board = board;
-    this.reader = reader;
-    this.pids = pids;
-    boolean all = true;
-    for (int rank = 0; rank < board.size; rank++) {
-      all &= board.announced(rank, SegmentLayout.READS_PEERS) == 1;
-    }
-    readsProcesses = all;
+    this.processes = processes;
     owing = new boolean[board.size];
   }
 
@@ -53,9 +44,9 @@ final class Loans {
    * Returns how a buffer can be lent, or {@link #NONE} if it cannot or a copy is cheaper.
    *
    * @param bytes how much a peer reads at a time
-   * @param copied whether peers copy the data, and so lose nothing by a system call that does
+   * @param fromProcess whether peers may read it with a system call, if it is no allocation
    */
-  long lender(MemorySegment buffer, long bytes, boolean copied) {
+  long lender(MemorySegment buffer, long bytes, boolean fromProcess) {
     if (bytes < MIN_ALLOCATION_BYTES || !buffer.isNative()) {
       return NONE;
     }
@@ -64,7 +55,7 @@ final class Loans {
         return allocations.get(i).serial();
       }
     }
-    return readsProcesses && copied && bytes >= MIN_PROCESS_BYTES ? PROCESS : NONE;
+    return fromProcess ? PROCESS : NONE;
   }
 
   /** Returns the offset by which peers find the start of a buffer. */
@@ -82,17 +73,11 @@ final class Loans {
     throw new IllegalStateException("a buffer from Team.allocate was freed while a call used it");
   }
 
-  /** Returns the memory that a peer has lent, or null if only {@link #read} can reach it. */
+  /** Returns the memory that a peer has lent, or null if only a system call can reach it. */
   @Nullable MemorySegment borrow(int peer, long lender) {
     debts += owing[peer] ? 0 : 1;
     owing[peer] = true;
     return lender == PROCESS ? null : allocation(lender).part(peer);
-  }
-
-  /** Copies from a peer's process to native memory, and returns false if that fails. */
-  boolean read(int peer, long address, MemorySegment to, long offset, long bytes)
-      throws IOException {
-    return reader.read(pids[peer], address, to, offset, bytes);
   }
 
   /** Ends a call's loans in both directions, and returns whether they have ended. */

@@ -33,7 +33,12 @@ final class Memory {
   /** Copies in one step; the overload without layouts loops over short ranges, with slow calls. */
   static void copy(
       MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long bytes) {
-    if (bytes > 0) {
+    if (bytes <= 0) {
+      return;
+    } else if (NATIVE.isInstance(from) && NATIVE.isInstance(to)) {
+      MemorySegment.copy(
+          NATIVE.cast(from), JAVA_BYTE, fromOffset, NATIVE.cast(to), JAVA_BYTE, toOffset, bytes);
+    } else {
       MemorySegment.copy(from, JAVA_BYTE, fromOffset, to, JAVA_BYTE, toOffset, bytes);
     }
   }

@@ -12,6 +12,10 @@ final class Parcels {
   private final @Nullable MemorySegment[] borrowed;
   private final boolean[] onBoard;
   private final long[] offsets;
+
+  /** Whether any piece has been found in a process since this was last reset. */
+  boolean borrowedProcess;
+
   private int unreadable = -1;
 
   Parcels(Board board, Loans loans, ShmContext context) {
@@ -29,14 +33,17 @@ final class Parcels {
    * @param pieces 1 if all read the same, or the team's size if each has its own piece
    */
   void locate(int peer, long step, long pieceBytes, int pieces) {
-    long bytes = pieceBytes * pieces;
+    long bytes = SegmentLayout.chunkBytes(pieceBytes, pieces);
     int index = pieces == 1 ? 0 : board.rank;
     long lender =
         SegmentLayout.fitsCell(bytes) ? Loans.NONE : board.field(peer, step, SegmentLayout.LENDER);
     onBoard[peer] = lender == Loans.NONE;
     if (lender == Loans.NONE) {
-      offsets[peer] = board.layout.data(peer, step, bytes) + index * pieceBytes;
+      offsets[peer] =
+          board.layout.data(peer, step, bytes)
+              + SegmentLayout.pieceOffset(peer, board.rank, pieceBytes, pieces);
     } else {
+      borrowedProcess |= lender == Loans.PROCESS;
       borrowed[peer] = loans.borrow(peer, lender);
       offsets[peer] =
           board.field(peer, step, SegmentLayout.LOAN_OFFSET)
@@ -68,7 +75,7 @@ final class Parcels {
 
   private void read(int peer, long skip, MemorySegment to, long offset, long bytes)
       throws IOException {
-    if (bytes > 0 && !loans.read(peer, offsets[peer] + skip, to, offset, bytes)) {
+    if (bytes > 0 && !loans.processes.read(peer, offsets[peer] + skip, to, offset, bytes)) {
       unreadable = peer;
     }
   }

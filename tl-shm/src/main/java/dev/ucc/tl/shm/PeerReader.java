@@ -52,13 +52,13 @@ final class PeerReader {
   private final MemorySegment words = Arena.ofAuto().allocate(48, 16);
   private final boolean enabled;
 
-  PeerReader(boolean wanted) {
-    enabled = wanted && PeerReader.class.getModule().isNativeAccessEnabled();
+  PeerReader() {
+    enabled = PeerReader.class.getModule().isNativeAccessEnabled();
     words.set(JAVA_LONG, COOKIE, ThreadLocalRandom.current().nextLong());
   }
 
   static String describe() {
-    PeerReader reader = new PeerReader(true);
+    PeerReader reader = new PeerReader();
     try {
       return !reader.enabled
           ? "off, since it needs --enable-native-access"

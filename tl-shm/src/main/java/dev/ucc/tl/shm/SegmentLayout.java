@@ -26,6 +26,8 @@ record SegmentLayout(int slotBytes) {
   static final int MIN_SLOT_BYTES = 8 * 1024;
   static final int MAX_SLOT_BYTES = 128 * 1024;
 
+  static final int LINE_BYTES = 64;
+
   static final long CONSUMED = 0;
   static final long VOUCHED = 128;
   static final long READS_PEERS = 256;
@@ -36,7 +38,6 @@ record SegmentLayout(int slotBytes) {
   static final long LOAN_STRIDE = 48;
 
   private static final int CELL_BYTES = 2048;
-  private static final int LINE_BYTES = 64;
   private static final long FIRST_CELL = 4096;
   private static final long FIRST_SLOT = FIRST_CELL + CELLS * CELL_BYTES;
 
@@ -46,8 +47,23 @@ record SegmentLayout(int slotBytes) {
     return new SegmentLayout(Math.clamp(Long.highestOneBit(room), MIN_SLOT_BYTES, MAX_SLOT_BYTES));
   }
 
+  /** Returns the bytes of a chunk of pieces, which leaves out the one for its own member. */
+  static long chunkBytes(long pieceBytes, int pieces) {
+    return pieceBytes * Math.max(1, pieces - 1);
+  }
+
+  /** Returns where in a member's chunk a reader's piece starts. */
+  static long pieceOffset(int member, int reader, long pieceBytes, int pieces) {
+    return pieces == 1 ? 0 : pieceBytes * (reader > member ? reader - 1 : reader);
+  }
+
   static boolean fitsCell(long bytes) {
     return bytes <= CELL_BYTES - LINE_BYTES;
+  }
+
+  /** Returns whether so much data takes just the cache line after the flag's. */
+  static boolean isInSecondLine(long bytes) {
+    return bytes > LINE_BYTES - LENDER && bytes <= LINE_BYTES;
   }
 
   long partBytes() {

@@ -35,9 +35,13 @@ final class ShmContext implements TlContext {
     return folder;
   }
 
+  ReadPeers readPeers() {
+    return environment.settings().get(ShmTransport.READ_PEERS);
+  }
+
   PeerReader reader() {
     if (reader == null) {
-      reader = new PeerReader(environment.settings().get(ShmTransport.READ_PEERS));
+      reader = new PeerReader();
     }
     return reader;
   }

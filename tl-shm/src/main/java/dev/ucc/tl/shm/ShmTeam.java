@@ -10,6 +10,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -28,7 +29,6 @@ final class ShmTeam implements TlTeam {
   private MemorySegment file = MemorySegment.NULL;
   private @Nullable CompletableFuture<List<byte[]>> introductions;
   private String[] stems = {};
-  private long[] pids = {};
   private @Nullable Board board;
   private @Nullable Loans loans;
   private long allocations;
@@ -58,12 +58,13 @@ final class ShmTeam implements TlTeam {
     if (!introductions.isDone()) {
       return false;
     }
-    boolean readsPeers = meet(introductions.join());
+    List<PeerReader.Sample> samples = meet(introductions.join());
     if (team.rank() != 0) {
       file = folder.open(fileName(stems[0], 0), arena);
     }
     board = new Board(file, team.rank(), team.size());
-    board.announce(SegmentLayout.READS_PEERS, readsPeers ? 1 : 0);
+    loans =
+        new Loans(board, new ProcessAccess(board, context.reader(), context.readPeers(), samples));
     return true;
   }
 
@@ -78,25 +79,21 @@ final class ShmTeam implements TlTeam {
         .array();
   }
 
-  /** Takes all members' introductions, and returns whether this one can read their memory. */
-  private boolean meet(List<byte[]> all) throws IOException {
+  /** Takes all members' introductions, and returns their samples. */
+  private List<PeerReader.Sample> meet(List<byte[]> all) {
     stems = new String[team.size()];
-    pids = new long[team.size()];
-    boolean readsPeers = true;
+    List<PeerReader.Sample> samples = new ArrayList<>();
     for (int rank = 0; rank < team.size(); rank++) {
       ByteBuffer in = ByteBuffer.wrap(all.get(rank));
-      var sample = new PeerReader.Sample(in.getLong(), in.getLong(), in.getLong(), in.getLong());
+      samples.add(new PeerReader.Sample(in.getLong(), in.getLong(), in.getLong(), in.getLong()));
       stems[rank] = StandardCharsets.UTF_8.decode(in).toString();
-      pids[rank] = sample.pid();
-      readsPeers = readsPeers && (rank == team.rank() || context.reader().canRead(sample));
     }
-    return readsPeers;
+    return samples;
   }
 
   @Override
   public void initAgreed() {
     unlink();
-    loans = new Loans(Objects.requireNonNull(board), context.reader(), pids);
   }
 
   private void unlink() {

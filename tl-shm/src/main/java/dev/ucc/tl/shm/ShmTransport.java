@@ -20,11 +20,12 @@ public final class ShmTransport implements Transport {
           "The folder for shared memory files, which should be a tmpfs that a host's ranks all see.",
           ShmTransport::parseFolder);
 
-  static final Setting<Boolean> READ_PEERS =
-      Setting.ofBoolean(
+  static final Setting<ReadPeers> READ_PEERS =
+      Setting.of(
           "UCC_TL_SHM_READ_PEERS",
-          "no",
-          "Whether to read large buffers straight from other ranks with process_vm_readv, where that is allowed. It saves a copy but costs system calls, so measure it.");
+          "auto",
+          "Whether to read large buffers straight from other ranks with process_vm_readv, where that is allowed: yes, no, or auto for whenever it measures quicker than copies.",
+          ReadPeers::parse);
 
   /** Creates the provider, as {@link java.util.ServiceLoader} does. */
   public ShmTransport() {}
@@ -84,7 +85,9 @@ public final class ShmTransport implements Transport {
             + (folder.toFile().getUsableSpace() >> 20)
             + " MiB free",
         "process_vm_readv: "
-            + (settings.get(READ_PEERS) ? PeerReader.describe() : "off, by " + READ_PEERS));
+            + (settings.get(READ_PEERS) != ReadPeers.NO
+                ? PeerReader.describe()
+                : "off, by " + READ_PEERS));
   }
 
   @Override

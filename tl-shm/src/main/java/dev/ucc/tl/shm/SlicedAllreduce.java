@@ -25,12 +25,13 @@ final class SlicedAllreduce extends SteppedTask {
   }
 
   @Override
-  long plan(TlCall call) {
+  long plan(TlCall call) throws IOException {
     elementBytes = call.reducer().elementBytes();
     chunkBytes = longestPiece(elementBytes) * pieces;
     totalBytes = call.sourceBytes(rank);
-    sourceLender = loans.lender(call.source(), sliceBytes(0), false);
-    resultLender = loans.lender(call.destination(), sliceBytes(0), true);
+    boolean fromProcess = offersProcess(sliceBytes(0), totalBytes);
+    sourceLender = loans.lender(call.source(), sliceBytes(0), fromProcess);
+    resultLender = loans.lender(call.destination(), sliceBytes(0), fromProcess);
     return 2 * Math.max(1, Math.ceilDiv(totalBytes, chunkBytes));
   }
 

@@ -16,6 +16,9 @@ abstract class SteppedTask implements TlTask {
   /** The core must get to look at deadlines and other teams now and then. */
   private static final int MAX_TURNS = 16;
 
+  /** Below this, a system call for each piece costs more than the copy that it saves. */
+  private static final long MIN_PROCESS_BYTES = 32 * 1024;
+
   final Board board;
   final Loans loans;
   final Parcels parcels;
@@ -32,6 +35,9 @@ abstract class SteppedTask implements TlTask {
 
   int endSource;
 
+  /** Whether the peers' data is expected to start in the line after their flag. */
+  boolean fetchesAhead;
+
   /** The steps of the running call that this member has taken. */
   long taken;
 
@@ -40,6 +46,13 @@ abstract class SteppedTask implements TlTask {
   private long steps;
   private long given;
   private int awaitedSource;
+
+  private final @Nullable Costs[] costsBySize = new Costs[Long.SIZE];
+  private @Nullable Costs costs;
+  private boolean lendsProcess;
+  private long measuredBytes;
+  private long givingNanos;
+  private long takingNanos;
 
   SteppedTask(ShmAlgorithm algorithm, Board board, Loans loans, ShmContext context) {
     this.board = board;
@@ -51,7 +64,7 @@ abstract class SteppedTask implements TlTask {
   }
 
   /** Prepares for a call, and returns its number of steps, which is the same on all members. */
-  abstract long plan(TlCall call);
+  abstract long plan(TlCall call) throws IOException;
 
   /** Publishes the call's step of that index, or returns false if it cannot yet. */
   abstract boolean give(TlCall call, long index, long step);
@@ -80,7 +93,7 @@ abstract class SteppedTask implements TlTask {
       isRead = rank < board.size - 1;
       endSource = rank;
     }
-    steps = plan(started);
+    steps = 0;
     given = 0;
     taken = 0;
     awaitedSource = firstSource;
@@ -89,13 +102,20 @@ abstract class SteppedTask implements TlTask {
   @Override
   public final int progress() throws IOException {
     TlCall running = Objects.requireNonNull(call);
+    if (steps == 0) {
+      steps = plan(running);
+    }
     long first = board.firstStep;
     int turns = 0;
     for (; taken < steps && turns < MAX_TURNS; turns++) {
+      long before = clock();
       boolean gave = given < steps && give(running, given, first + given);
+      long between = clock();
       given += gave ? 1 : 0;
+      givingNanos += gave ? between - before : 0;
       if (taken < given && haveAllPublished(running, first + taken)) {
         take(running, taken, first + taken);
+        takingNanos += clock() - between;
         board.consume(first + taken++);
         awaitedSource = firstSource;
       } else if (!gave) {
@@ -106,13 +126,61 @@ abstract class SteppedTask implements TlTask {
       return turns > 0 ? WORKED : IDLE;
     }
     parcels.checkAllRead();
+    if (costs != null) {
+      record(costs);
+    }
     board.firstStep = first + steps;
     return DONE;
   }
 
+  /**
+   * Returns whether peers may read this member's process in the running call.
+   *
+   * @param pieceBytes how much they would read at a time
+   * @param bytes a size of the call that all members agree on
+   */
+  final boolean offersProcess(long pieceBytes, long bytes) throws IOException {
+    if (pieceBytes < MIN_PROCESS_BYTES) {
+      return false;
+    }
+    int size = Long.numberOfLeadingZeros(bytes);
+    Costs known = costsBySize[size];
+    if (known == null) {
+      known = new Costs(readers != Readers.ALL_READ_ALL);
+      costsBySize[size] = known;
+    }
+    // Every call counts, even before the way is open, so that the members' trials coincide.
+    lendsProcess = known.next();
+    boolean open = loans.processes.isOpen(bytes);
+    if (!open || loans.processes.isForced()) {
+      return open;
+    }
+    costs = known;
+    parcels.borrowedProcess = false;
+    measuredBytes = bytes;
+    return lendsProcess;
+  }
+
+  private long clock() {
+    return costs == null ? 0 : System.nanoTime();
+  }
+
+  private void record(Costs measured) {
+    boolean took = endSource - firstSource > (rank >= firstSource && rank < endSource ? 1 : 0);
+    measured.record(
+        lendsProcess,
+        (double) givingNanos / measuredBytes,
+        parcels.borrowedProcess,
+        took ? (double) takingNanos / measuredBytes : 0);
+    costs = null;
+    givingNanos = 0;
+    takingNanos = 0;
+  }
+
   private boolean haveAllPublished(TlCall running, long step) {
     for (; awaitedSource < endSource; awaitedSource++) {
-      if (awaitedSource != rank && !board.hasPublished(awaitedSource, step, running)) {
+      if (awaitedSource != rank
+          && !board.hasPublished(awaitedSource, step, running, fetchesAhead)) {
         return false;
       }
     }
@@ -140,7 +208,7 @@ abstract class SteppedTask implements TlTask {
       long pieceBytes,
       int count,
       long end) {
-    long bytes = pieceBytes * count;
+    long bytes = SegmentLayout.chunkBytes(pieceBytes, count);
     if (lender != Loans.NONE && !SegmentLayout.fitsCell(bytes)) {
       return board.publishLoan(
           step, running, lender, loans.offsetOf(lender, buffer) + offset, strideBytes);
@@ -156,7 +224,7 @@ abstract class SteppedTask implements TlTask {
             buffer,
             start,
             board.memory,
-            area + piece * pieceBytes,
+            area + SegmentLayout.pieceOffset(rank, piece, pieceBytes, count),
             Math.min(pieceBytes, end - start));
       }
     }

@@ -1,0 +1,59 @@
+package dev.ucc.tl.shm;
+
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/**
+ * Whether a team's members can read each other's processes. Each tries, and says so on the board.
+ */
+final class ProcessAccess {
+  /** Linking the system call takes a tenth of a second, which only this much data can repay. */
+  private static final long WORTHWHILE_BYTES = 64L << 20;
+
+  private final Board board;
+  private final PeerReader reader;
+  private final ReadPeers mode;
+  private final List<PeerReader.Sample> samples;
+  private long bytesBeforeTrying;
+  private boolean tried;
+  private int able;
+
+  ProcessAccess(Board board, PeerReader reader, ReadPeers mode, List<PeerReader.Sample> samples)
+      throws IOException {
+    this.board = board;
+    this.reader = reader;
+    this.mode = mode;
+    this.samples = samples;
+    bytesBeforeTrying = mode == ReadPeers.AUTO ? WORTHWHILE_BYTES : 0;
+    isOpen(0);
+  }
+
+  /** Returns whether to use it wherever it is open, without comparing it with copies. */
+  boolean isForced() {
+    return mode == ReadPeers.YES;
+  }
+
+  /** Counts a call's bytes, and returns whether all members are known to be able to read. */
+  boolean isOpen(long bytes) throws IOException {
+    bytesBeforeTrying -= bytes;
+    if (!tried && bytesBeforeTrying <= 0) {
+      tried = true;
+      boolean readsAll = mode != ReadPeers.NO;
+      for (int peer = 0; readsAll && peer < board.size; peer++) {
+        readsAll = peer == board.rank || reader.canRead(samples.get(peer));
+      }
+      board.announce(SegmentLayout.READS_PEERS, readsAll ? 1 : 0);
+    }
+    while (able < board.size && board.announced(able, SegmentLayout.READS_PEERS) == 1) {
+      able++;
+    }
+    return able == board.size;
+  }
+
+  /** Copies from a peer's process to native memory, and returns false if that fails. */
+  boolean read(int peer, long address, MemorySegment to, long offset, long bytes)
+      throws IOException {
+    return reader.read(samples.get(peer).pid(), address, to, offset, bytes);
+  }
+}
