@@ -57,8 +57,7 @@ final class CoreContext implements Context {
     devices = new Devices(catalog);
     teams = new Teams(this, rendezvous.holder());
     network = new Network(carriers, new Neighbours(this), job.size());
-    engine =
-        new Engine(rounds, job.isCrowded(), "ucc-progress-".concat(Integer.toString(job.rank())));
+    engine = new Engine(rounds, job.cores(), "ucc-progress-".concat(Integer.toString(job.rank())));
   }
 
   /** Creates the transports' contexts and the world, or closes this context and throws. */

@@ -1,6 +1,7 @@
 package dev.ucc.core;
 
 import dev.ucc.ConfigException;
+import dev.ucc.core.progress.Cores;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -58,17 +59,21 @@ final class Job {
     return count;
   }
 
-  /** Returns whether this machine's ranks outnumber the cores that they may use together. */
-  boolean isCrowded() {
-    BitSet cores = new BitSet();
-    int ranks = 0;
-    for (Card card : cards) {
-      if (card.kernelId().equals(card(rank).kernelId())) {
-        cores.or(card.cores());
+  /** Returns how this rank's cores relate to those of the others on its machine. */
+  Cores cores() {
+    BitSet others = new BitSet();
+    int ranks = 1;
+    for (int each = 0; each < size(); each++) {
+      if (each != rank && card(each).kernelId().equals(card(rank).kernelId())) {
+        others.or(card(each).cores());
         ranks++;
       }
     }
-    return ranks > cores.cardinality();
+    if (!others.intersects(card(rank).cores())) {
+      return Cores.OWN;
+    }
+    others.or(card(rank).cores());
+    return ranks > others.cardinality() ? Cores.CROWDED : Cores.SHARED;
   }
 
   /** Returns whether no lower rank has the same warning. */

@@ -32,7 +32,13 @@ final class LaunchOptions {
           .description("End the job with status 124 after this long: 90, 500ms, 30s, 10m or 2h.")
           .build();
   private final OptionSpec cpusPerRank =
-      count("Bind each rank to N CPUs. By default none is bound.", "--cpus-per-rank");
+      OptionSpec.builder("--cpus-per-rank")
+          .paramLabel("N")
+          .type(Integer.class)
+          .converters(text -> text.equalsIgnoreCase("all") ? Job.ALL_CPUS : parseCount(text))
+          .description(
+              "Bind each rank to N CPUs, or with all to none. By default the ranks share them out, if there are enough.")
+          .build();
 
   /** Adds the options to a command, which has yet to parse its arguments. */
   LaunchOptions(CommandSpec spec, int defaultRanks) {

@@ -1,7 +1,9 @@
 package dev.ucc.tools;
 
+import static java.util.Collections.nCopies;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.ucc.tools.Run.Result;
 import java.util.List;
@@ -58,7 +60,7 @@ class OptionsTest extends Sandbox {
   }
 
   @Test
-  void ranksAreBoundToCpusInTurnOnlyIfAsked() throws Exception {
+  void ranksAreBoundToCpusInTurnIfAsked() throws Exception {
     String script = "grep Cpus_allowed_list /proc/self/status | cut -f2";
     assertEquals(run("sh", "-c", script).cleanOut(), uccrun("sh", "-c", script).cleanOut());
 
@@ -67,6 +69,22 @@ class OptionsTest extends Sandbox {
         uccrun("-n", "3", "--cpus-per-rank", "1", "sh", "-c", script).sortedLines();
     assertTrue(bound.stream().allMatch(list -> list.matches("\\d+")), bound::toString);
     assertEquals(Math.min(3, cpus), bound.stream().distinct().count());
+  }
+
+  @Test
+  void byDefaultRanksShareOutTheCpusIfThereAreEnough() throws Exception {
+    String script = "grep Cpus_allowed_list /proc/self/status | cut -f2";
+    String all = run("sh", "-c", script).cleanOut().strip();
+    int cpus = Integer.parseInt(run("nproc").cleanOut().strip());
+    assumeTrue(cpus > 1 && cpus <= 64 && cpus == Runtime.getRuntime().availableProcessors());
+
+    List<String> shares = uccrun("-n", "" + cpus, "sh", "-c", script).sortedLines();
+    assertEquals(cpus, shares.stream().filter(list -> list.matches("[0-9]+")).distinct().count());
+    assertEquals(
+        nCopies(cpus + 1, all), uccrun("-n", "" + (cpus + 1), "sh", "-c", script).sortedLines());
+    assertEquals(
+        nCopies(2, all),
+        uccrun("-n", "2", "--cpus-per-rank", "all", "sh", "-c", script).sortedLines());
   }
 
   @Test

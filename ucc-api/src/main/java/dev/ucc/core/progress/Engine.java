@@ -20,12 +20,6 @@ public final class Engine {
 
   private static final int ROUNDS_PER_FULL = 64;
   private static final int YIELDS_PER_FULL = 8;
-  private static final int SPINS = 256;
-  private static final long SWITCH_NANOS = 2_000;
-  private static final long YIELD_NANOS = 1_000_000;
-  private static final long MIN_PARK_NANOS = 50_000;
-  private static final long PARK_NANOS = 2_000_000;
-  private static final long MAX_PARK_NANOS = 10_000_000;
   private static final long SLICE_NANOS = 50_000_000;
 
   private record Follower(Thread thread, Goal goal) {}
@@ -34,23 +28,17 @@ public final class Engine {
   private final AtomicInteger contenders = new AtomicInteger();
   private final List<Follower> followers = new ArrayList<>();
   private final Work work;
-  private final boolean crowded;
+  private final Patience patience;
   private final Background background;
   private volatile boolean signalled;
   private volatile @Nullable Thread sleeper;
   private boolean driven;
-  private int spins;
   private long waitedNanos;
 
-  /**
-   * Creates an engine, whose thread {@link #start} starts.
-   *
-   * @param crowded whether ranks outnumber cores, so that spinning only delays the awaited rank
-   */
-  public Engine(Work work, boolean crowded, String threadName) {
+  /** Creates an engine, whose thread {@link #start} starts. */
+  public Engine(Work work, Cores cores, String threadName) {
     this.work = work;
-    this.crowded = crowded;
-    spins = crowded ? 0 : SPINS;
+    patience = new Patience(cores);
     background = new Background(this, threadName);
   }
 
@@ -165,7 +153,7 @@ public final class Engine {
         idleSince = done > 0 ? now : idleSince;
         lock.unlock();
         if (done == 0) {
-          long nanos = goal.isConfined() ? backOff(now - idleSince) : SLICE_NANOS;
+          long nanos = goal.isConfined() ? Patience.parkNanos(now - idleSince) : SLICE_NANOS;
           LockSupport.parkNanos(this, Math.min(nanos, leftNanos));
         }
         enter();
@@ -181,7 +169,7 @@ public final class Engine {
     long startNanos = givenStart;
     long idleSince = 0;
     int idleRounds = 0;
-    int spinLimit = inBackground ? 0 : spins;
+    int spinLimit = inBackground ? 0 : patience.spins();
     boolean full = false;
     for (int rounds = 1; ; rounds++) {
       full |= signalled || rounds % ROUNDS_PER_FULL == 0 || goal.needsFullRounds();
@@ -205,9 +193,14 @@ public final class Engine {
         idleSince = idleRounds <= spinLimit + 1 ? now : idleSince;
         if (idleRounds > spinLimit) {
           long idleNanos = now - idleSince;
-          boolean tired = idleNanos >= (inBackground ? MIN_PARK_NANOS : YIELD_NANOS);
+          boolean tired =
+              idleNanos >= (inBackground ? Patience.MIN_PARK_NANOS : patience.awakeNanos(now));
           full = tired || idleRounds % YIELDS_PER_FULL == 0;
-          rest(tired && wasFull, idleNanos, leftNanos);
+          if (tired && wasFull) {
+            sleep(idleNanos, leftNanos);
+          } else if (!tired) {
+            patience.pause(now);
+          }
         }
       } else if (done == 0) {
         Thread.onSpinWait();
@@ -231,13 +224,9 @@ public final class Engine {
     lock.lock();
   }
 
-  private void rest(boolean sleep, long idleNanos, long leftNanos) {
-    if (!sleep) {
-      yieldCore();
-      return;
-    }
+  private void sleep(long idleNanos, long leftNanos) {
     Thread me = Thread.currentThread();
-    long parkNanos = Math.min(backOff(idleNanos), leftNanos);
+    long parkNanos = Math.min(Patience.parkNanos(idleNanos), leftNanos);
     // Whoever sets one of the two conditions reads this field afterwards, in wakeSleeper.
     sleeper = me;
     try {
@@ -249,23 +238,6 @@ public final class Engine {
     } finally {
       sleeper = null;
     }
-  }
-
-  /**
-   * Yields, and learns from how long that took whether another thread wants this core. It may be
-   * the awaited rank, if the compiler or another program has the other cores, and then each spin
-   * would only delay it.
-   */
-  private void yieldCore() {
-    long before = System.nanoTime();
-    Thread.yield();
-    spins = crowded || System.nanoTime() - before > SWITCH_NANOS ? 0 : SPINS;
-  }
-
-  /** Makes the delay that parking adds a small share of the time already waited. */
-  private static long backOff(long idleNanos) {
-    long longest = Math.clamp(idleNanos / 64, PARK_NANOS, MAX_PARK_NANOS);
-    return Math.clamp(idleNanos / 16, MIN_PARK_NANOS, longest);
   }
 
   private void wakeSleeper() {

@@ -12,29 +12,51 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Deals out the CPUs that this process may use, in order, starting again when they run out. */
 record CpuBinding(Path taskset, List<Integer> cpus, int cpusPerRank) {
   private static final String ALLOWED = "Cpus_allowed_list:";
 
-  static CpuBinding of(int cpusPerRank) throws IOException {
-    Optional<Path> taskset = Executables.find("taskset");
-    if (taskset.isEmpty()) {
-      throw new LaunchException(MISUSE, "--cpus-per-rank needs Linux's taskset on the PATH");
+  /**
+   * Returns a job's binding, if it has one. Unless told otherwise, ranks that can each have CPUs of
+   * their own get them: left free, two often end up taking turns on one while the compiler or the
+   * collector has the others.
+   */
+  static @Nullable CpuBinding of(Job job) throws IOException {
+    boolean asked = job.cpusPerRank().isPresent();
+    if (asked ? job.cpusPerRank().getAsInt() == Job.ALL_CPUS : job.ranks() == 1) {
+      return null;
     }
+    Optional<Path> taskset = Executables.find("taskset");
+    if (taskset.isEmpty() && asked) {
+      throw new LaunchException(MISUSE, "--cpus-per-rank needs Linux's taskset on the PATH");
+    } else if (taskset.isEmpty()) {
+      return null;
+    }
+    List<Integer> cpus = allowed();
+    int share = job.cpusPerRank().orElse(cpus.size() / job.ranks());
+    if (share > cpus.size()) {
+      throw new LaunchException(
+          MISUSE,
+          "--cpus-per-rank is %d, but the job may use only %d CPUs".formatted(share, cpus.size()));
+    }
+    // Under a quota the CPUs belong to many jobs; and few should be left over, to lie idle.
+    boolean fits =
+        share > 0
+            && cpus.size() <= Runtime.getRuntime().availableProcessors()
+            && cpus.size() % job.ranks() <= cpus.size() / 4;
+    return asked || fits ? new CpuBinding(taskset.get(), cpus, share) : null;
+  }
+
+  private static List<Integer> allowed() throws IOException {
     List<Integer> cpus = new ArrayList<>();
     for (String line : Files.readAllLines(Path.of("/proc/self/status"))) {
       if (line.startsWith(ALLOWED)) {
         cpus.addAll(parse(line.substring(ALLOWED.length()).strip()));
       }
     }
-    if (cpusPerRank > cpus.size()) {
-      throw new LaunchException(
-          MISUSE,
-          "--cpus-per-rank is %d, but the job may use only %d CPUs"
-              .formatted(cpusPerRank, cpus.size()));
-    }
-    return new CpuBinding(taskset.get(), cpus, cpusPerRank);
+    return cpus;
   }
 
   /** Reads a list in the kernel's form, such as {@code 0-3,8}. */

@@ -10,11 +10,14 @@ import java.util.OptionalInt;
  *
  * @param tagOutput whether each line of output starts with its rank
  * @param timeout how long the ranks may run
- * @param cpusPerRank how many CPUs to bind each rank to
+ * @param cpusPerRank how many CPUs to bind each rank to; if empty, an even share
  */
 public record Job(
     int ranks,
     Invocation invocation,
     boolean tagOutput,
     Optional<Duration> timeout,
-    OptionalInt cpusPerRank) {}
+    OptionalInt cpusPerRank) {
+  /** As {@link #cpusPerRank}: leave every rank free to use all CPUs. */
+  public static final int ALL_CPUS = 0;
+}

@@ -28,7 +28,7 @@ final class LocalHost {
   /** Makes the host ready for its ranks. Call {@link #end} afterwards, whatever happens. */
   LocalHost(Job job, Program program, String jobId) throws IOException {
     invocation = job.invocation();
-    binding = job.cpusPerRank().isPresent() ? CpuBinding.of(job.cpusPerRank().getAsInt()) : null;
+    binding = CpuBinding.of(job);
     Path sharedMemory = sharedMemoryFolder().toAbsolutePath().resolve("ucc-" + jobId);
     Path scratch = scratchFolder().toAbsolutePath().resolve("uccrun-" + jobId + ".jar");
     // The watchdog comes before the first file and the first rank, so that neither can be left.

@@ -41,9 +41,7 @@ public final class RankJvm {
     if (!usersOptions.contains("-Djava.util.logging.")) {
       command.add(ONE_LINE_LOG);
     }
-    // Vector code is slow until it is compiled, so have that happen early.
-    command.add("-XX:CompileCommand=quiet");
-    command.add("-XX:CompileCommand=CompileThresholdScaling,*VectorKernels::*,0.02");
+    command.addAll(CompilerHints.options());
     // A killed JVM would leave its file of counters in /tmp.
     command.add("-XX:-UsePerfData");
     command.addAll(invocation.jvmOptions());

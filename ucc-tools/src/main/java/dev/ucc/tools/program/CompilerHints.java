@@ -1,0 +1,46 @@
+package dev.ucc.tools.program;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Options that bring the library to full speed sooner. They name none of a user's code. */
+final class CompilerHints {
+  /**
+   * Left to itself, the JIT copies each of these into several callers, and compiles them all again
+   * at each new kind of call. That takes longer than the calls between them will ever cost.
+   */
+  static final List<String> KEPT_APART =
+      List.of(
+          "dev.ucc.algorithm.ScheduleTask::plan",
+          "dev.ucc.algorithm.ScheduleTask::progress",
+          "dev.ucc.core.CallQueue::step",
+          "dev.ucc.core.CoreTeam::run",
+          "dev.ucc.core.Rounds::round",
+          "dev.ucc.core.call.Arguments::bind",
+          "dev.ucc.core.link.FrameHeader::*",
+          "dev.ucc.core.link.FrameReader::read",
+          "dev.ucc.core.link.FrameWriter::flush",
+          "dev.ucc.core.link.Stream::drain",
+          "dev.ucc.core.link.Stream::receive",
+          "dev.ucc.core.link.Stream::send",
+          "dev.ucc.core.progress.Engine::drive",
+          "dev.ucc.reduce.BuiltInReducer::combine",
+          "dev.ucc.tl.shm.Fold::run",
+          "dev.ucc.tl.shm.Memory::*",
+          "dev.ucc.tl.shm.SteppedTask::progress",
+          "dev.ucc.tl.tcp.TcpLink::read",
+          "dev.ucc.tl.tcp.TcpLink::write");
+
+  private CompilerHints() {}
+
+  static List<String> options() {
+    List<String> options = new ArrayList<>();
+    options.add("-XX:CompileCommand=quiet");
+    // Vector code is slow until it is compiled, so have that happen early.
+    options.add("-XX:CompileCommand=CompileThresholdScaling,*VectorKernels::*,0.02");
+    for (String method : KEPT_APART) {
+      options.add("-XX:CompileCommand=dontinline,".concat(method));
+    }
+    return options;
+  }
+}
