@@ -32,6 +32,11 @@
     </dependency>
     <dependency>
       <groupId>dev.ucc</groupId>
+      <artifactId>tl-nccl</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.ucc</groupId>
       <artifactId>ucc-tools</artifactId>
       <scope>test</scope>
     </dependency>

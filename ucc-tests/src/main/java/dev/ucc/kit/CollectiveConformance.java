@@ -39,6 +39,11 @@ public abstract class CollectiveConformance {
   /** Adds settings to every job of the suite. The kit has set the transports and a timeout. */
   protected void configure(Ucc.Builder job) {}
 
+  /** Returns where to put buffers. At least one kind must not be confined. */
+  protected List<MemoryKind> memory() {
+    return MemoryKind.host();
+  }
+
   /** Returns the least number of cases to sweep. Every type and operator is tried in any case. */
   protected int minimumCases() {
     return 25_000;

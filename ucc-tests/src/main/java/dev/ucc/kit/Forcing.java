@@ -1,5 +1,6 @@
 package dev.ucc.kit;
 
+import dev.ucc.MemoryType;
 import dev.ucc.ReduceOp;
 import dev.ucc.Ucc;
 import dev.ucc.spi.CallShape;
@@ -56,11 +57,13 @@ record Forcing(Subject subject, List<Integer> hosts, int index, Map<Form, List<S
   }
 
   /** Returns whether a key of {@link dev.ucc.Statistics#callsByAlgorithm} may serve a call. */
-  boolean mayServe(Case call, String key) {
-    if (size() == 1) {
-      return key.contains("/self/");
-    }
+  boolean mayServe(Case call, String server) {
+    // Staging forces the same algorithms as the host's memory would.
+    String key = subject.isStaged() ? server.replace("/staged-", "/") : server;
     String prefix = call.form().kind() + "/" + subject.name() + "/";
+    if (size() == 1) {
+      return key.contains("self/") || (subject.servesDevices() && key.startsWith(prefix));
+    }
     if (!accepts(call) || !key.startsWith(prefix)) {
       return !accepts(call) && !key.startsWith(prefix);
     }
@@ -69,7 +72,7 @@ record Forcing(Subject subject, List<Integer> hosts, int index, Map<Form, List<S
     Transport transport = subject.transport();
     for (TlAlgorithm own : transport == null ? List.<TlAlgorithm>of() : transport.algorithms()) {
       if (own.kind().equals(shape.kind()) && own.name().equals(forced(call.form()))) {
-        return isForced == canRun(own, shape);
+        return isForced == (!subject.isStaged() && canRun(own, shape));
       }
     }
     // A shared algorithm steps aside only for an operator that needs rank order.
@@ -77,7 +80,8 @@ record Forcing(Subject subject, List<Integer> hosts, int index, Map<Form, List<S
   }
 
   private CallShape shape(Case call) {
-    return call.shape(subject.memoryType(), Set.copyOf(hosts).size());
+    boolean onDevice = subject.servesDevices() && call.form().flow != Form.Flow.NONE;
+    return call.shape(onDevice ? subject.memoryType() : MemoryType.HOST, Set.copyOf(hosts).size());
   }
 
   private static boolean canRun(TlAlgorithm algorithm, CallShape shape) {

@@ -1,6 +1,8 @@
 package dev.ucc.kit;
 
+import dev.ucc.MemoryType;
 import dev.ucc.spi.CallShape;
+import dev.ucc.spi.DeviceMemory;
 import dev.ucc.spi.Promise;
 import dev.ucc.spi.Setting;
 import dev.ucc.spi.Settings;
@@ -8,6 +10,7 @@ import dev.ucc.spi.TlAlgorithm;
 import dev.ucc.spi.TlContext;
 import dev.ucc.spi.TlEnvironment;
 import dev.ucc.spi.Transport;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -74,6 +77,12 @@ public class ForwardingTransport implements Transport {
   @Override
   public List<String> describe(Settings settings) {
     return real.describe(settings);
+  }
+
+  @Override
+  public Optional<DeviceMemory> openMemory(MemoryType memoryType, Settings settings)
+      throws IOException {
+    return real.openMemory(memoryType, settings);
   }
 
   @Override

@@ -28,7 +28,6 @@ public abstract class HierarchyConformance extends CollectiveConformance {
             List.of(2, 0, 1, 1, 0, 1),
             List.of(0, 0, 0, 0, 0, 1, 0),
             List.of(0, 1, 2, 3, 4, 2, 1, 2));
-    return new Subject(
-        "hier", null, transports, MemoryKind.host(), placements, patience(), this::job);
+    return new Subject("hier", null, transports, memory(), placements, patience(), this::job);
   }
 }

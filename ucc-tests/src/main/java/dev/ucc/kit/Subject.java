@@ -46,6 +46,21 @@ record Subject(
     return memory.getFirst().type();
   }
 
+  /** Returns whether the buffers are on a device, and the subject has links for them to cross. */
+  boolean isStaged() {
+    return !memoryType().equals(MemoryType.HOST) && !servesDevices();
+  }
+
+  boolean servesDevices() {
+    return !memoryType().equals(MemoryType.HOST) && transport != null && !transport.offersLinks();
+  }
+
+  /** Returns whether a companion's links can take every call that the subject refuses. */
+  boolean hasFallback() {
+    return servesDevices()
+        && companions.stream().anyMatch(each -> each.offersLinks() && each.crossesHosts());
+  }
+
   String setting(String suffix) {
     return "UCC_TL_" + name.toUpperCase(Locale.ROOT) + "_" + suffix;
   }

@@ -97,7 +97,7 @@ final class Sweep {
             digests.put(call, digest);
           }
         } catch (RuntimeException e) {
-          if (accepted || !isRefusal(e)) {
+          if (accepted || subject.hasFallback() || !isRefusal(e)) {
             findings.brokeDown(forcing.describe(call.form()) + ": " + call, e);
             throw e;
           }

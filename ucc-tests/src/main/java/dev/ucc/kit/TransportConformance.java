@@ -31,11 +31,6 @@ public abstract class TransportConformance extends CollectiveConformance {
     this.transport = transport;
   }
 
-  /** Returns where to put buffers. At least one kind must not be confined. */
-  protected List<MemoryKind> memory() {
-    return MemoryKind.host();
-  }
-
   /** Returns the sizes of the teams to sweep. */
   protected List<Integer> teamSizes() {
     return List.of(1, 2, 3, 4, 5, 6, 7, 8);

@@ -7,16 +7,16 @@ import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 
 /** Collects what the library logs in this JVM, in place of printing it. */
-final class Warnings extends Handler implements AutoCloseable {
+public final class Warnings extends Handler implements AutoCloseable {
   private final Logger logger = Logger.getLogger("dev.ucc");
   private final List<String> lines = new CopyOnWriteArrayList<>();
 
-  Warnings() {
+  public Warnings() {
     logger.addHandler(this);
     logger.setUseParentHandlers(false);
   }
 
-  List<String> containing(String part) {
+  public List<String> containing(String part) {
     return lines.stream().filter(line -> line.contains(part)).toList();
   }
 

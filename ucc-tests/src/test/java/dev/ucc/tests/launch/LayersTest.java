@@ -76,6 +76,7 @@ class LayersTest {
   void aTransportKnowsTheSpiAndNoOtherTransport() {
     layer("dev.ucc.tl.shm..", "dev.ucc.spi");
     layer("dev.ucc.tl.tcp..", "dev.ucc.spi", "io.netty..", "jdk.net");
+    layer("dev.ucc.tl.nccl..", "dev.ucc.spi", "dev.ucc.cuda", "jcuda..");
   }
 
   @Test

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
@@ -19,15 +20,16 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Starts real JVMs for a test, with none of the user's settings, and ends those that are left. */
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD) // Pipes ignore interrupts.
-abstract class Processes {
+public abstract class Processes {
   static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-  static final String LIBRARY = entries("(ucc-api|tl-[a-z]+)/target/[^/]+|netty-[^/]+\\.jar");
+  static final String LIBRARY =
+      entries("(ucc-api|tl-[a-z]+)/target/[^/]+|(netty|jcuda)-[^/]+\\.jar");
   static final String PROGRAMS = entries("ucc-tests/target/test-classes");
   private static final String TOOLS = entries("ucc-tools/target/[^/]+|picocli-[^/]+\\.jar");
 
-  record Outcome(int status, List<String> out, String err) {
+  public record Outcome(int status, List<String> out, String err) {
     /** Returns the output, having checked that the process succeeded without a word of error. */
-    List<String> cleanOut() {
+    public List<String> cleanOut() {
       assertEquals(new Outcome(0, out, ""), this);
       return out;
     }
@@ -49,7 +51,7 @@ abstract class Processes {
   }
 
   /** Returns the command that launches a job. */
-  static List<String> uccrun(int ranks, String... arguments) {
+  protected static List<String> uccrun(int ranks, String... arguments) {
     List<String> command = new ArrayList<>();
     command.addAll(List.of(JAVA, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
     command.addAll(List.of("-cp", LIBRARY + ":" + TOOLS, UccrunCommand.class.getName()));
@@ -58,12 +60,18 @@ abstract class Processes {
     return command;
   }
 
+  /** Returns more variables for every process. */
+  protected Map<String, String> environment() {
+    return Map.of();
+  }
+
   Process start(List<String> command) throws IOException {
     ProcessBuilder builder =
         new ProcessBuilder(command)
             .directory(folder.toFile())
             .redirectError(errorFile(started.size()).toFile());
     builder.environment().keySet().removeIf(name -> name.matches("UCC_.*|.*JAVA.*OPTIONS"));
+    builder.environment().putAll(environment());
     builder.environment().put("HOME", folder.toString());
     builder
         .environment()
@@ -80,7 +88,7 @@ abstract class Processes {
         process.waitFor(), out, Files.readString(errorFile(started.indexOf(process))));
   }
 
-  Outcome run(List<String> command) throws Exception {
+  protected Outcome run(List<String> command) throws Exception {
     return finish(start(command));
   }
 
