@@ -31,6 +31,11 @@
       <artifactId>tl-tcp</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.ucc</groupId>
+      <artifactId>tl-nccl</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,6 +1,7 @@
 package dev.ucc.tools;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.tools.Run.Result;
@@ -40,6 +41,22 @@ class PerfTest extends Sandbox {
     assertEquals(3, lines.size());
     assertTrue(lines.get(0).startsWith("# allreduce, 2 ranks, float32 sum"), lines.get(0));
     assertTrue(lines.get(2).matches(" +1024 +\\d+( +\\d+\\.\\d+){5}  shm/\\S+"), lines.get(2));
+  }
+
+  @Test
+  void aJobOnTheHostLoadsNothingOfCuda() throws Exception {
+    String loaded = perf("--sizes 4 --iterations 1 -J-Xlog:class+load").cleanOut();
+    assertTrue(loaded.contains(" dev.ucc.tl.nccl.NcclTransport "));
+    assertEquals(
+        List.of(),
+        loaded.lines().filter(line -> line.matches(".*(jcuda|\\.driver)\\..*")).toList());
+  }
+
+  @Test
+  void deviceMemoryWithoutAGpuIsExplained() throws Exception {
+    Result result = perf("--memory cuda -x CUDA_VISIBLE_DEVICES=-1");
+    result.assertFailed(1, "ucc perf: cannot use cuda memory: ");
+    assertFalse(result.err().contains("\tat "), result.err());
   }
 
   @Test

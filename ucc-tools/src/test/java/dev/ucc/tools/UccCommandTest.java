@@ -21,6 +21,7 @@ class UccCommandTest extends Sandbox {
   void theClassPathAndFlagsRunAProgramWithoutTheLauncher() throws Exception {
     String classPath = ucc("classpath").cleanOut().strip();
     assertFalse(classPath.contains("picocli"), classPath);
+    assertTrue(classPath.contains("tl-nccl") && classPath.contains("jcuda-natives"), classPath);
     List<String> flags = List.of(ucc("jvm-flags").cleanOut().strip().split(" ", -1));
     write(
         "Main.java",

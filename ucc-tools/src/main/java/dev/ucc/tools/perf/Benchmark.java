@@ -12,7 +12,7 @@ import java.util.OptionalLong;
 import java.util.function.Consumer;
 
 /** Times an experiment on a team. Every member runs it, and gets the same measurements. */
-final class Benchmark {
+public final class Benchmark {
   /** The first size also waits for lazy init and for the JIT compiler. */
   private static final long FIRST_WARM_UP_NANOS = 1_500_000_000;
 
@@ -24,7 +24,8 @@ final class Benchmark {
   private final Team team;
   private final boolean separatesCalls;
 
-  Benchmark(Experiment experiment, Team team) {
+  /** Takes an experiment that has passed {@link Experiment#check}. */
+  public Benchmark(Experiment experiment, Team team) {
     this.experiment = experiment;
     this.team = team;
     separatesCalls =
@@ -36,7 +37,7 @@ final class Benchmark {
    *
    * @throws UccException on every rank, if a result is wrong on any
    */
-  void run(Consumer<Measurement> listener) {
+  public void run(Consumer<Measurement> listener) {
     try (Workload workload = new Workload(experiment, team)) {
       long warmUpNanos = FIRST_WARM_UP_NANOS;
       for (long count : experiment.blockCounts(team.size())) {

@@ -6,7 +6,7 @@ package dev.ucc.tools.perf;
  *
  * @param algorithm the transport and the algorithm that served the calls, as in {@code tcp/ring}
  */
-record Measurement(
+public record Measurement(
     long bytes,
     long calls,
     double avgMicros,

@@ -14,7 +14,9 @@ public enum Memory {
   /** A Java array of the type's own kind. */
   HEAP,
   /** What {@link Team#allocate} returns. */
-  TEAM;
+  TEAM,
+  /** A CUDA device's memory. */
+  CUDA;
 
   private static final long ARRAY_LIMIT_BYTES = Integer.MAX_VALUE - 16;
   private static final long ALIGNMENT_BYTES = 4096;
@@ -26,10 +28,14 @@ public enum Memory {
     }
   }
 
-  /** Returns a buffer that lasts as long as the team and the arena. Every member calls this. */
+  /**
+   * Returns a buffer that lasts as long as the team and the arena: for a device, the host's copy.
+   * Every member calls this.
+   */
   Buffer allocate(Team team, Arena arena, DataType type, long count) {
     return switch (this) {
-      case NATIVE -> Buffer.of(arena.allocate(count * type.byteSize(), ALIGNMENT_BYTES), type);
+      case NATIVE, CUDA ->
+          Buffer.of(arena.allocate(count * type.byteSize(), ALIGNMENT_BYTES), type);
       case HEAP -> Buffer.of(array(type, Math.toIntExact(count)), type);
       case TEAM -> team.allocate(type, count);
     };

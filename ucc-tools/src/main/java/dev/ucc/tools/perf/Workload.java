@@ -2,11 +2,13 @@ package dev.ucc.tools.perf;
 
 import dev.ucc.Buffer;
 import dev.ucc.Collective;
+import dev.ucc.MemoryType;
 import dev.ucc.ReduceOp;
 import dev.ucc.Team;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** One rank's buffers for an experiment, the collective on them, and the check of its result. */
 final class Workload implements AutoCloseable {
@@ -20,6 +22,11 @@ final class Workload implements AutoCloseable {
   private final Arena arena = Arena.ofShared();
   private final Buffer source;
   private final Buffer destination;
+  private final @Nullable Device device;
+
+  // What the collective is given: the two buffers above, or their counterparts on the device.
+  private final Buffer measuredSource;
+  private final Buffer measuredDestination;
 
   /** Makes buffers for the largest size. Every member calls this. */
   Workload(Experiment experiment, Team team) {
@@ -29,6 +36,7 @@ final class Workload implements AutoCloseable {
     samples = new Samples(experiment.type(), flow.reduces() ? experiment.op() : null, team.size());
     long count = experiment.blockCounts(team.size()).getLast();
     Memory memory = experiment.memory();
+    device = memory == Memory.CUDA ? new Device(MemoryType.CUDA, team.context().localRank()) : null;
     source =
         memory.allocate(team, arena, experiment.type(), count * flow.sourceBlocks(team.size()));
     destination =
@@ -37,12 +45,20 @@ final class Workload implements AutoCloseable {
             : memory.allocate(
                 team, arena, experiment.type(), count * flow.destinationBlocks(team.size()));
     samples.fill(source, team.rank());
+    measuredSource = device == null ? source : device.allocateLike(source);
+    if (device == null) {
+      measuredDestination = destination;
+    } else {
+      measuredDestination =
+          flow == Flow.BROADCAST ? measuredSource : device.allocateLike(destination);
+      device.copy(source, measuredSource);
+    }
   }
 
   /** Returns the collective for blocks of {@code count} elements. */
   Collective collective(long count) {
-    Buffer src = source.slice(0, count * flow.sourceBlocks(team.size()));
-    Buffer dst = result(count);
+    Buffer src = measuredSource.slice(0, count * flow.sourceBlocks(team.size()));
+    Buffer dst = measuredResult(count);
     ReduceOp op = experiment.op();
     int root = experiment.root();
     long[] counts = new long[team.size()];
@@ -74,10 +90,17 @@ final class Workload implements AutoCloseable {
     return destination.slice(0, count * flow.destinationBlocks(team.size()));
   }
 
+  private Buffer measuredResult(long count) {
+    return measuredDestination.slice(0, result(count).count());
+  }
+
   /** Wipes the result of earlier calls, so that it cannot pass for a later one's. */
   void wipe(long count) {
     if (flow != Flow.BROADCAST || team.rank() != experiment.root()) {
       result(count).segment().fill(UNWRITTEN);
+      if (device != null) {
+        device.copy(result(count), measuredResult(count));
+      }
     }
   }
 
@@ -87,6 +110,9 @@ final class Workload implements AutoCloseable {
     int last = team.size() - 1;
     int root = experiment.root();
     Buffer result = result(count);
+    if (device != null) {
+      device.copy(measuredResult(count), result);
+    }
     OptionalLong none = OptionalLong.empty();
     return switch (flow) {
       case SIGNAL -> none;
@@ -121,6 +147,9 @@ final class Workload implements AutoCloseable {
       if (flow != Flow.BROADCAST) {
         team.free(destination);
       }
+    }
+    if (device != null) {
+      device.close();
     }
     arena.close();
   }
