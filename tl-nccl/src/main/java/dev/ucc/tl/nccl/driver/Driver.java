@@ -252,30 +252,27 @@ public final class Driver {
   /** Queues a copy from a device to pinned memory. */
   public static void copyToHost(long to, long from, long bytes, long stream)
       throws DriverException {
-    check(
-        "cuMemcpyDtoHAsync",
-        () ->
-            JCudaDriver.cuMemcpyDtoHAsync(
-                Handles.pointer(to), Handles.pointer(from), bytes, Handles.stream(stream)));
+    check("cuMemcpyDtoHAsync", copy(JCudaDriver::cuMemcpyDtoHAsync, to, from, bytes, stream));
   }
 
   /** Queues a copy from pinned memory to a device. */
   public static void copyToDevice(long to, long from, long bytes, long stream)
       throws DriverException {
-    check(
-        "cuMemcpyHtoDAsync",
-        () ->
-            JCudaDriver.cuMemcpyHtoDAsync(
-                Handles.pointer(to), Handles.pointer(from), bytes, Handles.stream(stream)));
+    check("cuMemcpyHtoDAsync", copy(JCudaDriver::cuMemcpyHtoDAsync, to, from, bytes, stream));
   }
 
   /** Queues a copy within a device. */
   public static void copyOnDevice(long to, long from, long bytes, long stream)
       throws DriverException {
-    check(
-        "cuMemcpyDtoDAsync",
-        () ->
-            JCudaDriver.cuMemcpyDtoDAsync(
-                Handles.pointer(to), Handles.pointer(from), bytes, Handles.stream(stream)));
+    check("cuMemcpyDtoDAsync", copy(JCudaDriver::cuMemcpyDtoDAsync, to, from, bytes, stream));
+  }
+
+  private interface Copy {
+    int queue(CUdeviceptr to, CUdeviceptr from, long bytes, CUstream stream);
+  }
+
+  private static int copy(Copy copy, long to, long from, long bytes, long on) {
+    return result(
+        () -> copy.queue(Handles.pointer(to), Handles.pointer(from), bytes, Handles.stream(on)));
   }
 }
