@@ -30,7 +30,7 @@ final class CudaMemory implements DeviceMemory {
       throws DriverException {
     long handle = stream == null ? 0 : stream.handle();
     boolean hasData = source.bytes() > 0 || destination.bytes() > 0;
-    Device device = hasData ? deviceOf(source, destination) : guess(handle);
+    Device device = hasData ? deviceOf(source, destination) : guess(source, destination, handle);
     try {
       CudaCall call = new CudaCall(device, handle, hasData);
       last = device;
@@ -71,10 +71,21 @@ final class CudaMemory implements DeviceMemory {
         : inContext(allocation.context());
   }
 
-  /** Returns the likeliest device of a call without data. */
-  private Device guess(long stream) throws DriverException {
-    long context =
-        Driver.isDefaultStream(stream) ? Driver.currentContext() : Driver.contextOf(stream);
+  /** Returns the likeliest device of a call without data, which may be the one to start NCCL. */
+  private Device guess(Range source, Range destination, long stream) throws DriverException {
+    if (!Driver.isDefaultStream(stream)) {
+      return inContext(Driver.contextOf(stream));
+    }
+    // An empty slice keeps its address, which may be just past its allocation.
+    long from = source.address();
+    long to = destination.address();
+    for (long address : new long[] {from, from - 1, to, to - 1}) {
+      Allocation near = address > 0 ? locator.find(address) : null;
+      if (near != null) {
+        return deviceOf(near);
+      }
+    }
+    long context = Driver.currentContext();
     if (context != 0) {
       return inContext(context);
     }

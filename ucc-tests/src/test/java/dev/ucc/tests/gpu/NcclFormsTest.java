@@ -56,6 +56,19 @@ class NcclFormsTest {
   }
 
   @Test
+  void firstCallWithEmptySlicesStartsNcclOnTheirDevices() {
+    assumeDevices(3);
+    run(
+        job(),
+        3,
+        (team, gpu) -> {
+          team.allreduce(gpu.of(1, 2).slice(team.rank(), 0), ReduceOp.SUM);
+          assertReduces(team, gpu, ReduceOp.SUM);
+          assertWays(team, "allreduce", "nccl");
+        });
+  }
+
+  @Test
   void memoryOfNoContextTakesItsDevicesPrimaryOne() {
     Doubles.set("poolMemory", Doubles.ANY, 1);
     run(

@@ -9,6 +9,7 @@ import jcuda.Pointer;
 import jcuda.driver.CUmemorytype;
 import jcuda.driver.CUpointer_attribute;
 import jcuda.driver.JCudaDriver;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds where an address lies, in one call of the driver. Answers are not kept, since an address
@@ -55,18 +56,14 @@ public final class Locator {
    * @throws IllegalArgumentException if it is not all device memory
    */
   public Allocation locate(String what, long address, long bytes) throws DriverException {
-    if (!isOnDevice(address)) {
+    Allocation found = find(address);
+    if (found == null) {
       throw new IllegalArgumentException(
           "%s at 0x%x is not the memory of a CUDA device, or was freed".formatted(what, address));
     }
-    Allocation found =
-        new Allocation(
-            answers.get(JAVA_LONG, 8),
-            answers.get(JAVA_INT, 16),
-            answers.get(JAVA_LONG, 24),
-            answers.get(JAVA_LONG, 32));
     // Mapped memory may go on in the next reserved range.
-    if (found.holds(address, bytes) || (found.context() == 0 && isOnDevice(address + bytes - 1))) {
+    if (found.holds(address, bytes)
+        || (found.context() == 0 && find(address + bytes - 1) != null)) {
       return found;
     }
     throw new IllegalArgumentException(
@@ -74,13 +71,21 @@ public final class Locator {
             .formatted(what, bytes, address, found.start() + found.bytes() - address));
   }
 
-  private boolean isOnDevice(long address) throws DriverException {
+  /** Returns the allocation that holds an address, or null if that is not on a device. */
+  public @Nullable Allocation find(long address) throws DriverException {
     answers.fill((byte) 0);
     Driver.check(
         "cuPointerGetAttributes",
         () ->
             JCudaDriver.cuPointerGetAttributes(
                 ATTRIBUTES.length, ATTRIBUTES, table, Handles.pointer(address)));
-    return answers.get(JAVA_INT, 0) == CUmemorytype.CU_MEMORYTYPE_DEVICE;
+    if (answers.get(JAVA_INT, 0) != CUmemorytype.CU_MEMORYTYPE_DEVICE) {
+      return null;
+    }
+    return new Allocation(
+        answers.get(JAVA_LONG, 8),
+        answers.get(JAVA_INT, 16),
+        answers.get(JAVA_LONG, 24),
+        answers.get(JAVA_LONG, 32));
   }
 }
