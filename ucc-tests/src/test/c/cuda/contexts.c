@@ -58,9 +58,10 @@ int cuGetErrorName(int code, const char **name) {
 
 int cuGetErrorString(int code, const char **text) { return cuGetErrorName(code, text); }
 
+/* DOUBLES_DEVICES hides some, to rehearse the tests' run on a smaller real machine. */
 int cuDeviceGetCount(int *count) {
   ENTER;
-  *count = DEVICES;
+  *count = getenv("DOUBLES_DEVICES") ? atoi(getenv("DOUBLES_DEVICES")) : DEVICES;
   return CU_OK;
 }
 

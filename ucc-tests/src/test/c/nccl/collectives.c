@@ -54,8 +54,9 @@ static int begin(const char *function, Comm *comm, void *handle, int type, int o
 #define CHECK(condition, text) \
   if (!(condition)) return conclude(misuse(NCCL_INVALID_ARGUMENT, __func__, text))
 
-#define CHECK_BUFFER(address, bytes) \
-  CHECK(is_on_device(comm, address, bytes), "a buffer is not all on the communicator's device")
+#define CHECK_BUFFER(address, bytes)                                                             \
+  CHECK(is_on_device(comm, address, bytes), "a buffer is not all on the communicator's device"); \
+  CHECK(address % size_of(type) == 0, "a buffer is not aligned to its type")
 
 /* Buffers may overlap only in the one way that NCCL calls in place. */
 #define CHECK_OVERLAP(part, part_bytes, whole, whole_bytes, offset)                      \

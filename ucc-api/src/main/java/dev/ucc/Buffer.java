@@ -47,7 +47,10 @@ public final class Buffer {
     this.count = count;
   }
 
-  /** Views a device's memory by its raw address, such as a {@code CUdeviceptr}'s. */
+  /**
+   * Views a device's memory by its raw address, such as a {@code CUdeviceptr}'s. Unlike the host's,
+   * its numbers must be aligned to their size.
+   */
   public static Buffer ofDevice(MemoryType memoryType, long address, DataType type, long count) {
     return ofDevice(memoryType, address, type, count, null);
   }
@@ -69,7 +72,23 @@ public final class Buffer {
     } else if (address == 0 && count > 0) {
       throw new IllegalArgumentException("Buffer.ofDevice: the address is 0; allocate it first");
     }
-    return new Buffer(new Device(memoryType, address, owner), type, count);
+    return aligned("Buffer.ofDevice", new Device(memoryType, address, owner), type, count);
+  }
+
+  /** A device's kernel faults on a number that is not aligned, and takes its context with it. */
+  private static Buffer aligned(String operation, Device device, DataType type, long count) {
+    int alignment =
+        switch (type.family()) {
+          case INTEGER, REAL -> type.byteSize();
+          case COMPLEX -> type.byteSize() / 2;
+          case PAIR, USER -> 1;
+        };
+    if (count > 0 && device.address() % alignment != 0) {
+      throw new IllegalArgumentException(
+          "%s: the address is 0x%x; on a device, that of %s elements must be a multiple of %d"
+              .formatted(operation, device.address(), type, alignment));
+    }
+    return new Buffer(device, type, count);
   }
 
   /** Views an array as {@link DataType#INT8}. */
@@ -233,7 +252,9 @@ public final class Buffer {
           "as: %d bytes are not a whole number of %s elements, which take %d each"
               .formatted(byteSize(), type, elementBytes));
     }
-    return device == null ? of(segment, type) : new Buffer(device, type, byteSize() / elementBytes);
+    return device == null
+        ? of(segment, type)
+        : aligned("as", device, type, byteSize() / elementBytes);
   }
 
   /**

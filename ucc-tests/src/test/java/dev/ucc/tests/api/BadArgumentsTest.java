@@ -216,7 +216,7 @@ class BadArgumentsTest {
     assertRefused(() -> Buffer.of(ByteBuffer.allocate(1), null), "Buffer.of", "type is null");
     assertRefused(() -> ints(1).as(null), "as", "null");
     assertRefused(() -> ints(1).copyFrom(null), "copyFrom", "null");
-    assertRefused(() -> ints(3).as(DataType.INT64), "Buffer.of", "12 bytes", "int64");
+    assertRefused(() -> ints(3).as(DataType.INT64), "as", "12 bytes", "int64");
     assertRefused(() -> ints(3).slice(2, 2), "slice", "2 elements at offset 2", "of 3");
     assertRefused(() -> ints(3).slice(1, Long.MAX_VALUE), "slice", "of 3");
     ByteOrder foreign =

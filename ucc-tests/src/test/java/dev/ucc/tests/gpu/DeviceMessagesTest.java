@@ -12,6 +12,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.ucc.Buffer;
 import dev.ucc.MessageTruncatedException;
 import dev.ucc.Pending;
+import dev.ucc.ReduceOp;
 import dev.ucc.Request;
 import dev.ucc.Status;
 import dev.ucc.Team;
@@ -89,6 +90,37 @@ class DeviceMessagesTest {
               team.receive(Buffer.of(message), 0, 0);
               assertEquals(expected, message[0]);
             }
+          }
+        });
+  }
+
+  @ParameterizedTest
+  @CsvSource({"shm", "tcp"})
+  void receivesBehindAHeldStreamBlockNoLink(String links) {
+    run(
+        job().set("UCC_TLS", links),
+        2,
+        (team, gpu) -> {
+          List<Buffer> buffers = new ArrayList<>();
+          for (int count : COUNTS) {
+            buffers.add(gpu.of(ramp(count, team.rank() == 0 ? count : 0)));
+          }
+          List<Request> requests = new ArrayList<>();
+          try (Gate _ = team.rank() == 1 ? gpu.hold(new CUstream()) : null) {
+            for (Buffer buffer : buffers) {
+              requests.add(
+                  team.rank() == 0 ? team.postSend(buffer, 1, 0) : team.postReceive(buffer, 0, 0));
+            }
+            for (int i = 0; i < 20; i++) {
+              team.allreduce(Buffer.of(new int[50_000]), ReduceOp.SUM);
+            }
+            if (team.rank() == 1) {
+              assertArrayEquals(new int[1000], gpu.ints(buffers.get(COUNTS.indexOf(1000))));
+            }
+          }
+          Request.awaitAll(requests);
+          for (Buffer buffer : buffers) {
+            assertArrayEquals(ramp((int) buffer.count(), (int) buffer.count()), gpu.ints(buffer));
           }
         });
   }

@@ -1,12 +1,19 @@
 package dev.ucc.tests.gpu;
 
+import static dev.ucc.tests.gpu.GpuJobs.assumeDevices;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.ucc.Buffer;
+import dev.ucc.Collective;
 import dev.ucc.Context;
+import dev.ucc.PeerFailedException;
 import dev.ucc.ReduceOp;
+import dev.ucc.Request;
 import dev.ucc.Team;
 import dev.ucc.Ucc;
+import dev.ucc.cuda.Cuda;
 import dev.ucc.tests.launch.Processes;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,6 +38,30 @@ class GpuProcessesTest extends Processes {
     }
   }
 
+  static final class Death {
+    public static void main(String[] arguments) {
+      Cuda.init();
+      try (Context context = Ucc.init();
+          Gpu gpu = Gpu.apart(context.localRank())) {
+        Team team = context.world();
+        Buffer buffer = gpu.of(1);
+        team.allreduce(buffer, ReduceOp.SUM);
+        team.barrier();
+        if (team.rank() == 1) {
+          team.receive(Buffer.of(new int[0]), 0, 0);
+          Runtime.getRuntime().halt(0);
+        }
+        Request doomed = team.post(Collective.allreduce(buffer, ReduceOp.SUM));
+        try {
+          team.send(Buffer.of(new int[0]), 1, 0);
+          doomed.await();
+        } catch (PeerFailedException e) {
+          System.out.println("rank " + e.failedRank());
+        }
+      }
+    }
+  }
+
   @BeforeEach
   void assumeACheckout() {
     assumeTrue(Files.isDirectory(Path.of("src/test/c")), "it launches from a checkout's classes");
@@ -44,5 +75,21 @@ class GpuProcessesTest extends Processes {
   @Test
   void jobOnHostMemoryLoadsNoGpuLibrary() throws Exception {
     assertEquals(List.of("2", "2"), run(uccrun(2, HostOnly.class.getName())).cleanOut());
+  }
+
+  @Test
+  void processThatDiesUnderACallIsNamed() throws Exception {
+    Outcome outcome = run(uccrun(2, Death.class.getName()));
+    assertEquals(List.of("rank 1"), outcome.out(), outcome.err());
+    assertFalse(outcome.err().contains("misuse"), outcome.err());
+  }
+
+  @Test
+  void exampleRunsOnNccl() throws Exception {
+    assumeDevices(2);
+    String example = Path.of("../examples/GpuAllreduce.java").toAbsolutePath().toString();
+    assertEquals(
+        List.of("the average of 1 to 2 is 1.5", "served by [allreduce/nccl/native]"),
+        run(uccrun(2, example)).cleanOut());
   }
 }

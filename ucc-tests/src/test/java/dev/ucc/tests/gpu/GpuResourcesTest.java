@@ -12,10 +12,16 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.Buffer;
 import dev.ucc.Collective;
+import dev.ucc.DataType;
+import dev.ucc.MemoryType;
 import dev.ucc.ReduceOp;
 import dev.ucc.Team;
 import dev.ucc.cuda.Cuda;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import jcuda.driver.CUstream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -60,6 +66,34 @@ class GpuResourcesTest {
       team.post(call).await();
     }
     team.barrier();
+  }
+
+  @Test
+  void pendingCallsKeepTheirMemorysOwnersReachable() {
+    run(
+        job(),
+        1,
+        (team, gpu) -> {
+          assertReduces(team, gpu, ReduceOp.SUM);
+          List<WeakReference<Object>> owners = new ArrayList<>();
+          long address = gpu.allocate(12);
+          try (Gate _ = gpu.hold(new CUstream())) {
+            team.post(Collective.allreduce(owned(address, owners), ReduceOp.SUM));
+            team.post(Collective.allreduce(owned(address + 4, owners), ReduceOp.BOR));
+            team.postReceive(owned(address + 8, owners), 0, 0);
+            System.gc();
+            assertTrue(owners.stream().noneMatch(owner -> owner.refersTo(null)));
+          }
+          team.send(Buffer.of(new int[1]), 0, 0);
+          team.barrier();
+          team.context().close();
+        });
+  }
+
+  private static Buffer owned(long address, List<WeakReference<Object>> owners) {
+    Object owner = new Object();
+    owners.add(new WeakReference<>(owner));
+    return Buffer.ofDevice(MemoryType.CUDA, address, DataType.INT32, 1, owner);
   }
 
   @Test

@@ -178,6 +178,26 @@ class StreamsTest {
   }
 
   @Test
+  void barrierOnAStreamWaitsForEveryRanksEarlierWork() {
+    Phaser glanced = new Phaser(2);
+    run(
+        job(),
+        2,
+        (team, gpu) -> {
+          CUstream stream = gpu.stream();
+          Collective barrier = Collective.barrier().withStream(Cuda.stream(stream));
+          team.run(barrier);
+          Request request;
+          try (Gate _ = team.rank() == 1 ? gpu.hold(stream) : null) {
+            request = team.post(barrier);
+            assertFalse(request.await(GLANCE));
+            glanced.arriveAndAwaitAdvance();
+          }
+          request.await();
+        });
+  }
+
+  @Test
   void planFencesEachRunAnewEvenFromVirtualThreads() {
     run(
         job(),
