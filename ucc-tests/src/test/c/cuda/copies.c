@@ -70,7 +70,8 @@ static bool run_copy(Work *work) {
   return true;
 }
 
-static int submit(const char *function, Stream *stream, End to, End from, size_t width, size_t rows) {
+static int submit(const char *function, Stream *stream, End to, End from, size_t width,
+                  size_t rows) {
   Copy copy = {{.run = run_copy}, to, from, width, rows};
   if (width == 0 || rows == 0) return CU_OK;
   if (!locate(&copy, to) || !locate(&copy, from)) {
@@ -140,7 +141,8 @@ int cuMemcpy3DPeerAsync(const Copy3D *copy, void *handle) {
   STREAM(stream, handle);
   REQUIRE(copy->depth == 1 && !copy->to.z && !copy->from.z, CU_INVALID_VALUE,
           "the double copies one plane only");
-  REQUIRE(belongs(copy->to.device, copy->to.context) && belongs(copy->from.device, copy->from.context),
+  REQUIRE(belongs(copy->to.device, copy->to.context) &&
+              belongs(copy->from.device, copy->from.context),
           CU_INVALID_VALUE, "memory is not in the context that is named for it");
   REQUIRE_PITCH(copy->to, copy->width);
   REQUIRE_PITCH(copy->from, copy->width);

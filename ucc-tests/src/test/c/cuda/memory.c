@@ -62,7 +62,8 @@ int cuMemAlloc_v2(Address *address, size_t bytes) {
   REQUIRE(bytes > 0, CU_INVALID_VALUE, "0 bytes");
   if (bytes > MAX_BYTES) return CU_OUT_OF_MEMORY;
   Allocation **link = &on_devices;
-  for (*address = DEVICE_BASE; *link && *address + bytes >= (*link)->address; link = &(*link)->next) {
+  *address = DEVICE_BASE;
+  for (; *link && *address + bytes >= (*link)->address; link = &(*link)->next) {
     *address = ((*link)->address + (*link)->bytes) / ALIGNMENT * ALIGNMENT + ALIGNMENT;
   }
   add(link, *address, fresh(bytes), bytes);

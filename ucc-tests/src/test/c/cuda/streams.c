@@ -88,7 +88,8 @@ int cuStreamIsCapturing(void *handle, int *status) {
 
 static int poll(Stream *stream, uint64_t mark, bool again) {
   if (stream->done < mark && again) run_streams();
-  return stream->done >= mark || knob("alwaysReady", stream->context->device) ? CU_OK : CU_NOT_READY;
+  bool ready = stream->done >= mark || knob("alwaysReady", stream->context->device);
+  return ready ? CU_OK : CU_NOT_READY;
 }
 
 int cuStreamQuery(void *handle) {
@@ -111,7 +112,8 @@ int cuStreamWaitEvent(void *handle, Event *event, unsigned flags) {
   REQUIRE_EVENT(event);
   REQUIRE(flags == 0, CU_INVALID_VALUE, "bad flags");
   REQUIRE(event->stream, CU_OK, "the event was never recorded, so this waits for nothing");
-  if (!knob("ignoreWaits", stream->context->device)) enqueue_wait(stream, event->stream, event->mark);
+  if (knob("ignoreWaits", stream->context->device)) return CU_OK;
+  enqueue_wait(stream, event->stream, event->mark);
   return CU_OK;
 }
 

@@ -48,7 +48,8 @@ static double store_real(char *at, int type, double value) {
   return load_real(at, type);
 }
 
-static void reduce_real(char *result, const char *first, size_t stride, int ranks, int type, int op) {
+static void reduce_real(char *result, const char *first, size_t stride, int ranks, int type,
+                        int op) {
   double sum = 0;
   for (int rank = ranks - 1; rank >= 0; rank--) {
     double next = load_real(first + rank * stride, type);

@@ -29,7 +29,8 @@ static int begin(const char *function, Comm *comm, void *handle, int type, int o
     fault = "the communicator's context is not current on this thread";
   } else if (!stream || stream->context != comm->context) {
     fault = "the stream is not on the communicator's device";
-  } else if (type < 0 || type >= TYPES || op < 0 || op >= OPERATORS || rank < 0 || rank >= comm->size) {
+  } else if (type < 0 || type >= TYPES || op < 0 || op >= OPERATORS || rank < 0 ||
+             rank >= comm->size) {
     fault = "a bad type, operator or rank";
   } else if (planned && (planned->comm != comm || planned->stream != stream ||
                          planned->reduction_count == MAX_RANKS ||

@@ -80,7 +80,7 @@ static inline int device_of(const Comm *comm) {
 
 #define ENTER_COMM(comm)     \
   ENTER_ON(device_of(comm)); \
-  REQUIRE(device_of(comm) != NO_DEVICE, NCCL_INVALID_ARGUMENT, "%p is no communicator", (void *)comm)
+  REQUIRE(device_of(comm) != NO_DEVICE, NCCL_INVALID_ARGUMENT, "the handle is no communicator")
 
 /* kernels.c */
 int launch(Kernel *kernel);

@@ -124,16 +124,19 @@ static int answer(Comm *comm, const char *function) {
 int ncclCommInitRankConfig(Comm **made, int size, Id id, int rank, const Config *config) {
   ENTER_ON(current_device());
   REQUIRE(current_context(), NCCL_CUDA_ERROR, "no context is current on this thread");
-  REQUIRE(rank >= 0 && rank < size && size <= MAX_RANKS, NCCL_INVALID_ARGUMENT, "a bad rank or size");
+  REQUIRE(rank >= 0 && rank < size && size <= MAX_RANKS, NCCL_INVALID_ARGUMENT,
+          "a bad rank or size");
   REQUIRE(!strncmp(id.name, ID_PREFIX, strlen(ID_PREFIX)) && id.name[sizeof id.name - 1] == '!',
           NCCL_INVALID_ARGUMENT, "the id is not from ncclGetUniqueId");
-  REQUIRE(!config || (config->magic == 0xcafebeef && config->size >= 48 && config->version >= 21400 &&
+  REQUIRE(!config || (config->magic == 0xcafebeef && config->size >= 48 &&
+                      config->version >= 21400 &&
                       (config->blocking == INT_MIN || (unsigned)config->blocking <= 1)),
           NCCL_INVALID_ARGUMENT, "the config is not initialised");
   Clique *clique = map_clique(id.name);
   if (!clique) return NCCL_SYSTEM_ERROR;
   Comm *comm = *made = malloc(sizeof *comm);
-  *comm = (Comm){COMM_MAGIC, "", clique, current_context(), rank, size, !config || config->blocking};
+  bool blocking = !config || config->blocking;
+  *comm = (Comm){COMM_MAGIC, "", clique, current_context(), rank, size, blocking};
   memcpy(comm->name, id.name, sizeof comm->name - 1);
   tally("communicators", 1);
   return answer(comm, __func__);
