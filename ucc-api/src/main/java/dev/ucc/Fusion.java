@@ -29,7 +29,9 @@ final class Fusion {
     for (Buffer buffer : buffers) {
       given(buffer, "allreduce: a buffer in the list");
       // All are checked before any is sent. The team's full check costs more than a small copy.
-      if (!byType.containsKey(buffer.type()) || !isWritable(buffer.segment())) {
+      if (!byType.containsKey(buffer.type())
+          || !buffer.memoryType().equals(MemoryType.HOST)
+          || !isWritable(buffer.segment())) {
         team.prepare(Collective.allreduce(buffer, op));
       }
       byType.computeIfAbsent(buffer.type(), _ -> new ArrayList<>()).add(buffer);

@@ -5,6 +5,7 @@ import static dev.ucc.tests.gpu.GpuJobs.assertReduces;
 import static dev.ucc.tests.gpu.GpuJobs.assumeDevices;
 import static dev.ucc.tests.gpu.GpuJobs.job;
 import static dev.ucc.tests.gpu.GpuJobs.run;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -17,6 +18,7 @@ import dev.ucc.MemoryType;
 import dev.ucc.ReduceOp;
 import dev.ucc.Request;
 import dev.ucc.cuda.Cuda;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 
@@ -77,6 +79,21 @@ class DeviceArgumentsTest {
     if (!Gpus.areReal()) {
       assertEquals("cuEventRecord: the stream is another context's\n", Doubles.takeMisuses());
     }
+  }
+
+  @Test
+  void listOfBuffersMayBeOnADevice() {
+    run(
+        job(),
+        GpuJobs.upTo(2),
+        (team, gpu) -> {
+          List<Buffer> buffers = List.of(gpu.of(1, 2), Buffer.of(new int[] {3}), gpu.of(4));
+          team.allreduce(buffers, ReduceOp.SUM);
+          int n = team.size();
+          assertArrayEquals(
+              new int[][] {{n, 2 * n}, {3 * n}, {4 * n}},
+              buffers.stream().map(gpu::ints).toArray());
+        });
   }
 
   @Test
