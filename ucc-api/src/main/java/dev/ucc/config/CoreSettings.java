@@ -26,19 +26,17 @@ public final class CoreSettings {
 
   /** Bounds every wait; {@code never} gives the duration of {@link ChronoUnit#FOREVER}. */
   public static final Setting<Duration> TIMEOUT =
-      Setting.of(
+      Setting.ofDuration(
           "UCC_TIMEOUT",
           "10m",
-          "How long to wait for other ranks before failing, such as 500ms, 30s, 1.5m, 2h or never.",
-          CoreSettings::parseTimeout);
+          "How long to wait for other ranks before failing, such as 500ms, 30s, 1.5m, 2h or never.");
 
   /** When a wait is logged. */
   public static final Setting<Duration> WARN_AFTER =
-      Setting.of(
+      Setting.ofDuration(
           "UCC_WARN_AFTER",
           "1m",
-          "How long to wait for other ranks before logging, once, which are missing; a time or never.",
-          CoreSettings::parseTimeout);
+          "How long to wait for other ranks before logging, once, which are missing; a time or never.");
 
   /** The level at which each call is logged. */
   public static final Setting<Level> COLL_TRACE =
@@ -93,55 +91,10 @@ public final class CoreSettings {
   static final List<Setting<?>> BEFORE_TEAMS =
       List.of(CONFIG_FILE, HOST_ID, RANK, WORLD_SIZE, LOCAL_RANK, RENDEZVOUS, SECRET);
 
-  private static final String TIME_FORMS =
-      "expected a time such as 500ms, 30s, 1.5m or 2h, or never";
-
   private CoreSettings() {}
 
   private static Setting<String> text(String name, String help) {
     return Setting.of(name, "", help, Function.identity());
-  }
-
-  private static Duration parseTimeout(String text) {
-    String plain = text.strip().toLowerCase(Locale.ROOT);
-    if (plain.equals("never") || plain.equals("inf")) {
-      return ChronoUnit.FOREVER.getDuration();
-    }
-    int end = 0;
-    while (end < plain.length() && "0123456789.".indexOf(plain.charAt(end)) >= 0) {
-      end++;
-    }
-    double amount;
-    try {
-      amount = Double.parseDouble(plain.substring(0, end));
-    } catch (NumberFormatException e) {
-      throw new IllegalArgumentException(TIME_FORMS, e);
-    }
-    if (amount == 0 && end == plain.length()) {
-      throw zeroTimeout();
-    }
-    double unitNanos =
-        switch (plain.substring(end).strip()) {
-          case "ms" -> 1e6;
-          case "s", "sec", "second", "seconds" -> 1e9;
-          case "m", "min", "minute", "minutes" -> 60e9;
-          case "h", "hour", "hours" -> 3600e9;
-          case "" ->
-              throw new IllegalArgumentException(
-                  "a time needs a unit, such as " + plain + "s or " + plain + "ms");
-          default -> throw new IllegalArgumentException(TIME_FORMS);
-        };
-    long nanos = Math.round(amount * unitNanos);
-    if (nanos == 0) {
-      throw zeroTimeout();
-    }
-    // Rounding saturates at 292 years, which is as good as never.
-    return nanos == Long.MAX_VALUE ? ChronoUnit.FOREVER.getDuration() : Duration.ofNanos(nanos);
-  }
-
-  private static IllegalArgumentException zeroTimeout() {
-    return new IllegalArgumentException(
-        "expected a time above zero, such as 30s; to wait without limit, write never");
   }
 
   private static Level parseLevel(String text) {

@@ -1,6 +1,7 @@
 package dev.ucc.spi;
 
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.function.Function;
 
@@ -49,6 +50,15 @@ public final class Setting<T> {
   public static Setting<Long> ofBytes(
       String name, String defaultText, String help, long minBytes, long maxBytes) {
     return of(name, defaultText, help, text -> parseBytes(text, minBytes, maxBytes));
+  }
+
+  /**
+   * Declares a time above zero, such as {@code 500ms}, {@code 30s}, {@code 1.5m} or {@code 2h}. The
+   * value {@code never} gives the duration of {@link java.time.temporal.ChronoUnit#FOREVER}, which
+   * is too long for {@link Duration#toNanos}.
+   */
+  public static Setting<Duration> ofDuration(String name, String defaultText, String help) {
+    return of(name, defaultText, help, Times::parse);
   }
 
   /**

@@ -124,7 +124,7 @@ final class NcclTeam implements TlTeam {
 
   private void checkDeadline(long now) throws IOException {
     Duration timeout = context.initTimeout();
-    if (now - startedNanos > timeout.toNanos()) {
+    if (Duration.ofNanos(now - startedNanos).compareTo(timeout) > 0) {
       throw new IOException(
           "%s within %d ms; NCCL_DEBUG=INFO shows why, and %s sets the limit"
               .formatted(

@@ -14,7 +14,6 @@ import dev.ucc.spi.Transport;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
@@ -31,11 +30,10 @@ public final class NcclTransport implements Transport {
           NcclTransport::parseLibrary);
 
   static final Setting<Duration> INIT_TIMEOUT =
-      Setting.of(
+      Setting.ofDuration(
           "UCC_TL_NCCL_INIT_TIMEOUT",
           "2m",
-          "How long NCCL may take to make a team's communicator, once all ranks have arrived. After that the team stages its calls through the host.",
-          NcclTransport::parseTime);
+          "How long NCCL may take to make a team's communicator, once all ranks have arrived. After that the team stages its calls through the host.");
 
   /** Creates the provider, as {@link java.util.ServiceLoader} does. */
   public NcclTransport() {}
@@ -45,23 +43,6 @@ public final class NcclTransport implements Transport {
       throw new IllegalArgumentException("expected a file, such as /usr/lib/libnccl.so.2");
     }
     return text.strip();
-  }
-
-  private static Duration parseTime(String text) {
-    String plain = text.strip().toLowerCase(Locale.ROOT);
-    boolean millis = plain.endsWith("ms");
-    long unitMillis = millis ? 1 : plain.endsWith("s") ? 1000 : plain.endsWith("m") ? 60_000 : 0;
-    String forms = "expected a whole number of ms, s or m above zero, such as 30s";
-    try {
-      int digits = Math.max(0, plain.length() - (millis ? 2 : 1));
-      long total = Integer.parseInt(plain.substring(0, digits).strip()) * unitMillis;
-      if (total <= 0) {
-        throw new IllegalArgumentException(forms);
-      }
-      return Duration.ofMillis(Math.min(total, Long.MAX_VALUE / 1_000_000));
-    } catch (NumberFormatException e) {
-      throw new IllegalArgumentException(forms, e);
-    }
   }
 
   @Override
