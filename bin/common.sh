@@ -29,6 +29,7 @@ try_jdk() {
 # Sets $jdk, or fails.
 search_jdk() {
   local java folder
+  try_jdk "$root/runtime" && return # A pack brings its own.
   [[ ${JAVA_HOME-} ]] && try_jdk "$JAVA_HOME" && return
   if java=$(type -P java); then
     folder=$(readlink -f "$java")
@@ -77,6 +78,11 @@ source_key() {
   printf '%s\n' "${sum%% *}"
 }
 
+# Copies to the folder $1 the files that the jars are made from.
+copy_sources() {
+  (cd "$root" && on_sources printf '%s\0' | tar -cf - --null -T -) | tar -xf - -C "$1"
+}
+
 # Builds the sources as they are now, and prints the folder that holds the result.
 #
 # A build is compiled in a copy, appears by one rename and never changes. So neither `mvn clean`, an
@@ -95,7 +101,7 @@ build() {
     say "building UCC, which happens on first use and after its sources change"
     work=$(mktemp -d "$root/.build/work.XXXXXX")
     trap 'rm -rf "$work"' EXIT
-    (cd "$root" && on_sources printf '%s\0' | tar -cf - --null -T -) | tar -xf - -C "$work"
+    copy_sources "$work"
     built=$root/.build/$(source_key "$work")
     compile "$work"
     mkdir -p "$built"
@@ -106,16 +112,20 @@ build() {
   printf '%s\n' "$built"
 }
 
-# Leaves all jars in $1/ucc-tools/target/lib.
-compile() {
+# Runs Maven without the lint in $1, a copy of the sources, and shows its output only if it fails.
+quick_maven() {
   if ! (cd "$1" && JAVA_HOME=$jdk MAVEN_OPTS="-XX:TieredStopAtLevel=1 ${MAVEN_OPTS-}" \
-    "$mvn" -B -q -Dstyle.color=never -Dquick -Dmaven.test.skip -pl ucc-tools -am package \
-    >maven.log 2>&1); then
+    "$mvn" -B -q -Dstyle.color=never -Dquick "${@:2}" >maven.log 2>&1); then
     local log
     log=$(<"$1/maven.log")
     printf '%s\n' "${log//"$1"/"$root"}" >&2
     die "the build failed"
   fi
+}
+
+# Leaves all jars in $1/ucc-tools/target/lib.
+compile() {
+  quick_maven "$1" -Dmaven.test.skip -pl ucc-tools -am package
   cp "$1"/ucc-tools/target/ucc-tools-*.jar "$1/ucc-tools/target/lib/"
 }
 

@@ -149,6 +149,8 @@ class ScriptsTest extends Sandbox {
     assertTrue(run(ucc).out().startsWith("on path|"));
     environment.put("JAVA_HOME", jdk("chosen", "900.0.2").toString());
     assertTrue(run(ucc).out().startsWith("chosen|"));
+    jdk("a checkout/runtime", "900");
+    assertTrue(run(ucc).out().startsWith("runtime|"));
   }
 
   @Test

@@ -1,0 +1,158 @@
+package dev.ucc.tests.gpu;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import dev.ucc.CollectiveKind;
+import dev.ucc.Context;
+import dev.ucc.DataType;
+import dev.ucc.ReduceOp;
+import dev.ucc.Team;
+import dev.ucc.Ucc;
+import dev.ucc.UccException;
+import dev.ucc.cuda.Cuda;
+import dev.ucc.tools.perf.Benchmark;
+import dev.ucc.tools.perf.Experiment;
+import dev.ucc.tools.perf.Measurement;
+import dev.ucc.tools.perf.Memory;
+import dev.ucc.tools.perf.Mode;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+
+/** A rank of {@code bin/gpu-check}. It measures with the code of {@code ucc perf}. */
+public final class GpuCheck {
+  /** The slowest rank's time for one size, through UCC and without it. */
+  record Comparison(long bytes, double uccMicros, double directMicros) {
+    boolean meetsGoal() {
+      return bytes >= 1 << 20 ? uccMicros <= 1.05 * directMicros : uccMicros - directMicros < 5;
+    }
+
+    String row() {
+      return String.format(
+          Locale.ROOT,
+          "%12d %12.2f %12.2f %+10.2f %+9.1f  %s",
+          bytes,
+          uccMicros,
+          directMicros,
+          uccMicros - directMicros,
+          100 * (uccMicros / directMicros - 1),
+          meetsGoal() ? "met" : "missed");
+    }
+  }
+
+  private GpuCheck() {}
+
+  /** Takes {@code devices}, {@code collectives} or {@code speed}, and the largest size in MiB. */
+  public static void main(String[] args) throws Throwable {
+    try (Context context = Ucc.init()) {
+      Team world = context.world();
+      Consumer<String> out = world.rank() == 0 ? System.out::println : _ -> {};
+      Cuda.init();
+      boolean sharesGpu = Gpu.count() < world.size();
+      if (sharesGpu) {
+        // NCCL refuses two ranks on one GPU, unless it takes them for different hosts.
+        setVariable("NCCL_HOSTID", "gpu-check-" + world.rank());
+        setVariable("NCCL_SOCKET_IFNAME", "lo");
+        setVariable("NCCL_IB_DISABLE", "1");
+        out.accept("The ranks share a GPU, so NCCL goes through sockets on loopback.");
+      }
+      long mostBytes = Long.parseLong(args[1]) << 20;
+      switch (args[0]) {
+        case "devices" -> out.accept(Integer.toString(Gpu.count()));
+        case "collectives" -> collectives(world, List.of(8L, 64L << 10, mostBytes), out);
+        default -> speed(world, mostBytes, sharesGpu, out);
+      }
+    } catch (UccException e) {
+      System.err.println("gpu-check: " + e.getMessage());
+      System.exit(1);
+    }
+  }
+
+  /** Runs and checks every collective that has data. NCCL must serve the allreduce at least. */
+  static void collectives(Team team, List<Long> sizes, Consumer<String> out) {
+    List<Measurement> sums = List.of();
+    for (CollectiveKind kind : CollectiveKind.all()) {
+      List<Measurement> results = measure(team, kind, sizes, 2);
+      if (results.getLast().bytes() > 0) {
+        out.accept("%-16s right, by %s".formatted(kind, results.getLast().algorithm()));
+      }
+      sums = kind.equals(CollectiveKind.ALLREDUCE) ? results : sums;
+    }
+    sums.forEach(GpuCheck::checkUsedNccl);
+  }
+
+  private static void speed(Team team, long mostBytes, boolean sharesGpu, Consumer<String> out) {
+    List<Long> sizes = LongStream.iterate(4, n -> n <= mostBytes, n -> 4 * n).boxed().toList();
+    out.accept("Allreduce of float32 on " + team.size() + " ranks, each call awaited.");
+    out.accept("The goal: within 5% of NCCL from 1 MiB, and under 5 us more below that.");
+    out.accept("       bytes       ucc us      nccl us    more us    more %  goal");
+    List<Comparison> all = compare(team, sizes, 0, out);
+    long missed = all.stream().filter(comparison -> !comparison.meetsGoal()).count();
+    if (sharesGpu) {
+      out.accept("Ranks that take turns on one GPU cannot show the goal, so it is not enforced.");
+    } else if (missed > 0 && team.rank() == 0) {
+      throw new UccException(missed + " of " + all.size() + " sizes missed the goal");
+    }
+  }
+
+  /** Times each size both ways, one straight after the other and with the same number of calls. */
+  static List<Comparison> compare(
+      Team team, List<Long> sizes, int iterations, Consumer<String> out) {
+    measure(team, CollectiveKind.ALLREDUCE, sizes.subList(0, 1), 1)
+        .forEach(GpuCheck::checkUsedNccl);
+    List<Comparison> all = new ArrayList<>();
+    try (Gpu gpu = Gpu.open(team.context().localRank());
+        DirectNccl direct = new DirectNccl(team, gpu, sizes.getLast())) {
+      var _ = direct.micros(sizes.getFirst(), iterations > 0 ? iterations : 2_000);
+      new Benchmark(experiment(CollectiveKind.ALLREDUCE, sizes, iterations), team)
+          .run(
+              ucc -> {
+                checkUsedNccl(ucc);
+                double directMicros = direct.micros(ucc.bytes(), ucc.calls());
+                all.add(new Comparison(ucc.bytes(), ucc.maxMicros(), directMicros));
+                out.accept(all.getLast().row());
+              });
+    }
+    return all;
+  }
+
+  private static List<Measurement> measure(
+      Team team, CollectiveKind kind, List<Long> sizes, int iterations) {
+    List<Measurement> results = new ArrayList<>();
+    new Benchmark(experiment(kind, sizes, iterations), team).run(results::add);
+    return results;
+  }
+
+  private static Experiment experiment(CollectiveKind kind, List<Long> sizes, int calls) {
+    return new Experiment(
+        kind, sizes, DataType.FLOAT32, ReduceOp.SUM, Memory.CUDA, Mode.BLOCKING, 0, calls, false);
+  }
+
+  private static void checkUsedNccl(Measurement measured) {
+    if (!measured.algorithm().startsWith("nccl/")) {
+      throw new UccException("the allreduce ran on " + measured.algorithm() + ", not on NCCL");
+    }
+  }
+
+  @SuppressWarnings("restricted")
+  private static void setVariable(String name, String value) throws Throwable {
+    Linker linker = Linker.nativeLinker();
+    try (Arena arena = Arena.ofConfined()) {
+      Object result =
+          linker
+              .downcallHandle(
+                  linker.defaultLookup().findOrThrow("setenv"),
+                  FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS, JAVA_INT))
+              .invoke(arena.allocateFrom(name), arena.allocateFrom(value), 1);
+      if (!result.equals(0)) {
+        throw new UccException("cannot set " + name);
+      }
+    }
+  }
+}
