@@ -244,10 +244,41 @@ class AllToOneStreamsTest extends AllToOneRig {
     assertArrayEquals(new int[] {8, 9}, result(0, output));
   }
 
-  /**
-   * Each caller has its own streams, and reuses one output. If it took another's record of a shared
-   * event for its own, its log would hold a value from the round before or after.
-   */
+  /** If the free caller took the other's record of an event for its own, it would be held too. */
+  @Test
+  void aCallerNeverWaitsForAnothersStreams() throws Exception {
+    Doubles.assume(); // A real stream that is held takes only so much work.
+    List<Buffer> inputs = List.of(gpu(1).of(NEW));
+    List<Buffer> heldOutputs = List.of(blank(0, 1));
+    List<Buffer> freeOutputs = List.of(blank(0, 1));
+    CUstream freeStream = gpu(0).stream();
+    Target held = target(0);
+    Target free =
+        Target.device(0)
+            .withStream(0, Cuda.stream(freeStream))
+            .withStream(1, Cuda.stream(gpu(1).stream()));
+    CyclicBarrier together = new CyclicBarrier(2);
+    try (var _ = gpu(0).hold(stream(0));
+        ExecutorService threads = Executors.newCachedThreadPool()) {
+      Future<?> other = threads.submit(() -> repeat(together, inputs, heldOutputs, held));
+      repeat(together, inputs, freeOutputs, free);
+      other.get();
+      gpu(0).finish(freeStream);
+      assertArrayEquals(NEW, gpu(0).ints(freeOutputs.getFirst()));
+      assertArrayEquals(OLD, gpu(0).ints(heldOutputs.getFirst()));
+    }
+  }
+
+  private Void repeat(CyclicBarrier start, List<Buffer> inputs, List<Buffer> outputs, Target target)
+      throws Exception {
+    start.await();
+    for (int i = 0; i < 10_000; i++) {
+      gatherer.allToOne(inputs, outputs, target);
+    }
+    return null;
+  }
+
+  /** Each caller has its own streams, and logs what its one output holds in each round. */
   @Test
   void concurrentCallersShareTheEventsOfAPair() throws Exception {
     needDevices(2);
