@@ -20,8 +20,13 @@ public record Choice(
     return transport == null ? Candidate.HIER : transport.name();
   }
 
+  /** Returns the transport as users see it, such as {@code shm} or {@code staged-shm}. */
+  public String way() {
+    return staged ? "staged-".concat(transportName()) : transportName();
+  }
+
   @Override
   public String toString() {
-    return (staged ? "staged-" : "") + transportName() + "/" + algorithmName;
+    return way() + "/" + algorithmName;
   }
 }

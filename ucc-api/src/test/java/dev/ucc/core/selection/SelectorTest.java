@@ -163,7 +163,7 @@ class SelectorTest {
     Catalog catalog = Fakes.catalog(Map.of("UCC_CONFIG_FILE", file.toString()));
     Selector local = catalog.selector(4, 4, 1);
     assertEquals("tcp/ring", local.select(sum(HOST, 8, 1), Map.of()).toString());
-    assertThrows(UccException.class, () -> local.select(sum(CUDA, 8, 1), Map.of()));
+    assertEquals("staged-tcp/ring", local.select(sum(CUDA, 8, 1), Map.of()).toString());
     assertFalse(local.lazyInit(Fakes.TCP));
     assertTrue(catalog.lazyInit(Fakes.TCP));
     assertEquals(
@@ -177,13 +177,16 @@ class SelectorTest {
     assertEquals(
         List.of(
             "broadcast host 0-inf shm/tree 40",
+            "broadcast cuda 0-inf staged-shm/tree 40",
             "allreduce host 0-1000 shm/slots 40",
             "allreduce host 1001-4k shm/recursive_doubling 40",
             "allreduce host 4097-4999 shm/ring 40",
             "allreduce host 5000-6000 tcp/ring 99",
             "allreduce host 6001-inf shm/ring 40",
             "allreduce cuda 0-1m gpu/native 20",
-            "alltoall host 0-inf shm/pairwise 40"),
+            "allreduce cuda 1048577-inf staged-shm/ring 40",
+            "alltoall host 0-inf shm/pairwise 40",
+            "alltoall cuda 0-inf staged-shm/pairwise 40"),
         selector.table(Map.of()).stream()
             .map(
                 row ->

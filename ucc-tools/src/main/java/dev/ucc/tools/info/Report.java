@@ -114,7 +114,7 @@ final class Report {
                 kind.name(),
                 memory.name(),
                 row.bytes().toBytesString(),
-                row.choice().transportName(),
+                row.choice().way(),
                 row.choice().algorithmName(),
                 score(row.score())));
         if (row.bytes().last() == Range.INFINITY) {
