@@ -8,8 +8,8 @@ import java.util.List;
  * Whether a team's members can read each other's processes. Each tries, and says so on the board.
  */
 final class ProcessAccess {
-  /** Linking the system call takes a tenth of a second, which only this much data can repay. */
-  private static final long WORTHWHILE_BYTES = 64L << 20;
+  /** Linking and compiling the system call disturbs a rank for about half a second. */
+  private static final long WORTHWHILE_BYTES = 4L << 30;
 
   private final Board board;
   private final PeerReader reader;

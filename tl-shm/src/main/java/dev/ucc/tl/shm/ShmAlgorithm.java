@@ -81,7 +81,10 @@ record ShmAlgorithm(String name, CollectiveKind kind, Readers readers, boolean d
   @Override
   public boolean suits(CallShape call) {
     if (kind.equals(ALLREDUCE)) {
-      return divided || call.bytes() * (call.teamSize() - 1) <= DIRECT_READ_BYTES;
+      // Two members read as much either way, and slices take twice the steps.
+      return divided
+          || call.teamSize() == 2
+          || call.bytes() * (call.teamSize() - 1) <= DIRECT_READ_BYTES;
     }
     // One member would combine everybody's data alone, which a tree over links shares out.
     boolean lopsided = call.op() != null && readers != Readers.ALL_READ_ALL;
