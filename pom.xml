@@ -22,6 +22,7 @@
     <module>tl-shm</module>
     <module>tl-tcp</module>
     <module>tl-nccl</module>
+    <module>ucc-managed</module>
     <module>ucc-tools</module>
     <module>ucc-tests</module>
   </modules>
@@ -58,6 +59,11 @@
       <dependency>
         <groupId>dev.ucc</groupId>
         <artifactId>tl-nccl</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ucc</groupId>
+        <artifactId>ucc-managed</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
