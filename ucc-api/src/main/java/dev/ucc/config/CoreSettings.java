@@ -72,6 +72,20 @@ public final class CoreSettings {
   public static final Setting<String> SECRET =
       text("UCC_SECRET", "Proves membership of the job, and is never shown. The launcher sets it.");
 
+  /** Where managed training finds its lighthouse, as {@code host:port}; empty if unset. */
+  public static final Setting<String> LIGHTHOUSE =
+      text(
+          "UCC_LIGHTHOUSE",
+          "Where managed training finds its lighthouse, as host:port. The launcher sets it.");
+
+  /** How often a launcher has restarted this rank. */
+  public static final Setting<Integer> RESTART_COUNT =
+      Setting.of(
+          "UCC_RESTART_COUNT",
+          "0",
+          "How often this rank has been restarted. The launcher sets it.",
+          CoreSettings::parseCount);
+
   /** All of the above. */
   public static final List<Setting<?>> ALL =
       List.of(
@@ -85,16 +99,35 @@ public final class CoreSettings {
           WORLD_SIZE,
           LOCAL_RANK,
           RENDEZVOUS,
-          SECRET);
+          SECRET,
+          LIGHTHOUSE,
+          RESTART_COUNT);
 
   /** Those that are needed before there is a team, and so cannot depend on its shape. */
   static final List<Setting<?>> BEFORE_TEAMS =
-      List.of(CONFIG_FILE, HOST_ID, RANK, WORLD_SIZE, LOCAL_RANK, RENDEZVOUS, SECRET);
+      List.of(
+          CONFIG_FILE,
+          HOST_ID,
+          RANK,
+          WORLD_SIZE,
+          LOCAL_RANK,
+          RENDEZVOUS,
+          SECRET,
+          LIGHTHOUSE,
+          RESTART_COUNT);
 
   private CoreSettings() {}
 
   private static Setting<String> text(String name, String help) {
     return Setting.of(name, "", help, Function.identity());
+  }
+
+  private static int parseCount(String text) {
+    long count = Words.number(text.strip());
+    if (count < 0 || count > Integer.MAX_VALUE) {
+      throw new IllegalArgumentException("expected a whole number from 0");
+    }
+    return (int) count;
   }
 
   private static Level parseLevel(String text) {
