@@ -5,9 +5,12 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.tools.Run.Result;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,14 +36,31 @@ class EndingTest extends Sandbox {
     return pids;
   }
 
+  private static Optional<ProcessHandle> childOf(Run run, String name) {
+    return run.process().children().filter(child -> nameOf(child).equals(name)).findAny();
+  }
+
+  private static String nameOf(ProcessHandle process) {
+    try {
+      return Files.readString(Path.of("/proc/" + process.pid(), "comm")).strip();
+    } catch (IOException _) {
+      return "";
+    }
+  }
+
+  private Run startInOwnGroup(String... arguments) throws Exception {
+    List<String> inOwnGroup = List.of("setsid", "env", "--default-signal=INT,HUP");
+    return start(join(inOwnGroup, tool(UccrunCommand.class, arguments)));
+  }
+
   @Test
   void aFailureIsNamedAndTheRestAreEndedAfterTheirReports() throws Exception {
     String script =
         """
         case $UCC_RANK in
-          0) read go; touch failed; echo last words >&2; exit 7 ;;
+          0) read go; echo last words >&2; exit 7 ;;
           1) trap 'echo got TERM' TERM; %1$s while :; do wait; sleep 0.05; done 2>/dev/null ;;
-          2) %1$s until [ -e failed ]; do sleep 0.01; done; sleep 1; echo report; kill $child; exit 9 ;;
+          2) %1$s until grep -q 'rank 0' stderr-0; do sleep 0.01; done; echo report; kill $child; exit 9 ;;
         esac
         """
             .formatted(FAMILY);
@@ -75,9 +95,9 @@ class EndingTest extends Sandbox {
 
   @Test
   void theTimeoutEndsAJobWhoseOutputNobodyReads() throws Exception {
-    Run run = startUccrun("--timeout", "1", "sh", "-c", "echo $$; exec yes");
-    String pid = run.readLine();
-    await("the rank runs on", () -> !isRunning(pid));
+    Run run = startUccrun("--timeout", "1", "yes");
+    await("no timeout", () -> Files.size(run.errorFile()) > 0);
+    await("the rank runs on", () -> childOf(run, "yes").isEmpty());
     run.finish().assertFailed(124, "reached its timeout; ending rank 0");
   }
 
@@ -87,6 +107,7 @@ class EndingTest extends Sandbox {
     "INT, -, 130",
     "INT, '', 130",
     "TERM, '', 143",
+    "TERM, -, 143",
     "HUP, -, 129",
     "KILL, '', 137",
     "KILL, -, 137"
@@ -95,8 +116,7 @@ class EndingTest extends Sandbox {
     write("sh m/ucc-0123456789abcdef-0", "another job's");
     // A signal to the group may orphan the child first. Then only its environment marks it.
     String script = FAMILY.replace("env -i", group.isEmpty() ? "env -i" : "") + "wait";
-    List<String> inOwnGroup = List.of("setsid", "env", "--default-signal=INT,HUP");
-    Run run = start(join(inOwnGroup, tool(UccrunCommand.class, "-n", "2", "sh", "-c", script)));
+    Run run = startInOwnGroup("-n", "2", "sh", "-c", script);
     List<String> pids = readPids(run, 2);
     assertEquals(3, filesIn("sh m").size());
 
@@ -107,6 +127,23 @@ class EndingTest extends Sandbox {
     }
     assertEquals(List.of(), pids.stream().filter(Sandbox::isRunning).toList());
     assertEquals(List.of("ucc-0123456789abcdef-0"), filesIn("sh m"));
+    assertEquals("", Files.readString(run.errorFile()));
+  }
+
+  /** Plays a signal to the group in its worst order: the launcher learns of it last. */
+  @ParameterizedTest
+  @CsvSource({"HUP, -, 129", "TERM, exit 0, 143", "INT, exit 5, 130"})
+  void ranksThatTheSignalEndsFirstAreNotBlamed(String signal, String trap, int status)
+      throws Exception {
+    String script = "trap '%s' %s; echo $$; read never".formatted(trap, signal);
+    Run run = startInOwnGroup("sh", "-c", script);
+    long rank = Long.parseLong(run.readLine());
+    ProcessHandle witness = childOf(run, "cat").orElseThrow();
+
+    run("bash", "-c", "kill -%s %d %d".formatted(signal, witness.pid(), rank)).cleanOut();
+    await("the rank is not reaped", () -> ProcessHandle.of(rank).isEmpty());
+    run("bash", "-c", "kill -%s %d".formatted(signal, run.process().pid())).cleanOut();
+    assertEquals(status, run.status());
     assertEquals("", Files.readString(run.errorFile()));
   }
 

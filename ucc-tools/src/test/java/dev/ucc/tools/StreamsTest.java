@@ -1,6 +1,6 @@
 package dev.ucc.tools;
 
-import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.summingLong;
 import static java.util.stream.Collectors.groupingBy;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -16,12 +16,14 @@ class StreamsTest extends Sandbox {
   @Test
   void linesLongerThanAPipeNeverMix() throws Exception {
     String script = "for i in $(seq 20); do printf %0100000d 0 | tr 0 $UCC_RANK; echo; done";
-    Map<String, Long> shapes =
+    // A rank that stalls has its line broken, so only the sum of the lengths is certain.
+    Map<List<Integer>, Long> lengths =
         uccrun("-n", "3", "sh", "-c", script).sortedLines().stream()
-            .map(line -> line.length() + " of " + line.chars().distinct().boxed().toList())
-            .collect(groupingBy(shape -> shape, counting()));
+            .collect(
+                groupingBy(
+                    line -> line.chars().distinct().boxed().toList(), summingLong(String::length)));
     assertEquals(
-        Map.of("100000 of [48]", 20L, "100000 of [49]", 20L, "100000 of [50]", 20L), shapes);
+        Map.of(List.of(48), 2_000_000L, List.of(49), 2_000_000L, List.of(50), 2_000_000L), lengths);
   }
 
   @Test

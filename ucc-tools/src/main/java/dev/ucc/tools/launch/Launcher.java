@@ -27,9 +27,10 @@ public final class Launcher {
     // Finding the program and opening the store each load many classes, so they run side by side.
     FutureTask<Program> program = new FutureTask<>(() -> Program.of(job.invocation()));
     Thread.ofPlatform().name("uccrun-program").daemon().start(program);
-    try (StoreServer store = StoreServer.onLoopback(job.ranks())) {
+    try (StoreServer store = StoreServer.onLoopback(job.ranks());
+        StopSignal signal = new StopSignal()) {
       LocalHost host = new LocalHost(job, program.get(), store.jobId());
-      return runUntilShutdown(new Supervisor(job, store, host));
+      return runUntilShutdown(new Supervisor(job, store, host, signal));
     } catch (ExecutionException e) {
       throw e.getCause() instanceof LaunchException cause
           ? cause

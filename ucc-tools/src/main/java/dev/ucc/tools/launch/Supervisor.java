@@ -1,6 +1,5 @@
 package dev.ucc.tools.launch;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.ucc.bootstrap.StoreServer;
@@ -10,7 +9,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Collectors;
 
@@ -22,12 +20,11 @@ final class Supervisor {
   /** How long the other ranks have to report a failure in their own words. */
   private static final Duration GRACE = Duration.ofSeconds(3);
 
-  /** Ctrl-C reaches the ranks too. This is how much later the launcher may learn of it. */
-  private static final long INTERRUPT_LAG_MILLIS = 300;
-
   private static final int TIMED_OUT = 124;
-  private static final int INTERRUPTED = Exit.SIGNALLED + 2;
   private static final int BROKEN_PIPE = Exit.SIGNALLED + 13;
+
+  /** Stands for any signal. The JVM is shutting down by then, with that signal's own status. */
+  private static final int INTERRUPTED = Exit.SIGNALLED + 2;
 
   private sealed interface Event {}
 
@@ -40,18 +37,19 @@ final class Supervisor {
   private final Job job;
   private final StoreServer store;
   private final LocalHost host;
+  private final StopSignal signal;
   private final JobOutput output;
   private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
-  private final CountDownLatch stopped = new CountDownLatch(1);
   private final BitSet running = new BitSet();
 
   /** The status of the first thing that went wrong, and 0 until then. */
   private int status;
 
-  Supervisor(Job job, StoreServer store, LocalHost host) {
+  Supervisor(Job job, StoreServer store, LocalHost host, StopSignal signal) {
     this.job = job;
     this.store = store;
     this.host = host;
+    this.signal = signal;
     this.output = new JobOutput(job.tagOutput(), cause -> events.add(new OutputFailed(cause)));
   }
 
@@ -80,13 +78,13 @@ final class Supervisor {
 
   /** Has {@link #run} end the ranks at once. Any thread may call it. */
   void stop() {
-    stopped.countDown();
+    signal.receive();
     events.add(new Stopped());
   }
 
-  private boolean startRanks() {
+  private boolean startRanks() throws InterruptedException {
     for (int rank = 0; rank < job.ranks(); rank++) {
-      if (stopped.getCount() == 0) {
+      if (signal.wasSent()) {
         fail(INTERRUPTED);
         return false;
       }
@@ -94,7 +92,9 @@ final class Supervisor {
         host.start(rank, rank, store.environment(rank), output, this::postExit);
         running.set(rank);
       } catch (IOException e) {
-        output.notice("cannot start rank " + rank + ": " + e.getMessage());
+        if (!signal.wasSent()) {
+          output.notice("cannot start rank " + rank + ": " + e.getMessage());
+        }
         fail(LaunchException.NOT_RUNNABLE);
         return false;
       }
@@ -115,6 +115,10 @@ final class Supervisor {
     while (!running.isEmpty()) {
       switch (events.poll(limitNanos - (System.nanoTime() - sinceNanos), NANOSECONDS)) {
         case Exited(Exit exit) -> {
+          if (signal.wasSent()) {
+            fail(INTERRUPTED);
+            return;
+          }
           running.clear(exit.rank());
           if (exit.status() != 0 && status == 0) {
             sinceNanos = System.nanoTime();
@@ -147,15 +151,13 @@ final class Supervisor {
   }
 
   /** Names the first rank to fail, and any that then fails in another way. */
-  private void rankExited(Exit exit) throws InterruptedException {
+  private void rankExited(Exit exit) {
     if (exit.status() == 0 || exit.status() == status) {
       return;
     }
     fail(exit.status());
-    if (!stopped.await(exit.status() == INTERRUPTED ? INTERRUPT_LAG_MILLIS : 0, MILLISECONDS)) {
-      output.noticeAfter(
-          exit.rank(), "rank " + exit.rank() + " (pid " + exit.pid() + ") " + exit.how());
-    }
+    output.noticeAfter(
+        exit.rank(), "rank " + exit.rank() + " (pid " + exit.pid() + ") " + exit.how());
   }
 
   /** A reader that has seen enough, such as {@code head}, ends any command without a word. */

@@ -24,9 +24,6 @@ public final class JobOutput {
   private static final Duration REST = Duration.ofMillis(100);
   private static final Duration PATIENCE = Duration.ofSeconds(1);
 
-  /** How long a notice about a rank waits for each stream of that rank's last words. */
-  private static final Duration LAST_WORDS = Duration.ofMillis(250);
-
   private record RankPump(int rank, Pump pump) {}
 
   private final LineMerger out;
@@ -72,12 +69,13 @@ public final class JobOutput {
 
   private void noticeAfter(List<Pump> lastWords, String text) {
     Thread previous = lastNotice;
+    long endedNanos = System.nanoTime();
     byte[] line = ("uccrun: " + text + "\n").getBytes(UTF_8);
     Runnable print =
         () -> {
           try {
             for (Pump pump : lastWords) {
-              pump.join(LAST_WORDS);
+              pump.catchUp(endedNanos);
             }
             if (previous != null) {
               previous.join();

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies one stream of one rank to a merger, on a thread of its own. Thread-safe. */
 final class Pump {
-  /** How long a pipe may stay silent after the job, kept open by a rank's background child. */
+  /** How long a pipe may stay silent after its rank, kept open by a background child. */
   private static final Duration LINGER = Duration.ofSeconds(1);
 
   private static final int PIPE_BYTES = 64 * 1024;
@@ -36,19 +36,24 @@ final class Pump {
     return pump;
   }
 
-  /** Waits at most so long for the end of the stream, and returns whether it came. */
-  boolean join(Duration limit) throws InterruptedException {
-    return thread.join(limit);
-  }
-
-  /** Waits for all that a rank wrote before it ended, however slow the destination is. */
-  void drain(long endedNanos) throws InterruptedException {
-    while (!join(Duration.ofMillis(20))) {
+  /**
+   * Waits for all that a rank wrote before it ended, however slow the destination is, and returns
+   * whether the stream has ended too.
+   */
+  boolean catchUp(long endedNanos) throws InterruptedException {
+    while (!thread.join(Duration.ofMillis(20))) {
       long now = System.nanoTime();
       if (reading && Math.min(now - endedNanos, now - readingSinceNanos) > LINGER.toNanos()) {
-        out.close();
-        return;
+        return false;
       }
+    }
+    return true;
+  }
+
+  /** Catches up, and shows an unfinished last line. */
+  void drain(long endedNanos) throws InterruptedException {
+    if (!catchUp(endedNanos)) {
+      out.close();
     }
   }
 
