@@ -2,7 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** Collective communication for the JVM: the API, the transport SPI and the core between them. */
 @NullMarked
-@SuppressWarnings("module") // The tools are built after this module.
+@SuppressWarnings("module") // The modules named below are built after this one.
 module dev.ucc {
   requires static jdk.incubator.vector;
   requires static jdk.jfr;
@@ -11,8 +11,10 @@ module dev.ucc {
   exports dev.ucc;
   exports dev.ucc.spi;
   exports dev.ucc.bootstrap to
+      dev.ucc.managed,
       dev.ucc.tools;
   exports dev.ucc.config to
+      dev.ucc.managed,
       dev.ucc.tools;
   exports dev.ucc.core to
       dev.ucc.tools;

@@ -5,4 +5,6 @@ import org.jspecify.annotations.NullMarked;
 module dev.ucc.managed {
   requires static org.jspecify;
   requires transitive dev.ucc;
+
+  exports dev.ucc.managed;
 }
