@@ -17,8 +17,10 @@ module dev.ucc {
       dev.ucc.managed,
       dev.ucc.tools;
   exports dev.ucc.core to
+      dev.ucc.managed,
       dev.ucc.tools;
   exports dev.ucc.core.selection to
+      dev.ucc.managed,
       dev.ucc.tools;
   exports dev.ucc.reduce to
       dev.ucc.tools;

@@ -1,6 +1,5 @@
 package dev.ucc.bootstrap;
 
-import dev.ucc.UccException;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -29,15 +28,15 @@ final class Dialler {
   private Dialler() {}
 
   /** Tries the addresses in turn, again and again, and returns an authenticated socket. */
-  static SocketChannel dial(List<InetSocketAddress> addresses, Secret secret, long limitNanos)
-      throws InterruptedException {
+  static SocketChannel dial(Service service, List<InetSocketAddress> addresses, Secret secret, long limitNanos)
+      throws IOException, InterruptedException {
     long start = System.nanoTime();
     Map<String, String> outcomes = new LinkedHashMap<>();
     for (long pauseMillis = 5; ; pauseMillis = Math.min(2 * pauseMillis, MAX_PAUSE_MILLIS)) {
       boolean hope = false;
       for (InetSocketAddress address : addresses) {
         try {
-          return attempt(address, secret);
+          return attempt(service, address, secret);
         } catch (IOException e) {
           hope |= !(e instanceof Rejection);
           outcomes.put(Rendezvous.format(address), String.valueOf(e.getMessage()));
@@ -47,18 +46,18 @@ final class Dialler {
         throw new InterruptedException();
       }
       if (!hope || System.nanoTime() - start >= limitNanos) {
-        throw new UccException("init: cannot reach the job's store; tried " + outcomes);
+        throw new IOException("tried " + outcomes);
       }
       TimeUnit.MILLISECONDS.sleep(pauseMillis);
     }
   }
 
-  private static SocketChannel attempt(InetSocketAddress address, Secret secret)
+  private static SocketChannel attempt(Service service, InetSocketAddress address, Secret secret)
       throws IOException {
     if (address.isUnresolved()) {
       throw new Rejection("the host name is unknown");
     }
-    byte[] ownGreeting = Handshake.greeting();
+    byte[] ownGreeting = Handshake.greeting(service);
     SocketChannel channel = SocketChannel.open();
     try {
       Socket socket = channel.socket();
@@ -68,11 +67,11 @@ final class Dialler {
       socket.setSoTimeout(ATTEMPT_MILLIS);
       DataInputStream in = new DataInputStream(socket.getInputStream());
       byte[] greeting = read(in, Handshake.GREETING_BYTES);
-      int version = Handshake.version(greeting);
+      int version = Handshake.version(service, greeting);
       if (version != Handshake.VERSION) {
         throw new Rejection(
             version < 0
-                ? "something other than a store listens there"
+                ? "something other than a " + service + " listens there"
                 : "it speaks protocol " + version + ", and this rank " + Handshake.VERSION);
       }
       byte[] answer = Handshake.answer(secret, greeting, ownGreeting);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Length-prefixed frames on a non-blocking socket. One selector thread reads and flushes; any
  * thread may send, and never blocks.
  */
-final class FrameChannel {
+public final class FrameChannel {
   private final SelectionKey key;
   private final SocketChannel socket;
   private final int maxFrameBytes;
@@ -65,7 +65,7 @@ final class FrameChannel {
     return !buffer.hasRemaining();
   }
 
-  void sendFrame(byte[] frame) {
+  public void sendFrame(byte[] frame) {
     send(new WireWriter().put(frame).toBytes());
   }
 
@@ -94,7 +94,7 @@ final class FrameChannel {
     }
   }
 
-  void close() {
+  public void close() {
     Quietly.close(socket);
   }
 }

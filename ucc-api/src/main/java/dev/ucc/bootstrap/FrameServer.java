@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A listener that admits holders of a secret and hands their frames to a handler, on one thread.
  */
-final class FrameServer implements AutoCloseable {
+public final class FrameServer implements AutoCloseable {
   /** Called on the server's thread only. */
-  interface Handler {
+  public interface Handler {
     /** Takes a frame. An {@link IllegalArgumentException} drops the connection. */
     void frame(FrameChannel from, byte[] frame);
 
@@ -44,42 +44,83 @@ final class FrameServer implements AutoCloseable {
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Stranger(byte[] greeting, long sinceNanos) {}
 
+  private final Service service;
   private final String secretText;
   private final Duration strangerLimit;
   private final Handler handler;
   private final Selector selector;
-  private final ServerSocketChannel listener;
+  private final InetSocketAddress address;
   private final SequencedMap<FrameChannel, Stranger> strangers = new LinkedHashMap<>();
   private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
   private final Thread thread;
   private volatile boolean closed;
 
+  /** Serves on bound sockets, which it owns from here on, also if it throws. */
+  public FrameServer(
+      Service service, List<ServerSocketChannel> listeners, String secretText, Handler handler)
+      throws IOException {
+    this(service, listeners, secretText, STRANGER_LIMIT, handler);
+  }
+
   FrameServer(InetSocketAddress address, String secretText, Duration strangerLimit, Handler handler)
       throws IOException {
+    this(List.of(bind(address)), secretText, strangerLimit, handler);
+  }
+
+  FrameServer(
+      List<ServerSocketChannel> listeners, String secretText, Duration strangerLimit, Handler handler)
+      throws IOException {
+    this(Service.STORE, listeners, secretText, strangerLimit, handler);
+  }
+
+  private FrameServer(
+      Service service,
+      List<ServerSocketChannel> listeners,
+      String secretText,
+      Duration strangerLimit,
+      Handler handler)
+      throws IOException {
+    this.service = service;
     this.strangerLimit = strangerLimit;
     this.secretText = secretText;
     this.handler = handler;
+    try {
+      address = (InetSocketAddress) listeners.getFirst().getLocalAddress();
+      for (ServerSocketChannel listener : listeners) {
+        listener.configureBlocking(false);
+      }
+      selector = Selector.open();
+      for (ServerSocketChannel listener : listeners) {
+        listener.register(selector, SelectionKey.OP_ACCEPT);
+      }
+    } catch (IOException e) {
+      listeners.forEach(Quietly::close);
+      throw e;
+    }
+    thread = Thread.ofPlatform().name("ucc-" + service).daemon().unstarted(this::serve);
+  }
+
+  /** Returns a socket that listens on the address. */
+  public static ServerSocketChannel bind(InetSocketAddress address) throws IOException {
     boolean ipv4 =
         address.getAddress() instanceof Inet4Address && !address.getAddress().isAnyLocalAddress();
-    listener =
+    ServerSocketChannel listener =
         ipv4 ? ServerSocketChannel.open(StandardProtocolFamily.INET) : ServerSocketChannel.open();
     try {
-      listener.bind(address, 4096).configureBlocking(false);
-      selector = Selector.open();
-      listener.register(selector, SelectionKey.OP_ACCEPT);
+      return listener.bind(address, 4096);
     } catch (IOException e) {
       Quietly.close(listener);
       throw e;
     }
-    thread = Thread.ofPlatform().name("ucc-store").daemon().unstarted(this::serve);
   }
 
-  void start() {
+  public void start() {
     thread.start();
   }
 
-  InetSocketAddress address() {
-    return (InetSocketAddress) listener.socket().getLocalSocketAddress();
+  /** Returns the address of the first listener. */
+  public InetSocketAddress address() {
+    return address;
   }
 
   /** Runs a task on the server's thread. */
@@ -103,7 +144,7 @@ final class FrameServer implements AutoCloseable {
         selector.select(key -> handle(key, secret), waitMillis);
       }
     } catch (IOException e) {
-      // Closing every connection below tells the ranks that the store is gone.
+      // Closing every connection below tells the clients that the server is gone.
     } finally {
       for (SelectionKey key : List.copyOf(selector.keys())) {
         Quietly.close(key.channel());
@@ -117,7 +158,7 @@ final class FrameServer implements AutoCloseable {
       return;
     }
     if (!(key.attachment() instanceof FrameChannel channel)) {
-      accept();
+      accept((ServerSocketChannel) key.channel());
       return;
     }
     try {
@@ -140,7 +181,7 @@ final class FrameServer implements AutoCloseable {
     }
   }
 
-  private void accept() {
+  private void accept(ServerSocketChannel listener) {
     SocketChannel socket = null;
     try {
       socket = listener.accept();
@@ -152,7 +193,7 @@ final class FrameServer implements AutoCloseable {
       SelectionKey key = socket.configureBlocking(false).register(selector, SelectionKey.OP_READ);
       FrameChannel channel = new FrameChannel(key, MAX_FRAME_BYTES);
       key.attach(channel);
-      byte[] greeting = Handshake.greeting();
+      byte[] greeting = Handshake.greeting(service);
       strangers.put(channel, new Stranger(greeting, System.nanoTime()));
       channel.send(greeting);
     } catch (IOException e) {
@@ -171,7 +212,7 @@ final class FrameServer implements AutoCloseable {
     if (answer == null) {
       return false;
     }
-    if (!Handshake.admits(secret, stranger.greeting(), answer)) {
+    if (!Handshake.admits(service, secret, stranger.greeting(), answer)) {
       channel.send(new byte[Handshake.PROOF_BYTES]);
       throw new IOException("not of this job");
     }

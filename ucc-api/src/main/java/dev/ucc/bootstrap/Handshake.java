@@ -5,7 +5,7 @@ import java.security.MessageDigest;
 import java.util.Arrays;
 
 /**
- * The challenge and response that open a connection to the store. All sizes are fixed. The client
+ * The challenge and response that open a connection to a {@link Service}. All sizes are fixed. The client
  * proves itself first, so a stranger learns nothing that depends on the secret.
  *
  * <pre>
@@ -20,20 +20,18 @@ final class Handshake {
   static final int PROOF_BYTES = 32;
   static final int ANSWER_BYTES = GREETING_BYTES + PROOF_BYTES;
 
-  private static final int MAGIC = 0x55434353; // "UCCS"
-
   private Handshake() {}
 
-  static byte[] greeting() {
+  static byte[] greeting(Service service) {
     byte[] greeting = Secret.randomBytes(GREETING_BYTES);
-    ByteBuffer.wrap(greeting).putInt(MAGIC).putInt(VERSION);
+    ByteBuffer.wrap(greeting).putInt(service.magic).putInt(VERSION);
     return greeting;
   }
 
-  /** Returns the version in a greeting, or -1 if it is none. */
-  static int version(byte[] greeting) {
+  /** Returns the version in a greeting, or -1 if it is none of this service. */
+  static int version(Service service, byte[] greeting) {
     ByteBuffer in = ByteBuffer.wrap(greeting);
-    return in.getInt() == MAGIC ? in.getInt() : -1;
+    return in.getInt() == service.magic ? in.getInt() : -1;
   }
 
   static byte[] answer(Secret secret, byte[] serverGreeting, byte[] clientGreeting) {
@@ -43,8 +41,8 @@ final class Handshake {
     return answer;
   }
 
-  static boolean admits(Secret secret, byte[] serverGreeting, byte[] answer) {
-    return version(answer) == VERSION
+  static boolean admits(Service service, Secret secret, byte[] serverGreeting, byte[] answer) {
+    return version(service, answer) == VERSION
         && MessageDigest.isEqual(
             answer, answer(secret, serverGreeting, Arrays.copyOf(answer, GREETING_BYTES)));
   }

@@ -6,9 +6,6 @@ import dev.ucc.bootstrap.Message.Get;
 import dev.ucc.bootstrap.Message.Leave;
 import dev.ucc.bootstrap.Message.Values;
 import java.io.IOException;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.Selector;
-import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -26,11 +23,8 @@ import org.jspecify.annotations.Nullable;
  * must also watch {@link #poll()} for deaths. Thread-safe.
  */
 public final class StoreClient implements AutoCloseable {
-  private static final int MAX_FRAME_BYTES = 1 << 28;
-
   private final Secret secret;
-  private final Selector selector;
-  private final FrameChannel channel;
+  private final FrameClient connection;
   private final Thread reader;
   private final AtomicInteger requestCount = new AtomicInteger();
   private final Map<Integer, CompletableFuture<List<byte[]>>> requests = new ConcurrentHashMap<>();
@@ -39,11 +33,9 @@ public final class StoreClient implements AutoCloseable {
   private volatile boolean leaving;
   private volatile boolean stopped;
 
-  private StoreClient(Secret secret, SocketChannel socket, int rank) throws IOException {
+  private StoreClient(Secret secret, FrameClient connection, int rank) {
     this.secret = secret;
-    selector = Selector.open();
-    SelectionKey key = socket.configureBlocking(false).register(selector, SelectionKey.OP_READ);
-    channel = new FrameChannel(key, MAX_FRAME_BYTES);
+    this.connection = connection;
     reader = Thread.ofPlatform().name("ucc-store-client-" + rank).daemon().unstarted(this::read);
   }
 
@@ -51,14 +43,13 @@ public final class StoreClient implements AutoCloseable {
   public static StoreClient connect(Rendezvous rendezvous, long limitNanos)
       throws InterruptedException {
     Secret secret = new Secret(rendezvous.secret());
-    SocketChannel socket = Dialler.dial(rendezvous.addresses(), secret, limitNanos);
     try {
-      StoreClient client = new StoreClient(secret, socket, rendezvous.rank());
+      FrameClient connection = FrameClient.connect(Service.STORE, rendezvous.addresses(), secret, limitNanos);
+      StoreClient client = new StoreClient(secret, connection, rendezvous.rank());
       client.reader.start();
       return client;
     } catch (IOException e) {
-      Quietly.close(socket);
-      throw new UccException("init: cannot use the connection to the job's store: " + e, e);
+      throw new UccException("init: cannot reach the job's store; " + e.getMessage(), e);
     }
   }
 
@@ -73,7 +64,7 @@ public final class StoreClient implements AutoCloseable {
 
   /** Sends a message, or throws an {@link IllegalArgumentException} if it is over a limit. */
   public void send(Message message) {
-    channel.sendFrame(encode(message));
+    connection.send(encode(message));
   }
 
   /** Returns the value that a rank has put under a key, or will. */
@@ -98,7 +89,7 @@ public final class StoreClient implements AutoCloseable {
     byte[] frame = encode(message);
     CompletableFuture<List<byte[]>> answer = new CompletableFuture<>();
     requests.put(id, answer);
-    channel.sendFrame(frame);
+    connection.send(frame);
     return answer;
   }
 
@@ -131,20 +122,14 @@ public final class StoreClient implements AutoCloseable {
   private void read() {
     try {
       while (!stopped) {
-        selector.select();
-        selector.selectedKeys().clear();
-        channel.flush();
-        for (byte[] frame = channel.readFrame(); frame != null; frame = channel.readFrame()) {
-          dispatch(MessageCodec.decode(frame));
-        }
+        connection.receive(0, frame -> dispatch(MessageCodec.decode(frame)));
       }
     } catch (IOException | IllegalArgumentException e) {
       if (!leaving) {
         dispatch(new Message.Died(-1, String.valueOf(e.getMessage())));
       }
     } finally {
-      channel.close();
-      Quietly.close(selector);
+      connection.close();
     }
   }
 
@@ -173,7 +158,7 @@ public final class StoreClient implements AutoCloseable {
   /** Drops the connection without leaving, which the other ranks take as this one's death. */
   public void disconnect() {
     stopped = true;
-    selector.wakeup();
+    connection.wake();
     Quietly.join(reader, Duration.ofSeconds(10));
   }
 }

@@ -117,7 +117,7 @@ class ListenerTest {
         Socket second = open(job.address());
         Socket newer = open(job.address())) {
       byte[] challenge = greeting(first);
-      byte[] answer = Handshake.answer(secret, challenge, Handshake.greeting());
+      byte[] answer = Handshake.answer(secret, challenge, Handshake.greeting(Service.STORE));
       assertArrayEquals(Handshake.serverProof(secret, challenge, answer), reply(first, answer));
       greeting(second);
       assertArrayEquals(new byte[Handshake.PROOF_BYTES], reply(second, answer));
@@ -136,7 +136,7 @@ class ListenerTest {
     try (Socket socket = open(job.address())) {
       reply(
           socket,
-          Handshake.answer(new Secret(job.secret()), greeting(socket), Handshake.greeting()));
+          Handshake.answer(new Secret(job.secret()), greeting(socket), Handshake.greeting(Service.STORE)));
       new DataOutputStream(socket.getOutputStream()).writeInt(length);
       expectDropped(socket);
     }
@@ -149,7 +149,7 @@ class ListenerTest {
     expectRejected(
         bytes("220 mail is ready here\r\n"), "something other than a store listens there");
     expectRejected(
-        Arrays.copyOf(Handshake.greeting(), Handshake.ANSWER_BYTES),
+        Arrays.copyOf(Handshake.greeting(Service.STORE), Handshake.ANSWER_BYTES),
         "it has another secret, so it belongs to another job");
   }
 
@@ -256,7 +256,7 @@ class ListenerTest {
   }
 
   private static byte[] greetingOfVersion(int version) {
-    byte[] greeting = Handshake.greeting();
+    byte[] greeting = Handshake.greeting(Service.STORE);
     ByteBuffer.wrap(greeting).putInt(Integer.BYTES, version);
     return greeting;
   }
