@@ -31,40 +31,42 @@ public final class Machine {
     return id.isEmpty() ? hostName() : id;
   }
 
-  /** Returns a name shared by the processes that reach each other over loopback. */
-  static String networkId() {
-    try {
-      return kernelId() + Files.readSymbolicLink(Path.of("/proc/self/ns/net"));
-    } catch (IOException e) {
-      return kernelId();
-    }
-  }
-
   /**
    * Returns the cores that this process may run on. A launcher may bind each rank to one, so only
    * the union over a machine's ranks tells how many they have. Under a CPU quota it is the first
    * few, as many as the quota allows.
    */
   public static BitSet cores() {
-    BitSet cores = new BitSet();
-    String status = read("/proc/self/status");
-    String label = "Cpus_allowed_list:";
-    int start = status.indexOf(label);
-    if (start >= 0) {
-      int end = status.indexOf('\n', start);
-      String list = status.substring(start + label.length(), end < 0 ? status.length() : end);
-      for (String range : list.strip().split(",", -1)) {
-        int dash = range.indexOf('-');
-        int last = Integer.parseInt(range.substring(dash + 1));
-        cores.set(dash < 0 ? last : Integer.parseInt(range.substring(0, dash)), last + 1);
-      }
-    } else {
-      cores.set(0, Runtime.getRuntime().availableProcessors());
-    }
+    BitSet cores = allowedCores();
     if (!read("/sys/fs/cgroup/cpu.max").startsWith("max")) {
       while (cores.cardinality() > Runtime.getRuntime().availableProcessors()) {
         cores.clear(cores.length() - 1);
       }
+    }
+    return cores;
+  }
+
+  /** Returns the cores that the scheduler may put this process on, whatever its quota. */
+  public static BitSet allowedCores() {
+    String status = read("/proc/self/status");
+    String label = "Cpus_allowed_list:";
+    int start = status.indexOf(label);
+    if (start < 0) {
+      BitSet cores = new BitSet();
+      cores.set(0, Runtime.getRuntime().availableProcessors());
+      return cores;
+    }
+    int end = status.indexOf('\n', start);
+    return parseCores(status.substring(start + label.length(), end < 0 ? status.length() : end));
+  }
+
+  /** Reads a list in the kernel's form, such as {@code 0-3,8}. */
+  static BitSet parseCores(String list) {
+    BitSet cores = new BitSet();
+    for (String range : list.strip().split(",", -1)) {
+      int dash = range.indexOf('-');
+      int last = Integer.parseInt(range.substring(dash + 1));
+      cores.set(dash < 0 ? last : Integer.parseInt(range.substring(0, dash)), last + 1);
     }
     return cores;
   }

@@ -1,32 +1,59 @@
 package dev.ucc.bootstrap;
 
 import dev.ucc.UccException;
+import dev.ucc.spi.ListenPolicy;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.NetworkInterface;
-import java.net.StandardSocketOptions;
-import java.nio.channels.SocketChannel;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 
 /**
- * Meets through the caller's own allgather, which is used once. Rank 0 holds the store. It reserves
- * a port first, and listens only when it knows whether loopback will do.
+ * Meets through the caller's own allgather, which is used once. Rank 0 holds the store. It offers
+ * ports both on loopback and for other hosts, and keeps those that the ranks turn out to need.
  */
 public final class OwnRendezvous {
+  /** Where the store can listen, or why it cannot. */
+  private record Place(List<InetSocketAddress> addresses, String failure) {
+    static final Place NONE = new Place(List.of(), "");
+
+    static void write(WireWriter out, Berths berths) throws IOException {
+      List<byte[]> addresses = new ArrayList<>();
+      for (InetSocketAddress each : berths.addresses()) {
+        byte[] host = each.getAddress().getAddress();
+        addresses.add(
+            ByteBuffer.allocate(host.length + Character.BYTES)
+                .put(host)
+                .putChar((char) each.getPort())
+                .array());
+      }
+      out.put(addresses).put(berths.failure());
+    }
+
+    static Place read(WireReader in) throws IOException {
+      List<InetSocketAddress> addresses = new ArrayList<>();
+      for (byte[] each : in.getList()) {
+        int hostBytes = Math.max(0, each.length - Character.BYTES);
+        InetAddress host = InetAddress.getByAddress(Arrays.copyOf(each, hostBytes));
+        addresses.add(new InetSocketAddress(host, ByteBuffer.wrap(each).getChar(hostBytes)));
+      }
+      return new Place(addresses, in.getString());
+    }
+  }
+
   /** What a rank gives to the allgather. Only rank 0 fills in the last three. */
-  private record Offer(int rank, String network, String secret, int port, List<byte[]> addresses) {
+  private record Offer(int rank, String network, String secret, Place near, Place far) {
     static Offer read(byte[] value) {
       try {
         WireReader in = new WireReader(value);
         int rank = in.getInt();
         return rank == 0
-            ? new Offer(rank, in.getString(), in.getString(), in.getInt(), in.getList())
-            : new Offer(rank, in.getString(), "", 0, List.of());
-      } catch (IllegalArgumentException e) {
+            ? new Offer(rank, in.getString(), in.getString(), Place.read(in), Place.read(in))
+            : new Offer(rank, in.getString(), "", Place.NONE, Place.NONE);
+      } catch (IllegalArgumentException | IOException e) {
         throw new IllegalArgumentException(
             "init: the allgather did not return each rank's bytes as they were given", e);
       }
@@ -36,46 +63,58 @@ public final class OwnRendezvous {
   private OwnRendezvous() {}
 
   /** Shares the store's address and the job's secret, and on rank 0 starts the store. */
-  public static Rendezvous meet(int rank, int size, Function<byte[], List<byte[]>> allgather) {
+  public static Rendezvous meet(
+      int rank, int size, ListenPolicy policy, Function<byte[], List<byte[]>> allgather) {
     if (size == 1) {
       return Rendezvous.alone();
     }
-    try (SocketChannel reservation = SocketChannel.open()) {
-      WireWriter offer = new WireWriter().put(rank).put(Machine.networkId());
+    try (Berths near = new Berths();
+        Berths far = new Berths()) {
+      String network = ListenPolicy.networkId();
+      WireWriter offer = new WireWriter().put(rank).put(network);
       if (rank == 0) {
-        reservation.setOption(StandardSocketOptions.SO_REUSEADDR, true).bind(null);
-        offer.put(Secret.randomHex(32)).put(reservation.socket().getLocalPort()).put(addresses());
+        near.take(policy, true);
+        far.take(policy, false);
+        Place.write(offer.put(Secret.randomHex(32)), near);
+        Place.write(offer, far);
       }
       List<Offer> offers = readOffers(allgather.apply(offer.toBytes()), size);
-      String network = Machine.networkId();
       boolean oneMachine = true;
       for (Offer other : offers) {
         oneMachine &= other.network().equals(network);
       }
       Offer holder = offers.getFirst();
-      String secret = holder.secret();
-      int port = holder.port();
-      List<InetSocketAddress> addresses = new ArrayList<>();
-      InetSocketAddress loopback = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
-      if (oneMachine) {
-        addresses.add(loopback);
-      } else {
-        for (byte[] address : holder.addresses()) {
-          addresses.add(new InetSocketAddress(InetAddress.getByAddress(address), port));
-        }
-      }
-      if (addresses.isEmpty()) {
-        throw new UccException(
-            "init: the ranks are on several machines, but rank 0 has no address besides loopback");
-      }
+      List<InetSocketAddress> addresses = oneMachine ? offered(holder.near()) : fromAfar(holder);
       StoreServer store =
           rank == 0
-              ? new StoreServer(oneMachine ? loopback : new InetSocketAddress(port), size, secret)
+              ? new StoreServer((oneMachine ? near : far).handOver(), size, holder.secret())
               : null;
-      return new Rendezvous(rank, size, addresses, secret, store, 0);
+      return new Rendezvous(rank, size, addresses, holder.secret(), store, 0);
     } catch (IOException e) {
       throw new UccException("init: cannot set up the job's store: " + e, e);
     }
+  }
+
+  private static List<InetSocketAddress> offered(Place place) {
+    if (place.addresses().isEmpty()) {
+      throw new UccException("init: rank 0 cannot hold the job's store: " + place.failure());
+    }
+    return place.addresses();
+  }
+
+  private static List<InetSocketAddress> fromAfar(Offer holder) throws IOException {
+    List<InetSocketAddress> offered = offered(holder.far());
+    if (offered.stream().allMatch(each -> each.getAddress().isLoopbackAddress())) {
+      throw new UccException(
+          "init: the ranks are on several machines, but rank 0 has no address besides loopback");
+    }
+    List<InetSocketAddress> dialable = ListenPolicy.dialable(offered, holder.network());
+    if (dialable.isEmpty()) {
+      throw new UccException(
+          "init: cannot reach the job's store: all of rank 0's addresses are this host's own too: "
+              + offered.stream().map(Rendezvous::format).toList());
+    }
+    return dialable;
   }
 
   private static List<Offer> readOffers(List<byte[]> gathered, int size) {
@@ -95,20 +134,5 @@ public final class OwnRendezvous {
       offers.add(offer);
     }
     return offers;
-  }
-
-  private static List<byte[]> addresses() throws IOException {
-    List<byte[]> addresses = new ArrayList<>();
-    // Interfaces made later, such as container bridges, have higher indexes and so come last.
-    List<NetworkInterface> interfaces = Collections.list(NetworkInterface.getNetworkInterfaces());
-    interfaces.sort((a, b) -> Integer.compare(a.getIndex(), b.getIndex()));
-    for (NetworkInterface each : interfaces) {
-      for (InetAddress address : Collections.list(each.getInetAddresses())) {
-        if (each.isUp() && !address.isLoopbackAddress() && !address.isLinkLocalAddress()) {
-          addresses.add(address.getAddress());
-        }
-      }
-    }
-    return addresses;
   }
 }

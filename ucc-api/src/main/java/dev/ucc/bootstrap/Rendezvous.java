@@ -148,6 +148,13 @@ public final class Rendezvous {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } finally {
+      drop();
+    }
+  }
+
+  /** If this rank holds the store, stops it at once. */
+  public void drop() {
+    if (heldStore != null) {
       heldStore.close();
     }
   }

@@ -1,5 +1,9 @@
 package dev.ucc.bootstrap;
 
+import dev.ucc.spi.ListenPolicy;
+import java.nio.channels.ServerSocketChannel;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import dev.ucc.UccException;
 import dev.ucc.bootstrap.Message.Join;
 import dev.ucc.bootstrap.Message.Leave;
@@ -32,6 +36,7 @@ public final class StoreServer implements AutoCloseable {
   private final LongSupplier clock;
   private final FrameServer server;
   private final CountDownLatch firstWorldOver = new CountDownLatch(1);
+  private final Set<Integer> everJoined = ConcurrentHashMap.newKeySet();
   private volatile boolean teamFailed;
 
   // These belong to the server's thread.
@@ -40,27 +45,44 @@ public final class StoreServer implements AutoCloseable {
   private final Map<FrameChannel, Member> members = new HashMap<>();
   private final Map<Integer, String> exits = new LinkedHashMap<>();
 
-  StoreServer(InetSocketAddress address, int size, String secret) {
-    this(address, size, secret, System::nanoTime);
+  /** Serves on bound sockets, which it owns from here on. */
+  StoreServer(List<ServerSocketChannel> listeners, int size, String secret) throws IOException {
+    this(listeners, size, secret, System::nanoTime);
   }
 
-  StoreServer(InetSocketAddress address, int size, String secret, LongSupplier clock) {
+  StoreServer(List<ServerSocketChannel> listeners, int size, String secret, LongSupplier clock)
+      throws IOException {
     this.clock = clock;
     this.size = size;
     this.secret = secret;
     joins = new int[size];
-    try {
-      server = new FrameServer(address, secret, FrameServer.STRANGER_LIMIT, new Handler());
-    } catch (IOException e) {
-      throw new UccException("the job's store cannot listen on " + address + ": " + e, e);
-    }
+    server = new FrameServer(Service.STORE, listeners, secret, new Handler());
     server.start();
   }
 
-  /** Starts the store of a job whose ranks are all on this machine. */
+  /** Starts the store of a job whose ranks are all on this machine, on any free port. */
   public static StoreServer onLoopback(int size) {
-    return new StoreServer(
-        new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), size, Secret.randomHex(32));
+    return onLoopback(size, ListenPolicy.ANY);
+  }
+
+  /** As {@link #onLoopback(int)}, on a port that a policy allows. */
+  public static StoreServer onLoopback(int size, ListenPolicy policy) {
+    return start(policy, true, size, Secret.randomHex(32));
+  }
+
+  /** As {@link #onLoopback(int)}, with a given secret. */
+  public static StoreServer onLoopback(int size, String secret) {
+    return start(ListenPolicy.ANY, true, size, secret);
+  }
+
+  /** Starts a store where a policy allows, on loopback alone if all ranks are on this machine. */
+  public static StoreServer start(
+      ListenPolicy policy, boolean loopbackOnly, int size, String secret) {
+    try {
+      return new StoreServer(policy.listen(loopbackOnly), size, secret);
+    } catch (IOException e) {
+      throw new UccException("the job's store cannot start: " + e.getMessage(), e);
+    }
   }
 
   /** Returns the job's random name. Its files' names start with {@code "ucc-" + jobId()}. */
@@ -99,6 +121,11 @@ public final class StoreServer implements AutoCloseable {
             }
           }
         });
+  }
+
+  /** Returns whether a rank has ever opened a context of this job. */
+  public boolean hasJoined(int rank) {
+    return everJoined.contains(rank);
   }
 
   /** Returns whether a rank has reported the failure of a team. */
@@ -146,6 +173,7 @@ public final class StoreServer implements AutoCloseable {
         from.sendFrame(MessageCodec.encode(new Refused(reason)));
         return;
       }
+      everJoined.add(rank);
       int number = joins[rank]++;
       World world = worlds.get(number);
       if (world == null) {

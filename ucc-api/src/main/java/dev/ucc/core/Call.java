@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
 final class Call extends Operation implements TlCall {
   final Arguments arguments;
 
-  /** What must come true once the call has its number, before it runs. */
-  @Nullable BooleanSupplier prelude;
+  /** What the call does first, once it has its number. */
+  @Nullable Prelude prelude;
 
   /** The call's place among the team's, or 0 until its turn comes. */
   long number;

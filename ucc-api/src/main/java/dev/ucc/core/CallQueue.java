@@ -24,6 +24,10 @@ final class CallQueue {
   private @Nullable Runner running;
   private @Nullable Call lastLaunched;
   private int launchedAhead;
+
+  /** Whether the call after the launched ones has been found to need its turn. */
+  private boolean heldBack;
+
   private boolean halted;
 
   CallQueue(CoreTeam team, Trace trace) {
@@ -82,25 +86,28 @@ final class CallQueue {
   private int advance(Call call) throws IOException {
     Runner runner = running;
     if (runner == null) {
+      Prelude prelude = call.prelude;
       if (call.number == 0) {
+        try {
+          runner = prelude == null ? team.runners.ready(call.arguments) : null;
+        } catch (UccException unserved) {
+          return skip(call, unserved); // It takes no number, as when prepare refuses it.
+        }
         call.begin(team.history);
         if (!team.health.admits(call)) {
           return TlTask.WORKED;
         }
       }
-      BooleanSupplier prelude = call.prelude;
-      if (prelude != null && !prelude.getAsBoolean()) {
+      if (prelude != null && !prelude.step()) {
         return TlTask.IDLE;
-      } else if (call.arguments.purpose() == Purpose.SPLIT) {
-        finish(call, null); // Its prelude was all of it.
+      } else if (prelude != null && prelude.isWholeCall()) {
+        finish(call, null);
         return TlTask.DONE;
       }
       try {
-        runner = team.runners.find(call.arguments, call.device());
+        runner = runner != null ? runner : team.runners.find(call.arguments, call.device());
       } catch (UccException unserved) {
-        // Every member selects alike, so all skip this call and the team stays whole.
-        finish(call, unserved);
-        return TlTask.DONE;
+        return skip(call, unserved);
       }
       if (runner == null) {
         return TlTask.IDLE;
@@ -116,6 +123,12 @@ final class CallQueue {
     return state;
   }
 
+  /** Every member selects alike, so all skip a call that nothing serves and the team stays whole. */
+  private int skip(Call call, UccException unserved) {
+    finish(call, unserved);
+    return TlTask.DONE;
+  }
+
   /**
    * Hands the calls behind a launched one to their device too, up to the first that needs the host,
    * so that the device does not wait for each one's end to be seen.
@@ -123,9 +136,10 @@ final class CallQueue {
   private void launchAhead(Call first) throws IOException {
     Call call = (lastLaunched == null ? first : lastLaunched).next;
     for (;
-        call != null && call.device() != null && launchedAhead < MAX_LAUNCHED;
+        call != null && !heldBack && call.device() != null && launchedAhead < MAX_LAUNCHED;
         call = call.next) {
       LaunchTask launcher = team.runners.launcher(call.arguments);
+      heldBack = launcher == null;
       if (launcher == null || !team.health.isSound()) {
         return;
       }
@@ -153,7 +167,9 @@ final class CallQueue {
     head = call.next;
     tail = head == null ? null : tail;
     call.next = null;
-    if (launchedAhead > 0 && --launchedAhead == 0) {
+    if (launchedAhead == 0) {
+      heldBack = false;
+    } else if (--launchedAhead == 0) {
       lastLaunched = null;
     }
     call.releaseDevice();

@@ -83,7 +83,7 @@ final class CoreContext implements Context {
     } finally {
       if (!opened) {
         teams.markTroubled();
-        close();
+        close(Thread.currentThread().isInterrupted());
       }
     }
   }
@@ -148,6 +148,11 @@ final class CoreContext implements Context {
 
   @Override
   public void close() {
+    close(false);
+  }
+
+  /** Takes whether to stop a store that this rank holds without waiting for the others to leave. */
+  private void close(boolean hurried) {
     // With the flag set, waits would spin, and a transport's channels would close themselves.
     boolean interrupted = Thread.interrupted();
     closing.lock();
@@ -155,7 +160,11 @@ final class CoreContext implements Context {
       if (leave()) {
         engine.stop();
         coordinator.close();
-        rendezvous.release(teams::isTroubled);
+        if (hurried) {
+          rendezvous.drop();
+        } else {
+          rendezvous.release(teams::isTroubled);
+        }
       }
     } finally {
       closing.unlock();

@@ -90,7 +90,7 @@ final class CoreTeam implements Team {
   }
 
   /** Runs a collective, after a prelude if one is given, and returns its number. */
-  long runLocked(Collective collective, Purpose purpose, @Nullable BooleanSupplier prelude) {
+  long runLocked(Collective collective, Purpose purpose, @Nullable Prelude prelude) {
     boolean borrowed = !spareInUse;
     Call call = borrowed ? spare : new Call(this);
     spareInUse = true;

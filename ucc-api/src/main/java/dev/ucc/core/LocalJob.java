@@ -48,17 +48,17 @@ public final class LocalJob<T extends @Nullable Object> {
       throw Checks.bad("runLocal", ranks + " ranks; there must be from 1 to " + MAX_RANKS);
     }
     LocalJob<T> job = new LocalJob<>(ranks, body);
-    try (StoreServer store = ranks == 1 ? null : StoreServer.onLoopback(ranks)) {
-      Map<String, String> lastSettings = null;
-      Catalog catalog = null;
+    List<Catalog> catalogs = new ArrayList<>();
+    Map<String, String> lastSettings = null;
+    for (int rank = 0; rank < ranks; rank++) {
+      Map<String, String> own = settings.apply(rank);
+      catalogs.add(own.equals(lastSettings) ? catalogs.getLast() : Startup.catalog(own, transports));
+      lastSettings = own;
+    }
+    try (StoreServer store =
+        ranks == 1 ? null : StoreServer.onLoopback(ranks, catalogs.getFirst().listenPolicy())) {
       for (int rank = 0; rank < ranks; rank++) {
-        Map<String, String> own = settings.apply(rank);
-        catalog =
-            catalog != null && own.equals(lastSettings)
-                ? catalog
-                : Startup.catalog(own, transports);
-        lastSettings = own;
-        job.add(catalog, store == null ? Rendezvous.alone() : store.rendezvous(rank));
+        job.add(catalogs.get(rank), store == null ? Rendezvous.alone() : store.rendezvous(rank));
       }
       return job.run();
     }

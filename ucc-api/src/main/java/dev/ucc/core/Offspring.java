@@ -47,7 +47,7 @@ final class Offspring {
   }
 
   /** Gathers the colors and keys through the store, so that making a team opens no link. */
-  private final class Exchange implements BooleanSupplier {
+  private final class Exchange implements Prelude {
     private final byte[] own;
     private @Nullable CompletableFuture<List<byte[]>> values;
 
@@ -56,7 +56,12 @@ final class Offspring {
     }
 
     @Override
-    public boolean getAsBoolean() {
+    public boolean isWholeCall() {
+      return true;
+    }
+
+    @Override
+    public boolean step() {
       if (values == null) {
         // The signature covers all earlier calls, so members that differed in one never meet here.
         long signature = Objects.requireNonNull(parent.queue.head()).signature(0);

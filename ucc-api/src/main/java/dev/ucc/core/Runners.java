@@ -99,17 +99,31 @@ final class Runners {
         call, members.size() == 1 && device == null ? alone(call, false) : select(call, device));
   }
 
+  /**
+   * Returns what runs a call, if no init stands in the way of knowing.
+   *
+   * @throws dev.ucc.UccException if no transport can serve it
+   */
+  @Nullable Runner ready(Arguments call) {
+    Runner runner = cached(call);
+    return runner != null || members.size() == 1
+        ? runner
+        : ifReady(call, selector.select(call, unusable));
+  }
+
   /** Returns what would launch a call on its device, if no init stands in the way of knowing. */
   @Nullable LaunchTask launcher(Arguments call) {
     Runner runner = cached(call);
-    if (runner == null && awaited == null) {
+    if (runner == null) {
       Choice choice = choose(call);
-      Lane lane = choice == null ? null : laneOf(choice);
-      if (choice != null && lane != null && lane.isReady()) {
-        runner = remember(call, runner(choice, lane));
-      }
+      runner = choice == null ? null : ifReady(call, choice);
     }
     return runner != null && runner.task() instanceof LaunchTask task ? task : null;
+  }
+
+  private @Nullable Runner ifReady(Arguments call, Choice choice) {
+    Lane lane = laneOf(choice);
+    return lane == null || lane.isReady() ? remember(call, runner(choice, lane)) : null;
   }
 
   private @Nullable Choice choose(Arguments call) {
@@ -131,7 +145,7 @@ final class Runners {
 
   private Runner alone(Arguments call, boolean staged) {
     Algorithm alone = Algorithms.alone(call.kind());
-    return runner("self", alone.name(), alone, null, staged);
+    return runner(Choice.way("self", staged), alone.name(), alone, null, staged);
   }
 
   private @Nullable Lane laneOf(Choice choice) {
@@ -195,16 +209,15 @@ final class Runners {
 
   private Runner runner(Choice choice, @Nullable Lane lane) {
     return runner(
-        choice.transportName(), choice.algorithmName(), choice.algorithm(), lane, choice.staged());
+        choice.way(), choice.algorithmName(), choice.algorithm(), lane, choice.staged());
   }
 
   private Runner runner(
-      String carrier,
+      String transport,
       String algorithmName,
       TlAlgorithm algorithm,
       @Nullable Lane lane,
       boolean staged) {
-    String transport = staged ? "staged-".concat(carrier) : carrier;
     String name = String.join("/", algorithm.kind().name(), transport, algorithmName);
     Runner runner = byName.get(name);
     if (runner == null) {

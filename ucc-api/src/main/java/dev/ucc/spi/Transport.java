@@ -65,6 +65,14 @@ public interface Transport {
     return List.of();
   }
 
+  /**
+   * Returns where its settings allow it to listen, if it has such settings. The job's store and the
+   * library's other listeners keep to the policy of the best transport that has one.
+   */
+  default Optional<ListenPolicy> listenPolicy(Settings settings) {
+    return Optional.empty();
+  }
+
   /** Returns why it cannot work in this process, from a check that costs next to nothing. */
   default Optional<String> unavailableReason(Settings settings) {
     return Optional.empty();

@@ -1,5 +1,7 @@
 package dev.ucc.bootstrap;
 
+import dev.ucc.spi.ListenPolicy;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
@@ -32,11 +34,10 @@ final class Job implements AutoCloseable {
   Job(int size) {
     this.size = size;
     store =
-        new StoreServer(
-            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
-            size,
-            Secret.randomHex(32),
-            nanos::get);
+        assertDoesNotThrow(
+            () ->
+                new StoreServer(
+                    ListenPolicy.ANY.listen(true), size, Secret.randomHex(32), nanos::get));
   }
 
   InetSocketAddress address() {

@@ -1,5 +1,6 @@
 package dev.ucc.bootstrap;
 
+import static dev.ucc.spi.ListenPolicy.ANY;
 import static dev.ucc.bootstrap.Job.await;
 import static dev.ucc.bootstrap.Job.bytes;
 import static dev.ucc.bootstrap.Job.expectNothing;
@@ -64,7 +65,7 @@ class RendezvousTest {
         List.of(
             Rendezvous.launched("", "", "", ""),
             Rendezvous.launched("0", "1", "", ""),
-            OwnRendezvous.meet(0, 1, _ -> List.of()))) {
+            OwnRendezvous.meet(0, 1, ANY, _ -> List.of()))) {
       assertEquals(1, alone.size());
       assertEquals(List.of(), alone.addresses());
     }
@@ -182,9 +183,11 @@ class RendezvousTest {
             .put(0)
             .put("elsewhere")
             .put("secret")
-            .put(5)
-            .put(List.of(new byte[] {(byte) 192, 0, 2, 1}));
-    Rendezvous rendezvous = OwnRendezvous.meet(1, 2, own -> List.of(holder.toBytes(), own));
+            .put(List.of(new byte[] {127, 0, 0, 1, 0, 4}))
+            .put("")
+            .put(List.of(new byte[] {127, 0, 0, 1, 0, 6}, new byte[] {(byte) 192, 0, 2, 1, 0, 5}))
+            .put("");
+    Rendezvous rendezvous = OwnRendezvous.meet(1, 2, ANY, own -> List.of(holder.toBytes(), own));
     assertEquals(
         List.of("192.0.2.1:5"), rendezvous.addresses().stream().map(Rendezvous::format).toList());
     assertEquals("secret", rendezvous.secret());
@@ -192,19 +195,20 @@ class RendezvousTest {
 
   @Test
   void brokenAllgatherIsNamed() {
-    assertBroken("returned 1 values for 2 ranks", () -> OwnRendezvous.meet(1, 2, List::of));
+    assertBroken("returned 1 values for 2 ranks", () -> OwnRendezvous.meet(1, 2, ANY, List::of));
     assertBroken(
         "returned rank 1's value at index 0; it must be in rank order",
-        () -> OwnRendezvous.meet(1, 2, own -> List.of(own, own)));
+        () -> OwnRendezvous.meet(1, 2, ANY, own -> List.of(own, own)));
     assertBroken(
         "did not return each rank's bytes as they were given",
-        () -> OwnRendezvous.meet(1, 2, own -> List.of(new byte[0], own)));
+        () -> OwnRendezvous.meet(1, 2, ANY, own -> List.of(new byte[0], own)));
     assertBroken(
         "did not return each rank's bytes as they were given",
         () ->
             OwnRendezvous.meet(
                 0,
                 2,
+                ANY,
                 own -> List.of(Arrays.copyOf(own, 9), new WireWriter().put(1).put("").toBytes())));
   }
 
@@ -226,6 +230,7 @@ class RendezvousTest {
                   OwnRendezvous.meet(
                       rank,
                       size,
+                      ANY,
                       offer -> {
                         offers[rank] = offer;
                         allOffered.arriveAndAwaitAdvance();

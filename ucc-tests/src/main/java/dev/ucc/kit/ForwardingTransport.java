@@ -1,5 +1,6 @@
 package dev.ucc.kit;
 
+import dev.ucc.spi.ListenPolicy;
 import dev.ucc.MemoryType;
 import dev.ucc.spi.CallShape;
 import dev.ucc.spi.DeviceMemory;
@@ -67,6 +68,11 @@ public class ForwardingTransport implements Transport {
   @Override
   public List<Setting<?>> settings() {
     return real.settings();
+  }
+
+  @Override
+  public Optional<ListenPolicy> listenPolicy(Settings settings) {
+    return real.listenPolicy(settings);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.ucc.tl.shm;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * What one collective of about one size costs this member, with copies through the board and with
  * reads from the peer's process. Which is quicker turns on whether the cores share a cache, and
@@ -47,6 +49,75 @@ final class Costs {
     int way = read ? 1 : 0;
     if (cost > 0) {
       costs[way] = costs[way] == 0 ? cost : Math.min(cost, costs[way] * 1.5);
+    }
+  }
+
+  /** Times one collective's calls, and keeps their costs by size. When off it reads no clock. */
+  static final class Meter {
+    private final boolean overlapped;
+    private final @Nullable Costs[] bySize = new Costs[Long.SIZE];
+    private Costs current;
+    private boolean on;
+    private boolean lends;
+    private long callBytes;
+    private long markNanos;
+    private long givingNanos;
+    private long takingNanos;
+
+    Meter(boolean overlapped) {
+      this.overlapped = overlapped;
+      current = new Costs(overlapped);
+    }
+
+    /** Counts a call of that size, and returns whether to lend in it. */
+    boolean next(long bytes) {
+      int size = Long.numberOfLeadingZeros(bytes);
+      Costs known = bySize[size];
+      current = known != null ? known : new Costs(overlapped);
+      bySize[size] = current;
+      callBytes = bytes;
+      lends = current.next();
+      return lends;
+    }
+
+    /** Starts to time the call that was last counted. */
+    void start() {
+      on = true;
+      givingNanos = 0;
+      takingNanos = 0;
+    }
+
+    boolean isOn() {
+      return on;
+    }
+
+    /** Begins a turn, and returns the time since the last mark. */
+    long mark() {
+      if (!on) {
+        return 0;
+      }
+      long before = markNanos;
+      markNanos = System.nanoTime();
+      return markNanos - before;
+    }
+
+    void afterGiving(boolean gave) {
+      long nanos = mark();
+      givingNanos += gave ? nanos : 0;
+    }
+
+    void afterTaking() {
+      takingNanos += mark();
+    }
+
+    /** Records the call: whether this member read a peer's process, and whether any peer at all. */
+    void stop(boolean borrowed, boolean took) {
+      on = false;
+      current.record(
+          lends,
+          (double) givingNanos / callBytes,
+          borrowed,
+          took ? (double) takingNanos / callBytes : 0);
     }
   }
 }

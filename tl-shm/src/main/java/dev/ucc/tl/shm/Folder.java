@@ -174,9 +174,8 @@ final class Folder {
     }
   }
 
-  /** Removes this rank's files, and those of any rank that has been killed meanwhile. */
+  /** Removes this rank's files. */
   void close() {
     Set.copyOf(named).forEach(this::unlink);
-    Sweeper.sweep(path);
   }
 }

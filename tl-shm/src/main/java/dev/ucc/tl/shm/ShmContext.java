@@ -84,5 +84,7 @@ final class ShmContext implements TlContext {
     if (folder != null) {
       folder.close();
     }
+    // A peer may have been killed with files that this rank never came to open.
+    Sweeper.sweep(environment.settings().get(ShmTransport.DIR));
   }
 }

@@ -42,17 +42,11 @@ abstract class SteppedTask implements TlTask {
   long taken;
 
   private final Readers readers;
+  private final Costs.Meter meter;
   private @Nullable TlCall call;
   private long steps;
   private long given;
   private int awaitedSource;
-
-  private final @Nullable Costs[] costsBySize = new Costs[Long.SIZE];
-  private @Nullable Costs costs;
-  private boolean lendsProcess;
-  private long measuredBytes;
-  private long givingNanos;
-  private long takingNanos;
 
   SteppedTask(ShmAlgorithm algorithm, Board board, Loans loans, ShmContext context) {
     this.board = board;
@@ -61,6 +55,7 @@ abstract class SteppedTask implements TlTask {
     rank = board.rank;
     pieces = algorithm.divided() ? board.size : 1;
     readers = algorithm.readers();
+    meter = new Costs.Meter(readers != Readers.ALL_READ_ALL);
   }
 
   /** Prepares for a call, and returns its number of steps, which is the same on all members. */
@@ -108,14 +103,13 @@ abstract class SteppedTask implements TlTask {
     long first = board.firstStep;
     int turns = 0;
     for (; taken < steps && turns < MAX_TURNS; turns++) {
-      long before = clock();
+      meter.mark();
       boolean gave = given < steps && give(running, given, first + given);
-      long between = clock();
+      meter.afterGiving(gave);
       given += gave ? 1 : 0;
-      givingNanos += gave ? between - before : 0;
       if (taken < given && haveAllPublished(running, first + taken)) {
         take(running, taken, first + taken);
-        takingNanos += clock() - between;
+        meter.afterTaking();
         board.consume(first + taken++);
         awaitedSource = firstSource;
       } else if (!gave) {
@@ -126,8 +120,8 @@ abstract class SteppedTask implements TlTask {
       return turns > 0 ? WORKED : IDLE;
     }
     parcels.checkAllRead();
-    if (costs != null) {
-      record(costs);
+    if (meter.isOn()) {
+      meter.stop(parcels.borrowedProcess, readsAPeer());
     }
     board.firstStep = first + steps;
     return DONE;
@@ -143,38 +137,19 @@ abstract class SteppedTask implements TlTask {
     if (pieceBytes < MIN_PROCESS_BYTES) {
       return false;
     }
-    int size = Long.numberOfLeadingZeros(bytes);
-    Costs known = costsBySize[size];
-    if (known == null) {
-      known = new Costs(readers != Readers.ALL_READ_ALL);
-      costsBySize[size] = known;
-    }
     // Every call counts, even before the way is open, so that the members' trials coincide.
-    lendsProcess = known.next();
+    boolean lends = meter.next(bytes);
     boolean open = loans.processes.isOpen(bytes);
     if (!open || loans.processes.isForced()) {
       return open;
     }
-    costs = known;
     parcels.borrowedProcess = false;
-    measuredBytes = bytes;
-    return lendsProcess;
+    meter.start();
+    return lends;
   }
 
-  private long clock() {
-    return costs == null ? 0 : System.nanoTime();
-  }
-
-  private void record(Costs measured) {
-    boolean took = endSource - firstSource > (rank >= firstSource && rank < endSource ? 1 : 0);
-    measured.record(
-        lendsProcess,
-        (double) givingNanos / measuredBytes,
-        parcels.borrowedProcess,
-        took ? (double) takingNanos / measuredBytes : 0);
-    costs = null;
-    givingNanos = 0;
-    takingNanos = 0;
+  private boolean readsAPeer() {
+    return endSource - firstSource > (rank >= firstSource && rank < endSource ? 1 : 0);
   }
 
   private boolean haveAllPublished(TlCall running, long step) {

@@ -30,14 +30,17 @@ final class Sweeper {
 
   static void sweep(Path folder) {
     String[] names = folder.toFile().list();
-    // Closing any descriptor of a file drops the process's lock on it, so leave this one's alone.
-    String own = Folder.name("-".concat(ownProcess()), LOCK);
     for (int i = 0; names != null && i < names.length; i++) {
       String name = names[i];
-      if (name.startsWith("ucc-") && name.endsWith(".".concat(LOCK)) && !name.endsWith(own)) {
+      if (name.startsWith("ucc-") && name.endsWith(".".concat(LOCK)) && !isOwn(name)) {
         sweepIfDead(folder, name);
       }
     }
+  }
+
+  /** Closing any descriptor of a file drops the process's lock on it, so these are left alone. */
+  private static boolean isOwn(String lockName) {
+    return lockName.endsWith(Folder.name("-".concat(ownProcess()), LOCK));
   }
 
   private static void sweepIfDead(Path folder, String lockName) {

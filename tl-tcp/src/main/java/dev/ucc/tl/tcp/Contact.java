@@ -1,5 +1,6 @@
 package dev.ucc.tl.tcp;
 
+import java.net.Inet6Address;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.InetAddress;
@@ -10,11 +11,19 @@ import java.util.List;
 /**
  * What a listener publishes. It is text: the network's id, then a line for each address and port.
  *
- * @param networkId from {@link Host#networkId}
+ * @param networkId from {@link dev.ucc.spi.ListenPolicy#networkId}
  * @param addresses at least one, best first
  */
 record Contact(String networkId, List<InetSocketAddress> addresses) {
   static final String KEY = "listener";
+
+  /** Returns an address as errors show it. */
+  static String format(InetSocketAddress address) {
+    String host = address.getAddress().getHostAddress();
+    return (address.getAddress() instanceof Inet6Address ? "[" + host + "]" : host)
+        + ":"
+        + address.getPort();
+  }
 
   byte[] encode() {
     var text = new StringBuilder(networkId);

@@ -1,5 +1,6 @@
 package dev.ucc.tl.tcp;
 
+import dev.ucc.spi.ListenPolicy;
 import dev.ucc.spi.TlEnvironment;
 import dev.ucc.tl.tcp.HandshakeMessage.Kind;
 import java.io.IOException;
@@ -101,7 +102,7 @@ final class Dialer implements Opener {
     List<InetSocketAddress> dialable =
         environment.loopbackOnly()
             ? published.addresses()
-            : Addresses.dialable(published, Host.networkId(), Host.addresses());
+            : ListenPolicy.dialable(published.addresses(), published.networkId());
     for (InetSocketAddress address : published.addresses()) {
       var target = new Target(address);
       if (!dialable.contains(address)) {
@@ -177,7 +178,7 @@ final class Dialer implements Opener {
   public String status() {
     var text = new StringJoiner(", ").setEmptyValue("it has not published its address");
     for (Target target : targets) {
-      text.add(Addresses.format(target.address) + " (" + target.outcome + ")");
+      text.add(Contact.format(target.address) + " (" + target.outcome + ")");
     }
     return text.toString();
   }

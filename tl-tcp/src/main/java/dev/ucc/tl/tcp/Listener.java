@@ -253,7 +253,7 @@ final class Listener implements AutoCloseable {
     @Override
     public String status() {
       List<String> addresses =
-          acceptors.stream().map(acceptor -> Addresses.format(acceptor.address)).toList();
+          acceptors.stream().map(acceptor -> Contact.format(acceptor.address)).toList();
       return "waiting for its call on " + String.join(", ", addresses);
     }
 

@@ -1,5 +1,9 @@
 package dev.ucc.tl.tcp;
 
+import dev.ucc.spi.ListenPolicy;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.util.Optional;
 import dev.ucc.spi.Setting;
 import dev.ucc.spi.Settings;
 import dev.ucc.spi.TlContext;
@@ -9,21 +13,18 @@ import java.util.List;
 
 /** Provides the transport {@code tcp}: links between any ranks, and no collectives of its own. */
 public final class TcpTransport implements Transport {
-  static final Setting<InterfaceFilter> IFACE =
-      Setting.of(
+  static final Setting<String> IFACE =
+      ListenPolicy.interfacesSetting(
           "UCC_TL_TCP_IFACE",
-          "auto",
           "The interfaces to listen on, best first: names (eth0, ib*) or subnets (10.1.0.0/16),"
               + " separated by commas. A leading ^ excludes them instead. A job on one host always"
-              + " uses loopback.",
-          InterfaceFilter::parse);
+              + " uses loopback.");
 
-  static final Setting<PortRange> PORT_RANGE =
-      Setting.of(
+  static final Setting<String> PORT_RANGE =
+      ListenPolicy.portsSetting(
           "UCC_TL_TCP_PORT_RANGE",
-          "any",
-          "The ports to listen on, such as 50000-50099. Allow one for each rank on a host.",
-          PortRange::parse);
+          "The ports to listen on, such as 50000-50099. Allow one for each rank on a host, and one"
+              + " for the job's store.");
 
   /** Creates the provider, as {@link java.util.ServiceLoader} does. */
   public TcpTransport() {}
@@ -54,8 +55,26 @@ public final class TcpTransport implements Transport {
   }
 
   @Override
+  public Optional<ListenPolicy> listenPolicy(Settings settings) {
+    return Optional.of(policy(settings));
+  }
+
+  static ListenPolicy policy(Settings settings) {
+    return ListenPolicy.of(settings, IFACE, PORT_RANGE);
+  }
+
+  @Override
   public List<String> describe(Settings settings) {
-    return List.of(Backend.describe(), Addresses.describe(settings.get(IFACE)));
+    return List.of(Backend.describe(), "addresses for other hosts: " + addresses(settings));
+  }
+
+  private static String addresses(Settings settings) {
+    try {
+      return String.join(
+          ", ", policy(settings).addresses().stream().map(InetAddress::getHostAddress).toList());
+    } catch (IOException e) {
+      return "none; " + e.getMessage();
+    }
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.ucc.core.selection;
 
+import dev.ucc.spi.ListenPolicy;
 import dev.ucc.CollectiveKind;
 import dev.ucc.config.Configuration;
 import dev.ucc.config.CoreSettings;
@@ -137,6 +138,20 @@ public final class Catalog {
       reason.ifPresent(why -> reasons.put(transport.name(), why));
     }
     return reasons;
+  }
+
+  /**
+   * Returns where this process may listen: as the first transport with a policy says, even one that
+   * {@code UCC_TLS} leaves out, since a firewall is no less there.
+   */
+  public ListenPolicy listenPolicy() {
+    for (Transport transport : found) {
+      Optional<ListenPolicy> policy = transport.listenPolicy(configuration);
+      if (policy.isPresent()) {
+        return policy.get();
+      }
+    }
+    return ListenPolicy.ANY;
   }
 
   /** Returns {@code UCC_TL_<NAME>_LAZY_INIT} as it stands outside sections. */

@@ -22,7 +22,12 @@ public record Choice(
 
   /** Returns the transport as users see it, such as {@code shm} or {@code staged-shm}. */
   public String way() {
-    return staged ? "staged-".concat(transportName()) : transportName();
+    return way(transportName(), staged);
+  }
+
+  /** As {@link #way()}, for what carries a call without having been chosen. */
+  public static String way(String carrier, boolean staged) {
+    return staged ? "staged-".concat(carrier) : carrier;
   }
 
   @Override

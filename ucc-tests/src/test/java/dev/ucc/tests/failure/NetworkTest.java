@@ -83,11 +83,13 @@ class NetworkTest {
         "ip addr add 172.17.0.1/16 dev docker0; ip addr add 10.1.0.$n/24 dev eth0;"
             + " ip addr add 10.2.0.$n/24 dev eth1");
     filter("ip daddr 10.1.0.0/24 tcp dport 5010-5019 drop");
-    filter("tcp dport 5020-5039 reject with tcp reset");
-    filter("tcp dport 5050-5059 drop");
+    // The store takes the first port of each range.
+    filter("tcp dport { 5021-5029, 5031-5039 } reject with tcp reset");
+    filter("tcp dport 5051-5059 drop");
     return new Cases()
         .add("the defaults work", () -> works())
         .add("a dead first address is passed over", () -> works(ports(5010)))
+        .add("the store keeps to the interfaces and ports", this::storeKeepsToTheSettings)
         .add("a blocked port shows at the first call", this::blockedPort)
         .add("or at start-up, without lazy init", this::blockedPortAtStart)
         .add("a deadline shows what is still being tried", this::droppedPort)
@@ -100,6 +102,16 @@ class NetworkTest {
     try (PuppetJob job = job()) {
       succeed(meet(job, settings));
       job.run("sum", "500000", "2");
+    }
+  }
+
+  private void storeKeepsToTheSettings() throws Exception {
+    try (PuppetJob job = job()) {
+      succeed(meet(job, ports(5070), "UCC_TL_TCP_IFACE=eth1"));
+      Commands.inNetworkOf(
+          first,
+          "test \"$(ss -Hltn 'sport = :5070' | awk '{ print $4 }')\" = 10.2.0.1:5070");
+      job.run("sum", "10", "1");
     }
   }
 
@@ -129,7 +141,7 @@ class NetworkTest {
   private void droppedPort() throws IOException {
     try (PuppetJob job = job()) {
       succeed(meet(job, ports(5050), "UCC_TL_TCP_IFACE=eth1"));
-      job.run(2, "timeout", "4000");
+      job.run(2, "timeout", "10000"); // Midway between the first attempt's end and the last's.
       assertBlames(
           List.of(job.ask(2, "send", "0", "1")),
           CollectiveTimeoutException.class,
@@ -144,8 +156,8 @@ class NetworkTest {
     try (PuppetJob job = job()) {
       succeed(meet(job, ports(5040)));
       job.run("sum", "10", "1");
-      filter("tcp dport 5040-5049 drop");
-      filter("tcp sport 5040-5049 drop");
+      filter("tcp dport 5041-5049 drop");
+      filter("tcp sport 5041-5049 drop");
       job.run("timeout", "3000");
       for (Outcome outcome : await(job.ask(job.all(), "sum", "10", "1"))) {
         assertTrue(outcome.is(CollectiveTimeoutException.class), outcome::toString);
@@ -158,7 +170,7 @@ class NetworkTest {
     try (PuppetJob job = job()) {
       succeed(meet(job, ports(5060)));
       job.run("sum", "10", "1");
-      filter("tcp dport 5060-5069 reject with tcp reset");
+      filter("tcp dport 5061-5069 reject with tcp reset");
       for (Outcome outcome : await(job.ask(job.all(), "sum", "10", "2"))) {
         assertTrue(outcome.is(PeerFailedException.class), outcome::toString);
         assertSays(outcome.text(), "was lost over tcp", "; as seen by rank ");
@@ -178,7 +190,7 @@ class NetworkTest {
       succeed(meet(job));
       job.run("sum", "500000", "2");
       filter("drop");
-      List<Outcome> outcomes = await(job.ask(job.all(), "monitor", "1000"));
+      List<Outcome> outcomes = await(job.ask(job.all(), "monitor", "3000"));
       for (Outcome outcome : outcomes) {
         assertTrue(outcome.is(CollectiveTimeoutException.class), outcome::toString);
       }

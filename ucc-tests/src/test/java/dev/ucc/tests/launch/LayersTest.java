@@ -68,7 +68,7 @@ class LayersTest {
     layer("dev.ucc.algorithm..", "dev.ucc.spi");
     layer("dev.ucc.config..", "dev.ucc.spi");
     layer("dev.ucc.reduce..", "dev.ucc.spi", "jdk.incubator.vector");
-    layer("dev.ucc.bootstrap..", "javax.crypto..");
+    layer("dev.ucc.bootstrap..", "dev.ucc.spi", "javax.crypto..");
     layer("dev.ucc.core..", "dev.ucc.(algorithm|bootstrap|config|reduce|spi)..", "jdk.jfr");
   }
 

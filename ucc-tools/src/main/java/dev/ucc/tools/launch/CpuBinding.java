@@ -1,5 +1,6 @@
 package dev.ucc.tools.launch;
 
+import dev.ucc.bootstrap.Machine;
 import static dev.ucc.tools.program.LaunchException.MISUSE;
 
 import dev.ucc.tools.program.Executables;
@@ -16,14 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Deals out the CPUs that this process may use, in order, starting again when they run out. */
 record CpuBinding(Path taskset, List<Integer> cpus, int cpusPerRank) {
-  private static final String ALLOWED = "Cpus_allowed_list:";
-
   /**
    * Returns a job's binding, if it has one. Unless told otherwise, ranks that can each have CPUs of
    * their own get them: left free, two often end up taking turns on one while the compiler or the
    * collector has the others.
    */
-  static @Nullable CpuBinding of(Job job) throws IOException {
+  static @Nullable CpuBinding of(Job job) {
     boolean asked = job.cpusPerRank().isPresent();
     if (asked ? job.cpusPerRank().getAsInt() == Job.ALL_CPUS : job.ranks() == 1) {
       return null;
@@ -34,7 +33,7 @@ record CpuBinding(Path taskset, List<Integer> cpus, int cpusPerRank) {
     } else if (taskset.isEmpty()) {
       return null;
     }
-    List<Integer> cpus = allowed();
+    List<Integer> cpus = Machine.allowedCores().stream().boxed().toList();
     int share = job.cpusPerRank().orElse(cpus.size() / job.ranks());
     if (share > cpus.size()) {
       throw new LaunchException(
@@ -47,27 +46,6 @@ record CpuBinding(Path taskset, List<Integer> cpus, int cpusPerRank) {
             && cpus.size() <= Runtime.getRuntime().availableProcessors()
             && cpus.size() % job.ranks() <= cpus.size() / 4;
     return asked || fits ? new CpuBinding(taskset.get(), cpus, share) : null;
-  }
-
-  private static List<Integer> allowed() throws IOException {
-    List<Integer> cpus = new ArrayList<>();
-    for (String line : Files.readAllLines(Path.of("/proc/self/status"))) {
-      if (line.startsWith(ALLOWED)) {
-        cpus.addAll(parse(line.substring(ALLOWED.length()).strip()));
-      }
-    }
-    return cpus;
-  }
-
-  /** Reads a list in the kernel's form, such as {@code 0-3,8}. */
-  static List<Integer> parse(String list) {
-    List<Integer> cpus = new ArrayList<>();
-    for (String range : list.split(",", -1)) {
-      String[] ends = range.split("-", -1);
-      IntStream.rangeClosed(Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1]))
-          .forEach(cpus::add);
-    }
-    return cpus;
   }
 
   /** Returns the words to put before a rank's command. */

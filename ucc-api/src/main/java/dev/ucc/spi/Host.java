@@ -1,4 +1,4 @@
-package dev.ucc.tl.tcp;
+package dev.ucc.spi;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -38,16 +38,22 @@ final class Host {
     return result;
   }
 
-  /**
-   * Returns a name for this boot's network namespace, or "" if the system has none. Processes with
-   * the same name mean the same thing by an address; host names do not tell that.
-   */
+  /** Names this boot's network namespace or, where the system has none, the host. */
   static String networkId() {
     try {
-      return Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip()
-          + Files.readSymbolicLink(Path.of("/proc/self/ns/net"));
+      return Files.readString(Path.of("/proc/sys/kernel/random/boot_id"))
+          .strip()
+          .concat(Files.readSymbolicLink(Path.of("/proc/self/ns/net")).toString());
     } catch (IOException _) {
-      return "";
+      return hostName();
+    }
+  }
+
+  private static String hostName() {
+    try {
+      return InetAddress.getLocalHost().getHostName();
+    } catch (IOException _) {
+      return "localhost";
     }
   }
 

@@ -1,6 +1,6 @@
-package dev.ucc.tl.tcp;
+package dev.ucc.spi;
 
-/** The value of {@code UCC_TL_TCP_PORT_RANGE}. Both ends belong to it. */
+/** The ports that a {@link ListenPolicy} allows, both ends included. */
 record PortRange(int first, int last) {
   /** Port 0 lets the system choose. */
   static final PortRange ANY = new PortRange(0, 0);

@@ -1,4 +1,4 @@
-package dev.ucc.tl.tcp;
+package dev.ucc.spi;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -45,14 +45,14 @@ class AddressesTest {
           ^0.0.0.0/0         | fd00::5
           """)
   void listensOnTheBestAddressesFirst(String filter, String expected) throws IOException {
-    assertEquals(addresses(expected), Addresses.choose(HOST, InterfaceFilter.parse(filter)));
+    assertEquals(addresses(expected), Addresses.choose(HOST, "IFACE", InterfaceFilter.parse(filter)));
   }
 
   @Test
   void aHostWithoutANetworkUsesLoopback() throws IOException {
     assertEquals(
         addresses("::1"),
-        Addresses.choose(host("lo ::1", "eth0 fe80::1"), InterfaceFilter.parse("auto")));
+        Addresses.choose(host("lo ::1", "eth0 fe80::1"), "IFACE", InterfaceFilter.parse("auto")));
   }
 
   @Test
@@ -60,38 +60,38 @@ class AddressesTest {
     var error =
         assertThrows(
             IOException.class,
-            () -> Addresses.choose(host("eth0 10.1.0.5"), InterfaceFilter.parse("eth")));
+            () -> Addresses.choose(host("eth0 10.1.0.5"), "IFACE", InterfaceFilter.parse("eth")));
     assertEquals(
-        "UCC_TL_TCP_IFACE=eth leaves no address to listen on; this host has [eth0 10.1.0.5]",
+        "IFACE=eth leaves no address to listen on; this host has [eth0 10.1.0.5]",
         error.getMessage());
   }
 
   @Test
-  void anAddressThatLeadsBackHereIsDialledOnlyForAPeerThatIsHere() {
-    var peer = new Contact("there", ports("172.17.0.1 10.1.0.6 127.0.0.9 fd00::6"));
-    assertEquals(peer, Contact.decode(peer.encode()));
-    assertEquals(ports("10.1.0.6 fd00::6"), Addresses.dialable(peer, "here", HOST));
-    assertEquals(peer.addresses(), Addresses.dialable(peer, "there", HOST));
+  void anAddressThatLeadsBackHereIsDialledOnlyForAPeerThatIsHere() throws IOException {
+    List<InetSocketAddress> peer = ports("172.17.0.1 10.1.0.6 127.0.0.9 fd00::6");
+    assertEquals(ports("10.1.0.6 fd00::6"), Addresses.leadingAway(peer, HOST));
+    assertEquals(peer, ListenPolicy.dialable(peer, ListenPolicy.networkId()));
+    assertEquals(List.of(), ListenPolicy.dialable(ports("127.0.0.9"), "there"));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"^", "eth0,", "eth0,^lo", "e*0", "a b", "10.0.0.0/33", "10.1/16", "x/8"})
   void aBadFilterSaysWhatIsValid(String text) {
-    var error = assertThrows(IllegalArgumentException.class, () -> TcpTransport.IFACE.parse(text));
+    var error = assertThrows(IllegalArgumentException.class, () -> ListenPolicy.interfacesSetting("IFACE", "").parse(text));
     assertTrue(error.getMessage().contains("expected auto, or interface names"));
   }
 
   @ParameterizedTest
   @CsvSource({"any, 0, 0", "5000, 5000, 5000", "1-65535, 1, 65535", "50 - 60, 50, 60"})
   void readsAPortRange(String text, int first, int last) {
-    assertEquals(new PortRange(first, last), TcpTransport.PORT_RANGE.parse(text));
+    assertEquals(new PortRange(first, last), PortRange.parse(text));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"0-5", "6-5", "1-65536", "5-", "-5", "1:2", "99999999999"})
   void aBadPortRangeSaysWhatIsValid(String text) {
     var error =
-        assertThrows(IllegalArgumentException.class, () -> TcpTransport.PORT_RANGE.parse(text));
+        assertThrows(IllegalArgumentException.class, () -> ListenPolicy.portsSetting("PORTS", "").parse(text));
     assertTrue(error.getMessage().contains("ports from 1 to 65535"));
   }
 

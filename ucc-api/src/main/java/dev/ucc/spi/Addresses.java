@@ -1,4 +1,4 @@
-package dev.ucc.tl.tcp;
+package dev.ucc.spi;
 
 import java.io.IOException;
 import java.net.Inet6Address;
@@ -25,7 +25,7 @@ final class Addresses {
    *
    * @throws IOException if the filter leaves nothing
    */
-  static List<InetAddress> choose(List<Host.Address> all, InterfaceFilter filter)
+  static List<InetAddress> choose(List<Host.Address> all, String setting, InterfaceFilter filter)
       throws IOException {
     List<InetAddress> allowed =
         all.stream()
@@ -40,44 +40,18 @@ final class Addresses {
     if (allowed.isEmpty()) {
       throw new IOException(
           "%s=%s leaves no address to listen on; this host has %s"
-              .formatted(TcpTransport.IFACE, filter, all));
+              .formatted(setting, filter, all));
     }
     List<InetAddress> outward = allowed.stream().filter(each -> !each.isLoopbackAddress()).toList();
     return filter.selects() || outward.isEmpty() ? allowed : outward;
   }
 
-  /**
-   * Returns a peer's addresses less those that would lead back here, as 172.17.0.1 does on every
-   * host with Docker. A peer that is here, or may be, keeps them all.
-   */
-  static List<InetSocketAddress> dialable(Contact peer, String networkId, List<Host.Address> own) {
-    if (peer.networkId().equals(networkId)) {
-      return peer.addresses();
-    }
+  /** Returns another host's addresses less those that this one has too. */
+  static List<InetSocketAddress> leadingAway(
+      List<InetSocketAddress> addresses, List<Host.Address> own) {
     List<InetAddress> here = own.stream().map(Host.Address::address).toList();
-    return peer.addresses().stream()
+    return addresses.stream()
         .filter(each -> !each.getAddress().isLoopbackAddress() && !here.contains(each.getAddress()))
         .toList();
-  }
-
-  /** Returns a line that says what {@link #choose} gives on this host. */
-  static String describe(InterfaceFilter filter) {
-    try {
-      List<String> chosen =
-          choose(Host.addresses(), filter).stream()
-              .limit(Binder.MAX_ADDRESSES)
-              .map(InetAddress::getHostAddress)
-              .toList();
-      return "addresses for other hosts: " + String.join(", ", chosen);
-    } catch (IOException e) {
-      return "addresses for other hosts: none; " + e.getMessage();
-    }
-  }
-
-  static String format(InetSocketAddress address) {
-    String host = address.getAddress().getHostAddress();
-    return (address.getAddress() instanceof Inet6Address ? "[" + host + "]" : host)
-        + ":"
-        + address.getPort();
   }
 }

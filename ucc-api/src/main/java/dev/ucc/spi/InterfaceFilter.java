@@ -1,11 +1,11 @@
-package dev.ucc.tl.tcp;
+package dev.ucc.spi;
 
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The value of {@code UCC_TL_TCP_IFACE}.
+ * The interfaces that a {@link ListenPolicy} allows.
  *
  * @param text what the user wrote
  * @param selects whether the rules say what to use, rather than what to leave out
