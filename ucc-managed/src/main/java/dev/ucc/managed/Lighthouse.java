@@ -1,71 +1,173 @@
 package dev.ucc.managed;
 
+import dev.ucc.UccException;
+import dev.ucc.bootstrap.FrameServer;
+import dev.ucc.managed.quorum.LighthouseServer;
+import dev.ucc.managed.quorum.Limits;
+import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 
-/** The coordinator of a managed job. */
+/**
+ * The coordinator of one managed job: it forms each step's quorum and decides whether the step
+ * commits. It holds no model and writes no file. One that is started again on the same address,
+ * with the same secret, learns the job's past from the members, who reconnect by themselves.
+ *
+ * {@snippet :
+ * try (Lighthouse lighthouse = Lighthouse.builder(secret).minReplicas(2).start()) {
+ *   runMembers(lighthouse.address(), secret);
+ * }
+ * }
+ *
+ * <p>It runs on one daemon thread. Thread-safe.
+ */
 public final class Lighthouse implements AutoCloseable {
-  private Lighthouse() {}
+  private final LighthouseServer server;
+
+  private Lighthouse(LighthouseServer server) {
+    this.server = server;
+  }
 
   /** Starts to describe a lighthouse that admits holders of the secret. */
   public static Builder builder(String secret) {
-    return new Builder();
+    return new Builder(checked(secret));
   }
 
-  /** Asks a running lighthouse for its status; throws UccException if it cannot. */
+  /**
+   * Asks a running lighthouse for its status, without joining its job.
+   *
+   * @throws UccException if none with this secret answers there in time, or the thread is
+   *     interrupted, which it then stays
+   */
   public static Status status(InetSocketAddress address, String secret, Duration timeout) {
-    throw new UnsupportedOperationException();
+    try {
+      return new LighthouseStatus(
+          LighthouseServer.query(address, checked(secret), positiveNanos("timeout", timeout)));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new UccException("interrupted while asking the lighthouse", e);
+    }
   }
 
-  public InetSocketAddress address() {
-    throw new UnsupportedOperationException();
-  }
-
+  /** Returns where the job stands now. */
   public Status status() {
-    throw new UnsupportedOperationException();
+    return new LighthouseStatus(server.snapshot());
   }
 
+  /** Returns the address that it listens on, with the port that it got. */
+  public InetSocketAddress address() {
+    return server.address();
+  }
+
+  /** Stops. Members lose their open step, and wait for a lighthouse up to their timeout. */
   @Override
-  public void close() {}
+  public void close() {
+    server.close();
+  }
 
-  /** Defaults: a free loopback port, 1 replica, 60 s to join, 5 s of silence. */
+  private static String checked(String secret) {
+    if (secret.isEmpty()) {
+      throw new IllegalArgumentException("the lighthouse's secret must not be empty");
+    }
+    return secret;
+  }
+
+  private static long positiveNanos(String name, Duration time) {
+    if (!time.isPositive()) {
+      throw new IllegalArgumentException(name + " must be positive, not " + time);
+    }
+    return TimeUnit.NANOSECONDS.convert(time);
+  }
+
+  /** Describes a lighthouse. Not thread-safe. */
   public static final class Builder {
-    private Builder() {}
+    private final String secret;
+    private InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+    private int minReplicas = 1;
+    private long joinTimeoutNanos = TimeUnit.SECONDS.toNanos(60);
+    private long heartbeatTimeoutNanos = TimeUnit.SECONDS.toNanos(5);
 
+    private Builder(String secret) {
+      this.secret = secret;
+    }
+
+    /** Sets where to listen; port 0 takes a free one. The default is a free loopback port. */
     public Builder address(InetSocketAddress address) {
+      this.address = Objects.requireNonNull(address, "address");
       return this;
     }
 
+    /** Sets the least number of members in a quorum. The default is 1. */
     public Builder minReplicas(int minReplicas) {
+      if (minReplicas < 1) {
+        throw new IllegalArgumentException("minReplicas must be 1 or more, not " + minReplicas);
+      }
+      this.minReplicas = minReplicas;
       return this;
     }
 
+    /**
+     * Sets how long a quorum waits for live members that have not asked for it, and the first one
+     * for all ranks of a launched job. It may be zero. The default is 60 s.
+     */
     public Builder joinTimeout(Duration timeout) {
+      if (timeout.isNegative()) {
+        throw new IllegalArgumentException("joinTimeout must be zero or more, not " + timeout);
+      }
+      joinTimeoutNanos = TimeUnit.NANOSECONDS.convert(timeout);
       return this;
     }
 
+    /**
+     * Sets how long a member may be silent before it counts as dead. Keep it above the longest
+     * pause of a member's JVM. A closed connection counts at once. The default is 5 s.
+     */
     public Builder heartbeatTimeout(Duration timeout) {
+      heartbeatTimeoutNanos = positiveNanos("heartbeatTimeout", timeout);
       return this;
     }
 
-    /** Throws UccException if it cannot listen. */
+    /**
+     * Starts a lighthouse, which is listening when this returns.
+     *
+     * @throws UccException if it cannot listen on the address
+     */
     public Lighthouse start() {
-      throw new UnsupportedOperationException();
+      Limits limits = new Limits(minReplicas, joinTimeoutNanos, heartbeatTimeoutNanos);
+      try {
+        if (address.isUnresolved()) {
+          throw new IOException("the host name is unknown");
+        }
+        return new Lighthouse(
+            new LighthouseServer(List.of(FrameServer.bind(address)), secret, limits));
+      } catch (IOException e) {
+        throw new UccException(
+            "the lighthouse cannot listen on %s:%s: %s"
+                .formatted(address.getHostString(), address.getPort(), e.getMessage()),
+            e);
+      }
     }
   }
 
-  /** A snapshot; {@code toString} is the text for people, in lines, without a final newline. */
+  /** A lighthouse's view at one moment. Its {@code toString} is a report for people, in lines. */
   public interface Status {
+    /** Returns the id of the last quorum that this lighthouse formed, or 0. */
     long quorumId();
 
+    /** Returns the number of steps in the job's state. */
     long step();
 
+    /** Returns the names of the connected members, sorted. */
     List<String> members();
 
+    /** Returns the names in the quorum, sorted; none if it is broken and no new one has formed. */
     List<String> quorum();
 
-    /** Empty if nothing waits. */
+    /** Returns what a quorum or a decision is waiting for, or an empty text. */
     String waitingFor();
   }
 }

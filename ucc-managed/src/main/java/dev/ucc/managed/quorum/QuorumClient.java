@@ -1,5 +1,12 @@
 package dev.ucc.managed.quorum;
 
+import dev.ucc.UccException;
+import java.io.IOException;
+import java.security.SecureRandom;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
@@ -32,6 +39,18 @@ public final class QuorumClient implements AutoCloseable {
       long step,
       int expectedMembers,
       Duration timeout) {
+    /** Checks the name and the step. */
+    public Options {
+      if (name.isBlank() || name.length() > MAX_NAME_CHARS) {
+        throw new IllegalArgumentException(
+            "a member's name must have 1 to " + MAX_NAME_CHARS + " characters: '" + name + "'");
+      }
+      if (step < 0) {
+        throw new IllegalArgumentException("a member's step must be 0 or more, not " + step);
+      }
+    }
+
+    /** Leaves out the secret. */
     @Override
     public String toString() {
       return name + " of " + addresses;
@@ -50,16 +69,51 @@ public final class QuorumClient implements AutoCloseable {
     void broken(long quorumId, String reason);
   }
 
-  private QuorumClient() {}
+  private static final int MAX_NAME_CHARS = 256;
+  private static final int MAX_VALUE_BYTES = 64 * 1024;
+
+  private final SharedMember member;
+  private final Uplink uplink;
+
+  private QuorumClient(SharedMember member, Uplink uplink) {
+    this.member = member;
+    this.uplink = uplink;
+  }
 
   /**
    * Joins, and returns once the lighthouse has admitted this member.
    *
-   * @throws dev.ucc.UccException if it is not reached in time, or a live member has the name
+   * @throws UccException if it is not reached in time, or a live member has the name
    */
   public static QuorumClient connect(Options options, Listener listener)
       throws InterruptedException {
-    throw new UnsupportedOperationException();
+    long limitNanos = TimeUnit.NANOSECONDS.convert(options.timeout());
+    Peer peer = new Peer(options.name(), new SecureRandom().nextLong(1, Long.MAX_VALUE));
+    SharedMember member =
+        new SharedMember(
+            later ->
+                new Member(peer, options.step(), options.expectedMembers(), limitNanos, listener, later));
+    QuorumClient client;
+    try {
+      client = new QuorumClient(member, new Uplink(member, options, limitNanos));
+    } catch (IOException e) {
+      throw new UccException(peer.name() + " cannot reach the lighthouse; " + e.getMessage(), e);
+    }
+    client.uplink.start();
+    try {
+      member.call(Member::admission).get(limitNanos, TimeUnit.NANOSECONDS);
+      return client;
+    } catch (ExecutionException e) {
+      client.close();
+      throw new UccException(String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage()), e);
+    } catch (TimeoutException e) {
+      String reason = member.call(Member::timedOut);
+      client.close();
+      throw new UccException(peer.name() + " " + reason, e);
+    } catch (InterruptedException e) {
+      client.close();
+      throw e;
+    }
   }
 
   /**
@@ -67,7 +121,7 @@ public final class QuorumClient implements AutoCloseable {
    * member may ask again. A step that it has not voted on counts as a no.
    */
   public CompletableFuture<Quorum> ask() {
-    throw new UnsupportedOperationException();
+    return member.call(m -> m.ask(System.nanoTime()));
   }
 
   /**
@@ -75,12 +129,16 @@ public final class QuorumClient implements AutoCloseable {
    * Call it between ask and vote, one at a time. It fails as soon as the quorum is broken.
    */
   public CompletableFuture<List<byte[]>> allgather(long quorumId, byte[] value) {
-    throw new UnsupportedOperationException();
+    if (value.length > MAX_VALUE_BYTES) {
+      throw new IllegalArgumentException(
+          "allgather: " + value.length + " bytes are over the limit of " + MAX_VALUE_BYTES);
+    }
+    return member.call(m -> m.allgather(quorumId, value, System.nanoTime()));
   }
 
   /** Says that the member's state is about to be overwritten, and is worthless until loaded. */
   public void loading() {
-    throw new UnsupportedOperationException();
+    member.run(m -> m.holds(false));
   }
 
   /**
@@ -88,10 +146,11 @@ public final class QuorumClient implements AutoCloseable {
    * then participates in the next quorum even if this step fails.
    */
   public void loaded() {
-    throw new UnsupportedOperationException();
+    member.run(m -> m.holds(true));
   }
 
-  /** Votes yes. See {@link #veto} for no. The step commits if all members vote yes.
+  /**
+   * Votes yes. See {@link #veto} for no. The step commits if all members vote yes.
    *
    * <p>If it commits, the caller must apply the step before it asks again. If others do not vote in
    * time, the step is aborted. The future fails only if no lighthouse can tell the outcome in time,
@@ -99,7 +158,7 @@ public final class QuorumClient implements AutoCloseable {
    * open step, as after a failed ask or a break, the answer is no at once.
    */
   public CompletableFuture<Decision> vote() {
-    throw new UnsupportedOperationException();
+    return member.call(m -> m.vote(System.nanoTime()));
   }
 
   /**
@@ -107,22 +166,22 @@ public final class QuorumClient implements AutoCloseable {
    * as soon as an error is known. It does nothing without an open step, or after a vote.
    */
   public void veto(String reason) {
-    throw new UnsupportedOperationException();
+    member.run(m -> m.veto(reason));
   }
 
   /** Returns the number of steps in this member's state, or -1 between loading and loaded. */
   public long step() {
-    throw new UnsupportedOperationException();
+    return member.call(Member::step);
   }
 
   /** Returns whether the client has ended for good, so that every ask fails with the cause. */
   public boolean failed() {
-    throw new UnsupportedOperationException();
+    return member.call(Member::failed);
   }
 
   /** Leaves. Steps that have been decided stand; an open one is aborted. */
   @Override
   public void close() {
-    throw new UnsupportedOperationException();
+    uplink.stop(member.call(Member::leave));
   }
 }

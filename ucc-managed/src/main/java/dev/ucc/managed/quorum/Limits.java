@@ -1,0 +1,12 @@
+package dev.ucc.managed.quorum;
+
+/** What a lighthouse is set to. */
+public record Limits(int minReplicas, long joinTimeoutNanos, long heartbeatTimeoutNanos) {
+  private static final long MIN_PULSE_NANOS = 1_000_000;
+  private static final long MAX_PULSE_NANOS = 100_000_000;
+
+  /** Returns the time between heartbeats, which is also the grain of the timeouts. */
+  long pulseNanos() {
+    return Math.clamp(heartbeatTimeoutNanos / 5, MIN_PULSE_NANOS, MAX_PULSE_NANOS);
+  }
+}

@@ -1,0 +1,142 @@
+package dev.ucc.managed.quorum;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * Whether a quorum forms now, of whom, and from which state. A pure function of its components.
+ *
+ * @param head the version that was last committed, if it exists
+ * @param reachedStep the highest step that the job has been at since then
+ * @param live the connected members, sorted by name
+ * @param absent keepers of the head that have lost their connection, and may return
+ * @param expectedMembers the size of the job, or 0
+ */
+record QuorumRule(
+    Limits limits,
+    Version head,
+    long reachedStep,
+    List<Candidate> live,
+    List<Peer> absent,
+    int expectedMembers) {
+
+  /**
+   * A connected member.
+   *
+   * @param regular whether it was in the last quorum, and has stayed connected
+   * @param keeper whether it may hold the head
+   */
+  record Candidate(
+      Peer peer,
+      Version state,
+      boolean asking,
+      long waitedNanos,
+      boolean regular,
+      boolean keeper) {}
+
+  sealed interface Verdict {}
+
+  /** No quorum forms yet. */
+  record Wait(String reason) implements Verdict {}
+
+  /** A member must go, since healing would destroy a state that is ahead of the job's. */
+  record Reject(Peer peer, String reason) implements Verdict {}
+
+  /** All who ask form a quorum. */
+  record Form(Version state, List<Peer> members, List<Integer> donors) implements Verdict {}
+
+  Verdict verdict() {
+    List<Candidate> askers = live.stream().filter(Candidate::asking).toList();
+    if (askers.isEmpty()) {
+      return new Wait("");
+    }
+    boolean continues = head.exists() && askers.stream().anyMatch(c -> c.state().equals(head));
+    if (head.exists() && !continues) {
+      List<Peer> holders = awaited(Candidate::keeper, absent);
+      if (!holders.isEmpty()) {
+        return new Wait(
+            "a member that holds step %s: %s may, and must ask or be restarted"
+                .formatted(head.step(), Peer.names(holders)));
+      }
+    }
+    Version state = continues ? head : bestOwn(askers);
+    if (!state.exists()) {
+      return new Wait("a new member to start from: all that held the job's state are gone");
+    }
+    String obstacle = obstacle(askers, state);
+    return obstacle.isEmpty() ? form(askers, state) : new Wait(obstacle);
+  }
+
+  /** Picks the highest step, then the state that most hold, then the first name's. */
+  private static Version bestOwn(List<Candidate> askers) {
+    List<Version> own = askers.stream().map(Candidate::state).filter(Version::isOwn).toList();
+    Comparator<Version> order =
+        Comparator.comparingLong(Version::step)
+            .thenComparingInt(state -> Collections.frequency(own, state))
+            .thenComparingInt(state -> -own.indexOf(state));
+    return own.stream().distinct().max(order).orElse(Version.NONE);
+  }
+
+  private String obstacle(List<Candidate> askers, Version state) {
+    if (askers.size() < limits.minReplicas()) {
+      return "minReplicas of %s members to ask; %s did"
+          .formatted(limits.minReplicas(), askers.size());
+    }
+    boolean goesBack = state.step() < reachedStep;
+    boolean anyRegular = askers.stream().anyMatch(Candidate::regular);
+    if (!goesBack && anyRegular && awaited(Candidate::regular, List.of()).isEmpty()) {
+      return "";
+    }
+    List<Peer> stragglers = awaited(_ -> true, goesBack ? absent : List.of());
+    if (2 * askers.size() <= live.size()) {
+      return "more than half of the %s live members to ask; %s did not"
+          .formatted(live.size(), Peer.names(stragglers));
+    }
+    // A newcomer's wait does not count, or the first holder to ask would leave the others out.
+    if (askers.stream()
+        .filter(c -> state.isOwn() || c.state().equals(state))
+        .anyMatch(c -> c.waitedNanos() >= limits.joinTimeoutNanos())) {
+      return "";
+    }
+    if (!stragglers.isEmpty()) {
+      return Peer.names(stragglers) + " to ask, up to the join timeout";
+    }
+    return state.isOwn() && askers.size() < expectedMembers
+        ? "all %s members of the job, up to the join timeout; %s asked"
+            .formatted(expectedMembers, askers.size())
+        : "";
+  }
+
+  private List<Peer> awaited(Predicate<Candidate> which, List<Peer> others) {
+    List<Peer> peers = new ArrayList<>(others);
+    live.stream().filter(c -> !c.asking() && which.test(c)).forEach(c -> peers.add(c.peer()));
+    return peers;
+  }
+
+  private static Verdict form(List<Candidate> askers, Version state) {
+    List<Integer> holders = new ArrayList<>();
+    for (int i = 0; i < askers.size(); i++) {
+      Version offered = askers.get(i).state();
+      // A checkpoint may hold one step that was aborted after its writer died.
+      if (offered.step() - (offered.isOwn() ? 1 : 0) > state.step()) {
+        return new Reject(
+            askers.get(i).peer(),
+            "its state is at step %s, ahead of the job's step %s, and healing would destroy it;"
+                    .formatted(offered.step(), state.step())
+                + " restart the job with the state that it should go on from");
+      }
+      if (offered.equals(state)) {
+        holders.add(i);
+      }
+    }
+    List<Integer> donors = new ArrayList<>();
+    int healers = 0;
+    for (Candidate asker : askers) {
+      donors.add(asker.state().equals(state) ? -1 : holders.get(healers++ % holders.size()));
+    }
+    return new Form(state, askers.stream().map(Candidate::peer).toList(), donors);
+  }
+}
