@@ -1,11 +1,23 @@
 package dev.ucc.managed;
 
+import static dev.ucc.managed.Given.given;
+
 import dev.ucc.Buffer;
 import dev.ucc.Collective;
+import dev.ucc.CollectiveKind;
+import dev.ucc.ConfigException;
 import dev.ucc.ReduceOp;
 import dev.ucc.Team;
+import dev.ucc.UccException;
+import java.lang.System.Logger.Level;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One member of a training job that loses a step, and no more, when another member dies.
@@ -27,7 +39,28 @@ import java.util.Optional;
  * {@link #startQuorum}. One thread calls those two; between them any thread may call the rest.
  */
 public final class Manager implements AutoCloseable {
-  private Manager() {}
+  /** A member that cannot heal fails everybody's steps, so it gives up before the others do. */
+  private static final int MAX_HEALING_FAILURES = 3;
+
+  private final Referee referee;
+  private final Crews crews;
+  private final Healing healing;
+  private final int minReplicas;
+  private final int maxFailures;
+  private final ManagedTeam team = new ManagedTeam(this);
+  private final Failures failures = new Failures();
+  private volatile @Nullable Step step;
+  private volatile @Nullable Throwable lastError;
+  private volatile @Nullable Roles lastRoles;
+  private volatile boolean closed;
+
+  private Manager(Builder builder, Referee referee, Crews crews, Healing healing) {
+    this.referee = referee;
+    this.crews = crews;
+    this.healing = healing;
+    minReplicas = builder.minReplicas;
+    maxFailures = builder.maxFailures;
+  }
 
   /** Returns a builder. Under {@code uccrun} it needs only {@link Builder#state}. */
   public static Builder builder() {
@@ -35,11 +68,28 @@ public final class Manager implements AutoCloseable {
   }
 
   /**
-   * Begins a step, and asks for its quorum in the background. Only a member that has no state of
-   * the job's yet waits here: for the quorum, and for a peer's state, which it loads.
+   * Begins a step, and asks for its quorum in the background. Only a member that lacks the job's
+   * state, as all do at first, waits here: for the quorum, and for a peer's state, which it loads.
+   *
+   * @throws IllegalStateException if a step is open, or the manager is closed
+   * @throws UccException if the thread is interrupted, so that a loop of steps ends
    */
   public void startQuorum() {
-    throw new UnsupportedOperationException();
+    Meeting meeting;
+    synchronized (failures) {
+      if (closed) {
+        throw new IllegalStateException("startQuorum: the manager is closed");
+      } else if (step != null) {
+        throw new IllegalStateException("startQuorum: a step is open; end it with shouldCommit");
+      } else if (Thread.currentThread().isInterrupted()) {
+        throw new UccException("startQuorum: the thread is interrupted");
+      }
+      meeting = new Meeting(referee, crews, healing, team.timeout());
+      step = new Step(meeting);
+    }
+    if (meeting.waitsFirst()) {
+      meeting.await();
+    }
   }
 
   /** Starts to average a buffer in place over this step's participants. */
@@ -52,102 +102,296 @@ public final class Manager implements AutoCloseable {
     return allreduce(Collective.allreduce(buffer, op));
   }
 
-  /** Waits for the quorum, and starts an allreduce. A healing member adds nothing to the result. */
+  /**
+   * Waits for the quorum, and starts an allreduce among its participants, as {@link Team#post}
+   * does. A member that heals adds nothing to the result, but gets it. A failure is recorded and
+   * not thrown, and the step's later calls return at once.
+   *
+   * @return the work, whose result is the destination
+   * @throws IllegalArgumentException if an argument is bad
+   * @throws IllegalStateException if no step is open
+   */
   public ManagedWork<Buffer> allreduce(Collective allreduce) {
-    throw new UnsupportedOperationException();
+    if (!given(allreduce, "allreduce: the collective").kind().equals(CollectiveKind.ALLREDUCE)) {
+      throw new IllegalArgumentException(
+          "allreduce: the collective is " + allreduce.kind() + "; post that on team()");
+    }
+    return allreduce(allreduce, false);
   }
 
-  /** Ends the step, and returns the decision that every surviving member gets. */
+  ManagedWork<Buffer> allreduce(Collective allreduce, boolean blocking) {
+    given(allreduce.source(), "allreduce: the source");
+    given(allreduce.destination(), "allreduce: the destination");
+    given(allreduce.op(), "allreduce: the operator");
+    return step("allreduce").collective(allreduce, blocking);
+  }
+
+  /**
+   * Ends the step: settles its work, and returns the decision that every surviving member gets. It
+   * is true if no member had an error, and enough took part; then the step must be applied. Else
+   * the buffers are undefined. Either way no call touches them any more.
+   *
+   * @throws UccException at the limit on failures in a row, or if the lighthouse is lost for good
+   * @throws IllegalStateException if no step is open
+   */
   public boolean shouldCommit() {
-    throw new UnsupportedOperationException();
+    Step ending = step("shouldCommit");
+    ending.checkCanFinish();
+    boolean committed;
+    try {
+      committed = ending.finish(minReplicas).committed();
+    } catch (UccException unknown) {
+      ending.fail(unknown);
+      throw unknown;
+    } finally {
+      remember(ending.meeting());
+      step = null;
+    }
+    Throwable error = committed ? null : lastError;
+    lastError = error;
+    if (error == null) {
+      failures.clear();
+    } else {
+      failures.add(error);
+      checkFailures();
+    }
+    return committed;
   }
 
-  /** Fails this step on every member. */
+  private void remember(Meeting meeting) {
+    lastError = meeting.error();
+    Roles roles = meeting.roles();
+    if (roles == null) {
+      return;
+    }
+    lastRoles = roles;
+    if (roles.quorum().lostStep() >= 0 && roles.rank() == 0) {
+      System.getLogger("dev.ucc")
+          .log(
+              Level.WARNING,
+              "every member with the state of step %d has ended; the job goes on from step %d"
+                  .formatted(roles.quorum().lostStep(), roles.quorum().step()));
+    }
+  }
+
+  private void checkFailures() {
+    if (failures.count() >= maxFailures) {
+      throw failures.giveUp(failures.count() + " steps in a row have failed");
+    } else if (healing.ownFailures() >= MAX_HEALING_FAILURES) {
+      throw failures.giveUp("this member has failed to heal " + healing.ownFailures() + " times");
+    } else if (referee.failed() && !closed) {
+      throw failures.giveUp("this member has lost its lighthouse");
+    }
+  }
+
+  /**
+   * Fails this step on every member, and ends their calls.
+   *
+   * @throws IllegalStateException if no step is open
+   */
   public void reportError(Throwable error) {
-    throw new UnsupportedOperationException();
+    given(error, "reportError: the error");
+    Step open = step("reportError");
+    open.whileOpen("reportError", () -> open.fail(error));
   }
 
-  /** Returns the first error of this step or, between steps, of the last. */
+  /** Returns the first error of this step or, between steps, why the last did not commit. */
   public Optional<Throwable> errored() {
-    throw new UnsupportedOperationException();
+    Step open = step;
+    return Optional.ofNullable(open == null ? lastError : open.meeting().error());
   }
 
-  /** Returns the team of each step's participants. */
+  /**
+   * Returns the team of each step's participants, for code that knows nothing of failures. Its
+   * calls follow the rule of {@link #allreduce(Collective)}, and throw {@link
+   * IllegalStateException} outside a step. A member that heals has rank -1. It gets the results of
+   * allreduce, broadcast and allgather, and its other calls do nothing. The team makes no teams.
+   */
   public Team team() {
-    throw new UnsupportedOperationException();
+    return team;
   }
 
-  /** Returns the number of steps that the job has committed, as far as this member knows. */
+  /**
+   * Returns the number of committed steps in this member's state, without waiting. In a step whose
+   * quorum has formed it is the quorum's number, which a member that heals is about to have.
+   */
   public long currentStep() {
-    throw new UnsupportedOperationException();
+    Step open = step;
+    Roles roles = open == null ? null : open.meeting().roles();
+    return roles != null ? roles.quorum().step() : Math.max(0, referee.step());
   }
 
-  /** Waits for the quorum, and counts its participants; between steps, the last one's. */
+  /** Waits for the quorum, and counts its participants. Without one, the last quorum's, or 0. */
   public int participants() {
-    throw new UnsupportedOperationException();
+    Roles roles = roles();
+    return roles == null ? 0 : roles.size();
   }
 
   /** As {@link #participants}, with the members that heal. */
   public int members() {
-    throw new UnsupportedOperationException();
+    Roles roles = roles();
+    return roles == null ? 0 : roles.members();
   }
 
-  /** Waits for the quorum, and returns whether this member's data counts in this step. */
+  /** Returns whether this member is one of the {@link #participants}. */
   public boolean isParticipating() {
-    throw new UnsupportedOperationException();
+    Roles roles = roles();
+    return roles != null && roles.rank() >= 0;
   }
 
-  /** Leaves the job. */
+  /** Waits for the open step's quorum, and returns its roles, or else the last quorum's. */
+  @Nullable Roles roles() {
+    Step open = step;
+    Roles roles = null;
+    if (open != null) {
+      if (!open.meeting().isHealingHere()) {
+        open.meeting().await();
+      }
+      roles = open.meeting().roles();
+    }
+    return roles != null ? roles : lastRoles;
+  }
+
+  /** Returns the open step, or throws. */
+  Step step(Object operation) {
+    Step open = step;
+    if (open == null || !open.isOpen()) {
+      throw Calls.outside(operation);
+    }
+    return open;
+  }
+
+  /** Leaves the job, and fails a step that is open. Any thread may call this, more than once. */
   @Override
-  public void close() {}
+  public void close() {
+    Step open;
+    synchronized (failures) {
+      if (closed) {
+        return;
+      }
+      closed = true;
+      open = step;
+    }
+    if (open != null) {
+      open.abandon("the manager was closed");
+    }
+    referee.close();
+    crews.close();
+    healing.discard();
+    team.freeAll();
+  }
 
   /** Collects how to start. Not thread-safe. */
   public static final class Builder {
+    private final Map<String, String> settings = new LinkedHashMap<>();
+    private @Nullable StateSaver saver;
+    private @Nullable StateLoader loader;
+    private @Nullable String name;
+    private Path spoolDirectory = Path.of(System.getProperty("java.io.tmpdir"));
+    private int minReplicas = 1;
+    private int expectedMembers;
+    private int maxFailures = 20;
+    private long startingStep;
+
     private Builder() {}
 
     /** Gives the callbacks that healing uses. They are required. */
     public Builder state(StateSaver save, StateLoader load) {
+      saver = given(save, "state: the save callback");
+      loader = given(load, "state: the load callback");
       return this;
     }
 
-    /** Sets the fewest participants with which a step commits; 1 unless given. */
+    /** Sets the fewest participants with which a step commits, if above the lighthouse's. */
     public Builder minReplicas(int count) {
+      Given.atLeast(1, count, "minReplicas: the count");
+      minReplicas = count;
+      return this;
+    }
+
+    /** Sets how many members the first quorum waits for, in place of the launcher's count. */
+    public Builder expectedMembers(int count) {
+      Given.atLeast(1, count, "expectedMembers: the count");
+      expectedMembers = count;
       return this;
     }
 
     /** Gives the step of a checkpoint that the program has loaded itself. */
     public Builder startingStep(long step) {
+      Given.atLeast(0, step, "startingStep: the step");
+      startingStep = step;
       return this;
     }
 
-    /** Sets at which failed step in a row {@link Manager#shouldCommit} throws. */
+    /** Sets at which failed step in a row {@link Manager#shouldCommit} throws; by default, 20. */
     public Builder maxConsecutiveFailures(int count) {
+      Given.atLeast(1, count, "maxConsecutiveFailures: the count");
+      maxFailures = count;
       return this;
     }
 
-    /** Sets how long a wait for a quorum, a call or a decision may last. */
+    /** Sets {@code UCC_TIMEOUT}: how long to wait for a quorum, a call, healing or a decision. */
     public Builder timeout(Duration timeout) {
-      return this;
+      long nanos = TimeUnit.NANOSECONDS.convert(Given.positive(timeout, "timeout: the time"));
+      long millis = Math.ceilDiv(nanos, 1_000_000);
+      return set("UCC_TIMEOUT", nanos > Long.MAX_VALUE / 2 ? "never" : millis + "ms");
     }
 
-    /** Gives the lighthouse's {@code host:port} and secret, in place of the launcher's. */
+    /** Sets {@code UCC_LIGHTHOUSE}, which is {@code host:port}, and {@code UCC_SECRET}. */
     public Builder lighthouse(String address, String secret) {
+      if (given(address, "lighthouse: the address").isBlank()) {
+        throw new IllegalArgumentException("lighthouse: the address is blank; give host:port");
+      }
+      return set("UCC_LIGHTHOUSE", address)
+          .set("UCC_SECRET", given(secret, "lighthouse: the secret"));
+    }
+
+    /** Names this member, in place of the launcher's rank. A restarted one should keep its name. */
+    public Builder name(String name) {
+      if (given(name, "name: the name").isBlank()) {
+        throw new IllegalArgumentException("name: the name is blank");
+      }
+      this.name = name;
       return this;
     }
 
-    /** Names this member, in place of the launcher's rank. */
-    public Builder name(String name) {
+    /** Sets where a received state waits until it is whole, in place of {@code java.io.tmpdir}. */
+    public Builder spoolDirectory(Path directory) {
+      if (!Files.isDirectory(given(directory, "spoolDirectory: the path"))) {
+        throw new IllegalArgumentException("spoolDirectory: " + directory + " is no directory");
+      }
+      spoolDirectory = directory;
       return this;
     }
 
     /** Gives a setting, as {@link dev.ucc.Ucc.Builder#set} does. */
     public Builder set(String name, String value) {
+      settings.put(given(name, "set: the name"), given(value, "set: the value"));
       return this;
     }
 
-    /** Checks the settings, and makes the manager. */
+    /**
+     * Joins the lighthouse. With no lighthouse and no launcher, the member runs alone.
+     *
+     * @throws ConfigException if a setting is bad, or only some of a launcher's are set
+     * @throws UccException if the lighthouse is not reached in time, or refuses the member
+     */
     public Manager build() {
-      return new Manager();
+      if (saver == null || loader == null) {
+        throw new IllegalArgumentException("build: healing needs callbacks; call state(save, load)");
+      }
+      Launch launch = new Launch(settings);
+      int needed = Math.max(minReplicas, expectedMembers);
+      if (launch.isAlone() && needed > 1) {
+        throw new ConfigException(
+            "build: " + needed + " members need a lighthouse; set UCC_LIGHTHOUSE, or use uccrun");
+      }
+      Crews crews = new Crews(new LinkedHashMap<>(settings));
+      Referee referee =
+          launch.isAlone()
+              ? new SoleReferee(startingStep)
+              : launch.connect(name, expectedMembers, minReplicas, startingStep, crews);
+      return new Manager(this, referee, crews, new Healing(saver, loader, spoolDirectory, referee));
     }
   }
 }

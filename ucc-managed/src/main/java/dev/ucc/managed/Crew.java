@@ -1,0 +1,143 @@
+package dev.ucc.managed;
+
+import dev.ucc.Context;
+import dev.ucc.Team;
+import dev.ucc.UccException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The context of one quorum id. It is built, aborted and closed in the background, so only making
+ * a team may block. Thread-safe.
+ */
+final class Crew {
+  private final long id;
+  private final Executor background;
+  private final CompletableFuture<Team> world = new CompletableFuture<>();
+  private final List<Team> teams = new CopyOnWriteArrayList<>();
+  private @Nullable Thread builder;
+  private @Nullable Context context;
+  private @Nullable String broken;
+  private volatile @Nullable Team self;
+  private int steps;
+
+  Crew(long id, Executor background) {
+    this.id = id;
+    this.background = background;
+  }
+
+  long id() {
+    return id;
+  }
+
+  /** Returns the team of all members, which fails as soon as the crew is aborted. */
+  CompletableFuture<Team> world() {
+    return world;
+  }
+
+  void start(Supplier<Context> join) {
+    background.execute(() -> build(join));
+  }
+
+  private void build(Supplier<Context> join) {
+    synchronized (this) {
+      if (broken != null) {
+        return;
+      }
+      builder = Thread.currentThread();
+    }
+    Context made = null;
+    try {
+      made = join.get();
+    } catch (RuntimeException | Error e) {
+      world.completeExceptionally(e);
+    }
+    synchronized (this) {
+      builder = null;
+      if (made == null) {
+        return;
+      }
+      context = made;
+      teams.add(made.world());
+      if (broken != null) {
+        windDown(broken);
+        return;
+      }
+    }
+    world.complete(made.world());
+  }
+
+  /** Returns a team of some members, which is aborted with the rest. */
+  Team subteam(Team all, int... ranks) {
+    Team team = all.subteam(ranks);
+    teams.add(team);
+    String reason = reason();
+    if (reason != null) {
+      team.abort(reason);
+    }
+    return team;
+  }
+
+  /** Returns the team of this member alone. */
+  Team self(Team all) {
+    Team team = self;
+    if (team == null) {
+      team = subteam(all, all.rank());
+      self = team;
+    }
+    return team;
+  }
+
+  private synchronized @Nullable String reason() {
+    return broken;
+  }
+
+  /** Keeps the context open for a step. */
+  synchronized void hold() {
+    steps++;
+  }
+
+  /** Says that a step has ended, with all its calls. */
+  synchronized void release() {
+    if (--steps == 0 && broken != null) {
+      windDown(broken);
+    }
+  }
+
+  /** Ends the set-up or fails all calls, and closes the context once no step holds it. */
+  void abort(String reason) {
+    synchronized (this) {
+      if (broken != null) {
+        return;
+      }
+      broken = reason;
+      if (builder != null) {
+        builder.interrupt();
+      }
+      windDown(reason);
+    }
+    world.completeExceptionally(new UccException("the quorum is over: " + reason));
+  }
+
+  private void windDown(String reason) {
+    Context open = context;
+    if (open == null) {
+      return;
+    }
+    boolean unused = steps == 0;
+    context = unused ? null : open;
+    background.execute(
+        () -> {
+          for (Team team : teams) {
+            team.abort(reason);
+          }
+          if (unused) {
+            open.close();
+          }
+        });
+  }
+}

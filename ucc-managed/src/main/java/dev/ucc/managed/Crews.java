@@ -1,0 +1,110 @@
+package dev.ucc.managed;
+
+import dev.ucc.Context;
+import dev.ucc.Ucc;
+import dev.ucc.UccException;
+import dev.ucc.managed.quorum.Quorum;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.SequencedMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each quorum id a fresh {@link Crew}, and ends the one before. Thread-safe. */
+final class Crews {
+  /** News of a break may come before its quorum does, so the last few are remembered. */
+  private static final int REMEMBERED_BREAKS = 8;
+
+  private static final Duration CLOSING = Duration.ofSeconds(10);
+
+  private final Map<String, String> settings;
+  private final SequencedMap<Long, String> breaks = new LinkedHashMap<>();
+  private final Phaser running = new Phaser(1);
+  private final Executor background = this::startThread;
+  private @Nullable Crew current;
+  private boolean closed;
+
+  Crews(Map<String, String> settings) {
+    this.settings = settings;
+  }
+
+  /** Returns a quorum's crew, which the caller must release. */
+  synchronized Crew hold(Quorum quorum, Referee referee) {
+    if (closed) {
+      throw new UccException("the manager was closed");
+    }
+    Crew crew = current;
+    if (crew == null || crew.id() != quorum.id()) {
+      if (crew != null) {
+        crew.abort("a new quorum has formed");
+      }
+      crew = new Crew(quorum.id(), background);
+      current = crew;
+      String reason = breaks.get(quorum.id());
+      if (reason == null) {
+        crew.start(() -> join(quorum, referee));
+      } else {
+        crew.abort(reason);
+      }
+    }
+    crew.hold();
+    return crew;
+  }
+
+  private Context join(Quorum quorum, Referee referee) {
+    Ucc.Builder builder = Ucc.builder();
+    settings.forEach(builder::set);
+    return builder
+        .join(
+            quorum.index(),
+            quorum.members().size(),
+            own -> Futures.get(referee.allgather(quorum.id(), own), "the other members"))
+        .build();
+  }
+
+  synchronized void broken(long quorumId, String reason) {
+    breaks.put(quorumId, reason);
+    if (breaks.size() > REMEMBERED_BREAKS) {
+      breaks.pollFirstEntry();
+    }
+    if (current != null && current.id() == quorumId) {
+      current.abort(reason);
+    }
+  }
+
+  private void startThread(Runnable task) {
+    running.register();
+    Thread.ofPlatform()
+        .name("ucc-manager")
+        .daemon()
+        .start(
+            () -> {
+              try {
+                task.run();
+              } finally {
+                running.arriveAndDeregister();
+              }
+            });
+  }
+
+  /** Ends the last crew, and waits a bounded time for all contexts to close. Call it once. */
+  void close() {
+    synchronized (this) {
+      closed = true;
+      if (current != null) {
+        current.abort("the manager was closed");
+      }
+    }
+    try {
+      running.awaitAdvanceInterruptibly(running.arrive(), CLOSING.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (TimeoutException e) {
+      // They go on closing on daemon threads, and have no user's buffer.
+    }
+  }
+}

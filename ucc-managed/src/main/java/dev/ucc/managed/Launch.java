@@ -1,0 +1,90 @@
+package dev.ucc.managed;
+
+import dev.ucc.ConfigException;
+import dev.ucc.UccException;
+import dev.ucc.config.Configuration;
+import dev.ucc.config.CoreSettings;
+import dev.ucc.core.Startup;
+import dev.ucc.managed.quorum.QuorumClient;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** What the settings, a launcher's among them, say about the job that a member joins. */
+final class Launch {
+  private final Configuration settings;
+  private final String lighthouse;
+  private final int rank;
+  private final int size;
+
+  /** Reads all sources of settings, and throws a {@link ConfigException} for a bad one. */
+  Launch(Map<String, String> inCode) {
+    settings = Startup.catalog(inCode, List.of()).configuration();
+    lighthouse = settings.get(CoreSettings.LIGHTHOUSE);
+    String rankText = settings.get(CoreSettings.RANK);
+    String sizeText = settings.get(CoreSettings.WORLD_SIZE);
+    if (rankText.isEmpty() != sizeText.isEmpty()) {
+      throw new ConfigException(
+          "only one of UCC_RANK and UCC_WORLD_SIZE is set; set both, as uccrun does, or neither");
+    }
+    size = sizeText.isEmpty() ? 0 : number("UCC_WORLD_SIZE", sizeText, 1, (1 << 24) - 1);
+    rank = rankText.isEmpty() ? -1 : number("UCC_RANK", rankText, 0, size - 1);
+    boolean launched = size > 1 || (size == 0 && !settings.get(CoreSettings.RENDEZVOUS).isEmpty());
+    if (isAlone() && launched) {
+      throw new ConfigException(
+          "UCC_LIGHTHOUSE is not set, though other variables of a launched job are;"
+              + " set it to a lighthouse's host:port, or start the job with uccrun");
+    } else if (!isAlone() && settings.get(CoreSettings.SECRET).isEmpty()) {
+      throw new ConfigException(
+          "UCC_SECRET is not set, though UCC_LIGHTHOUSE is; set it to the lighthouse's secret");
+    }
+  }
+
+  boolean isAlone() {
+    return lighthouse.isEmpty();
+  }
+
+  /** Joins the lighthouse. With no name and no count, the launcher's rank and size serve. */
+  Referee connect(@Nullable String name, int expectedMembers, int minReplicas, long step, Crews crews) {
+    String own = rank >= 0 ? "rank " + rank : "member " + UUID.randomUUID();
+    int expected = expectedMembers > 0 ? expectedMembers : size;
+    var options =
+        new QuorumClient.Options(
+            List.of(address()),
+            settings.get(CoreSettings.SECRET),
+            name != null ? name : own,
+            step,
+            expected > 0 || minReplicas > 1 ? Math.max(expected, minReplicas) : 0,
+            settings.get(CoreSettings.TIMEOUT));
+    try {
+      return new RemoteReferee(QuorumClient.connect(options, crews::broken));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new UccException("build: interrupted while joining the lighthouse " + lighthouse, e);
+    }
+  }
+
+  private InetSocketAddress address() {
+    int colon = lighthouse.lastIndexOf(':');
+    if (colon < 1) {
+      throw new ConfigException("UCC_LIGHTHOUSE is \"" + lighthouse + "\"; it must be host:port");
+    }
+    int port = number("The port in UCC_LIGHTHOUSE", lighthouse.substring(colon + 1), 1, 65535);
+    return new InetSocketAddress(lighthouse.substring(0, colon), port);
+  }
+
+  private static int number(String name, String text, int min, int max) {
+    try {
+      int value = Integer.parseInt(text);
+      if (value >= min && value <= max) {
+        return value;
+      }
+    } catch (NumberFormatException e) {
+      // The message below covers this too.
+    }
+    throw new ConfigException(
+        name + " is \"" + text + "\"; it must be a whole number from " + min + " to " + max);
+  }
+}

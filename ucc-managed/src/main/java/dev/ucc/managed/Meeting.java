@@ -1,0 +1,204 @@
+package dev.ucc.managed;
+
+import dev.ucc.Collective;
+import dev.ucc.Team;
+import dev.ucc.UccException;
+import dev.ucc.managed.quorum.Decision;
+import dev.ucc.managed.quorum.Quorum;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A step's dealings with the other members: its quorum, its healing, its first error and its vote.
+ * The first thread that needs the quorum does the healing, and others wait for it. Thread-safe.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // Whoever waits for the quorum sees its failure.
+final class Meeting {
+  private record Met(Roles roles, Crew crew) {}
+
+  private final Referee referee;
+  private final Healing healing;
+  private final @Nullable Duration timeout;
+  private final CompletableFuture<Met> met;
+  private final CompletableFuture<Throwable> error = new CompletableFuture<>();
+  private final ReentrantLock preparing = new ReentrantLock();
+  private final AtomicBoolean left = new AtomicBoolean();
+
+  /** Whether the member waits before it computes, so that it can load a state at once. */
+  private final boolean waitsFirst;
+
+  private volatile @Nullable Seat seat;
+
+  /** Asks for the quorum. The timeout is the participants' team's, if the user has set one. */
+  Meeting(Referee referee, Crews crews, Healing healing, @Nullable Duration timeout) {
+    this.referee = referee;
+    this.healing = healing;
+    this.timeout = timeout;
+    waitsFirst = !healing.isUpToDate();
+    met = referee.ask().thenApply(q -> new Met(new Roles(q), crews.hold(q, referee)));
+  }
+
+  boolean waitsFirst() {
+    return waitsFirst;
+  }
+
+  @Nullable Throwable error() {
+    return error.getNow(null);
+  }
+
+  /** Keeps the first error, and ends the step on all members as soon as there is a quorum. */
+  void fail(Throwable thrown) {
+    if (error.complete(thrown)) {
+      met.thenAccept(this::veto);
+    }
+  }
+
+  private void veto(Met known) {
+    if (!left.get()) {
+      String reason = Failures.describe(error.join());
+      referee.veto(reason);
+      known.crew().abort(reason);
+    }
+  }
+
+  /** Returns the roles, if the quorum has formed. */
+  @Nullable Roles roles() {
+    return met.isDone() && !met.isCompletedExceptionally() ? met.join().roles() : null;
+  }
+
+  /** Waits for the quorum, even after an error, and heals. */
+  void await() {
+    if (seat() == null) {
+      try {
+        Futures.get(met, "the quorum");
+      } catch (UccException e) {
+        fail(e);
+      }
+    }
+  }
+
+  boolean isHealingHere() {
+    return preparing.isHeldByCurrentThread();
+  }
+
+  /** Waits for the quorum and heals. Returns null, at once, if the step has failed before that. */
+  @Nullable Seat seat() {
+    if (seat != null || error.isDone()) {
+      return seat;
+    } else if (isHealingHere()) {
+      throw new IllegalStateException("a save or load callback cannot wait for the quorum");
+    }
+    preparing.lock();
+    try {
+      if (seat == null && !error.isDone()) {
+        if (!met.isDone()) {
+          Futures.get(CompletableFuture.anyOf(met, error), "the quorum");
+        }
+        if (!error.isDone()) {
+          seat = prepare(Futures.join(met));
+        }
+      }
+    } catch (UccException e) {
+      fail(e);
+    } finally {
+      preparing.unlock();
+    }
+    return seat;
+  }
+
+  private Seat prepare(Met known) {
+    Crew crew = known.crew();
+    Team world = Futures.get(crew.world(), "the quorum's team");
+    if (known.roles().movesState()) {
+      Team all = crew.subteam(world, IntStream.range(0, world.size()).toArray());
+      heal(known.roles().quorum(), all);
+    }
+    Seat made = new Seat(crew, world, known.roles());
+    if (timeout != null) {
+      made.setTimeout(timeout);
+    }
+    return made;
+  }
+
+  private void heal(Quorum quorum, Team all) {
+    healing.exchange(quorum, all);
+    if (waitsFirst) {
+      healing.load();
+    }
+    // Else a member that finds too few participants could end the step before any state arrives.
+    all.barrier();
+    if (quorum.initial() && quorum.healing() && !waitsFirst) {
+      throw new UccException("the job has started again, after this member began the step");
+    }
+  }
+
+  /** Throws for the bad arguments of a collective that does not run, as far as they can be told. */
+  void checkSkipped(Collective collective) {
+    Seat known = seat;
+    try {
+      if (known != null && !left.get()) {
+        known.check(collective);
+      }
+    } catch (UccException e) {
+      fail(e);
+    }
+  }
+
+  /**
+   * Loads a state that has waited for the step's end, and votes.
+   *
+   * @throws UccException if the decision cannot be learnt
+   */
+  Decision decide(int minReplicas) {
+    Roles roles = roles();
+    try {
+      preparing.lock();
+      try {
+        healing.load();
+      } catch (UccException e) {
+        fail(e);
+      } finally {
+        preparing.unlock();
+      }
+      Decision decision = vote(roles, minReplicas);
+      if (roles != null) {
+        healing.ended(roles.quorum(), decision.committed());
+      }
+      return decision;
+    } finally {
+      leave();
+    }
+  }
+
+  private Decision vote(@Nullable Roles roles, int minReplicas) {
+    if (roles != null && !error.isDone()) {
+      int needed = Math.max(minReplicas, roles.quorum().minReplicas());
+      if (roles.size() < needed) {
+        fail(
+            new UccException(
+                "too few participants: " + roles.size() + ", where minReplicas is " + needed));
+      } else {
+        Decision decision = Futures.join(referee.vote());
+        if (decision.committed()) {
+          return decision;
+        }
+        fail(new UccException(decision.reason()));
+      }
+    }
+    if (roles != null) {
+      veto(met.join()); // The thread that has failed the step may not have come that far.
+    }
+    return new Decision(false, Failures.describe(error.join()));
+  }
+
+  /** Lets go of the quorum's context. */
+  void leave() {
+    if (left.compareAndSet(false, true)) {
+      met.thenAccept(known -> known.crew().release());
+    }
+  }
+}

@@ -1,0 +1,123 @@
+package dev.ucc.managed;
+
+import dev.ucc.Buffer;
+import dev.ucc.Collective;
+import dev.ucc.DeviceStream;
+import dev.ucc.Request;
+import dev.ucc.UccException;
+import dev.ucc.managed.quorum.Decision;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One attempt at a step, and the rule for every call in it: wait for the quorum, record a failure
+ * in place of throwing it, and after one do nothing. Thread-safe, but for {@link #finish}.
+ */
+final class Step {
+  private final Meeting meeting;
+  private final Calls calls = new Calls();
+
+  Step(Meeting meeting) {
+    this.meeting = meeting;
+  }
+
+  Meeting meeting() {
+    return meeting;
+  }
+
+  boolean isOpen() {
+    return calls.isOpen();
+  }
+
+  void whileOpen(Object operation, Runnable action) {
+    calls.whileOpen(operation, action);
+  }
+
+  boolean hasFailed() {
+    return meeting.error() != null;
+  }
+
+  void fail(Throwable error) {
+    meeting.fail(error);
+  }
+
+  /** Makes a call, and returns its result, or null if it has failed or was skipped. */
+  <T> @Nullable T call(Object operation, Function<Seat, @Nullable T> action) {
+    calls.enter(operation);
+    try {
+      Seat seat = meeting.seat();
+      return seat == null || hasFailed() ? null : action.apply(seat);
+    } catch (UccException e) {
+      fail(e);
+      return null;
+    } finally {
+      calls.leave();
+    }
+  }
+
+  /** As {@link #call}, and returns whether it went well. */
+  boolean run(Object operation, Consumer<Seat> action) {
+    Boolean done =
+        call(
+            operation,
+            seat -> {
+              action.accept(seat);
+              return true;
+            });
+    return done != null;
+  }
+
+  /** Starts a call, which gives null if this member has no part in it. */
+  Chain post(
+      Object operation, @Nullable Collective collective, Function<Seat, @Nullable Request> start) {
+    Chain chain =
+        call(operation, seat -> calls.add(new Chain(this, start.apply(seat), collective)));
+    return chain != null ? chain : Chain.failed(this);
+  }
+
+  /** Runs a collective on this thread, which may own the buffers, or posts it. */
+  ManagedWork<Buffer> collective(Collective collective, boolean blocking) {
+    Chain chain;
+    if (!blocking) {
+      chain = post(collective.kind(), collective, seat -> seat.post(collective));
+    } else if (run(collective.kind(), seat -> seat.run(collective))) {
+      chain = new Chain(this, null, collective);
+    } else {
+      chain = Chain.failed(this);
+    }
+    if (chain.hasCallFailed()) {
+      meeting.checkSkipped(collective);
+    }
+    return LazyWork.of(chain, collective.destination());
+  }
+
+  void fence(Collective collective, DeviceStream posting, DeviceStream waiting) {
+    if (isOpen()) {
+      post("makeWait", null, seat -> seat.fence(collective, posting, waiting));
+    }
+  }
+
+  /** Throws if the current thread is in a callback, for which the step's end would wait. */
+  void checkCanFinish() {
+    if (calls.isInCallback() || meeting.isHealingHere()) {
+      throw new IllegalStateException("shouldCommit: a callback cannot end its own step");
+    }
+  }
+
+  /** Settles all work, and has the members decide. */
+  Decision finish(int minReplicas) {
+    meeting.await();
+    calls.settle();
+    return meeting.decide(minReplicas);
+  }
+
+  /** Fails the step, and returns once no call has a user's buffer. */
+  void abandon(String reason) {
+    fail(new UccException(reason));
+    if (!calls.isInCallback() && !meeting.isHealingHere()) {
+      calls.settle();
+    }
+    meeting.leave();
+  }
+}
