@@ -1,5 +1,6 @@
 package dev.ucc.tl.tcp;
 
+import java.util.concurrent.TimeUnit;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -218,7 +219,8 @@ class LinkTest extends Fixture {
     var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     long leastBytes = Long.MAX_VALUE;
     // The JDK's own code needs compiling before it stops allocating, which takes a varying time.
-    for (int batch = 0; batch < 400 && leastBytes > 0; batch++) {
+    long start = System.nanoTime();
+    while (leastBytes > 0 && System.nanoTime() - start < TimeUnit.MINUTES.toNanos(1)) {
       long before = threads.getCurrentThreadAllocatedBytes();
       for (int i = 0; i < 500; i++) {
         MemorySegment body = bodies[i % 2];

@@ -1,5 +1,6 @@
 package dev.ucc.tests.api;
 
+import dev.ucc.ReduceOp;
 import static dev.ucc.ReduceOp.SUM;
 import static dev.ucc.tests.api.Jobs.LARGE;
 import static dev.ucc.tests.api.Jobs.assertHas;
@@ -125,6 +126,22 @@ class SelectionTest {
                     "tcp: its score for this call is 0 (see UCC_TL_TCP_TUNE)");
               }
               assertHas(serving(team, sumOf(1)), "/tcp/");
+            });
+  }
+
+  @Test
+  void anUnservedCallTakesNoNumberHoweverItIsMade() {
+    on("shm")
+        .set("UCC_TL_SHM_TUNE", "alltoall:0")
+        .runLocal(
+            3,
+            team -> {
+              Collective call = Collective.alltoall(ints(3), ints(3));
+              List<Executable> ways =
+                  List.of(
+                      () -> team.run(call), () -> team.post(call).await(), () -> team.prepare(call));
+              assertThrows(UccException.class, ways.get(team.rank()));
+              assertEquals(3, team.allreduce(1, ReduceOp.SUM));
             });
   }
 

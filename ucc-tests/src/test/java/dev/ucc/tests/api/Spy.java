@@ -1,7 +1,9 @@
 package dev.ucc.tests.api;
 
+import dev.ucc.kit.ForwardingContext;
+import dev.ucc.kit.ForwardingTransport;
 import dev.ucc.spi.Link;
-import dev.ucc.spi.Setting;
+import dev.ucc.spi.TlAlgorithm;
 import dev.ucc.spi.TlContext;
 import dev.ucc.spi.TlEnvironment;
 import dev.ucc.spi.TlTeam;
@@ -14,7 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Offers another transport's links under its name, and notes what the core asks of it. */
-final class Spy implements Transport {
+final class Spy extends ForwardingTransport {
   /** The rank and the peer of each link. */
   final Set<List<Integer>> links = ConcurrentHashMap.newKeySet();
 
@@ -23,7 +25,6 @@ final class Spy implements Transport {
 
   final List<Integer> closes = new CopyOnWriteArrayList<>();
 
-  private final Transport real;
   private final int failingRank;
 
   Spy(Transport real) {
@@ -32,40 +33,19 @@ final class Spy implements Transport {
 
   /** Takes the rank on which a team's lazy init fails. */
   Spy(Transport real, int failingRank) {
-    this.real = real;
+    super(real);
     this.failingRank = failingRank;
   }
 
   @Override
-  public String name() {
-    return real.name();
-  }
-
-  @Override
-  public int spiVersion() {
-    return SPI_VERSION;
-  }
-
-  @Override
-  public int defaultScore() {
-    return real.defaultScore();
-  }
-
-  @Override
-  public boolean crossesHosts() {
-    return real.crossesHosts();
-  }
-
-  @Override
-  public List<Setting<?>> settings() {
-    return real.settings();
+  public List<TlAlgorithm> algorithms() {
+    return List.of();
   }
 
   @Override
   public TlContext createContext(TlEnvironment environment) {
-    TlContext context = real.createContext(environment);
     int rank = environment.rank();
-    return new TlContext() {
+    return new ForwardingContext(super.createContext(environment)) {
       @Override
       public TlTeam createTeam(TlTeamEnvironment team) {
         return new SpyTeam(rank);
@@ -74,17 +54,7 @@ final class Spy implements Transport {
       @Override
       public Link connect(int peer) throws IOException {
         links.add(List.of(rank, peer));
-        return context.connect(peer);
-      }
-
-      @Override
-      public int progress() {
-        return context.progress();
-      }
-
-      @Override
-      public void close() {
-        context.close();
+        return super.connect(peer);
       }
     };
   }

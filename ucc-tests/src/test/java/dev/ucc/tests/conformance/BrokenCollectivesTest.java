@@ -1,5 +1,8 @@
 package dev.ucc.tests.conformance;
 
+import java.lang.foreign.MemorySegment;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
@@ -205,6 +208,50 @@ class BrokenCollectivesTest {
           }
         };
     assertBreaksOnly(11, Tampered.after(Tampered.allreduce(DataType.INT8, ReduceOp.AVG), wrap));
+  }
+
+  @Test
+  void takingSentDataAlongOnClosingBreaksRule18() {
+    Transport grasping =
+        new Tampered(_ -> true) {
+          private volatile boolean rootClosed;
+
+          @Override
+          void closed(int rank) {
+            rootClosed = true;
+          }
+
+          @Override
+          int progress(Turn turn) throws IOException {
+            if (turn.rank() == 0 || !turn.call().kind().equals(CollectiveKind.BROADCAST)) {
+              return super.progress(turn);
+            }
+            // A reader that is slower than the root, and then finds its memory gone.
+            return rootClosed ? TlTask.DONE : TlTask.IDLE;
+          }
+        };
+    assertFails(
+        "the data of rank 0 is wrong", Small.of(grasping, "tcp")::rule18_sentDataOutlivesItsSender);
+  }
+
+  @Test
+  void writingAfterAnAbortBreaksRule24() {
+    Map<Integer, MemorySegment> abandoned = new ConcurrentHashMap<>();
+    Transport lingering =
+        new Tampered(_ -> true) {
+          @Override
+          void abandon(Turn turn) {
+            abandoned.put(turn.rank(), turn.result());
+            super.abandon(turn);
+          }
+
+          @Override
+          void start(Turn turn) {
+            abandoned.getOrDefault(turn.rank(), MemorySegment.NULL).fill((byte) 0);
+            super.start(turn);
+          }
+        };
+    assertFails("changed after its call had failed", Small.of(lingering)::rule24_abortEndsCalls);
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.ucc.tests.conformance;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.BeforeAll;
 import static dev.ucc.tests.conformance.BrokenCollectivesTest.assertFails;
 
 import dev.ucc.kit.ForwardingContext;
@@ -63,6 +65,12 @@ class BrokenLinksTest {
     }
   }
 
+  /** An impatient kit has no time for loading classes. */
+  @BeforeAll
+  static void warmUp() {
+    Small.of(Small.real("tcp")).rule21_closedPeerIsNamed();
+  }
+
   @Test
   void aBadDefaultBreaksRule12() {
     Transport careless =
@@ -101,6 +109,26 @@ class BrokenLinksTest {
   }
 
   @Test
+  void writingFirstToAConnectionThatIsDiscardedBreaksRule15() {
+    UnaryOperator<Link> crossed =
+        real ->
+            new ForwardingLink(real) {
+              private boolean lostOne;
+
+              @Override
+              public int write(MemorySegment header, MemorySegment body, long offset, int length)
+                  throws IOException {
+                if (lostOne || length == 0) {
+                  return super.write(header, body, offset, length);
+                }
+                lostOne = true;
+                return (int) header.byteSize() + length;
+              }
+            };
+    assertFails("sender and number", Small.of(withLink(crossed))::rule15_bothEndsMayDial);
+  }
+
+  @Test
   void takingEverythingBreaksRule16() {
     UnaryOperator<Link> bottomless =
         real ->
@@ -126,6 +154,48 @@ class BrokenLinksTest {
               }
             };
     assertFails("blocks", Small.impatient(withContext(deaf))::rule17_sleepEnds);
+  }
+
+  @Test
+  void closingWhatAllJobsShareBreaksRule19() {
+    AtomicInteger closings = new AtomicInteger();
+    UnaryOperator<TlContext> selfish =
+        real ->
+            new ForwardingContext(real) {
+              @Override
+              public Link connect(int peer) throws IOException {
+                return brokenByAClosing(super.connect(peer), closings);
+              }
+
+              @Override
+              public void close() {
+                closings.incrementAndGet();
+                super.close();
+              }
+            };
+    assertFails("the shared loop is closed", Small.of(withContext(selfish))::rule19_closingIsSafe);
+  }
+
+  private static Link brokenByAClosing(Link real, AtomicInteger closings) {
+    int before = closings.get();
+    return new ForwardingLink(real) {
+      @Override
+      public int write(MemorySegment header, MemorySegment body, long offset, int length)
+          throws IOException {
+        if (closings.get() != before) {
+          throw new IOException("the shared loop is closed");
+        }
+        return super.write(header, body, offset, length);
+      }
+
+      @Override
+      public int read(MemorySegment into, long offset, int length) throws IOException {
+        if (closings.get() != before) {
+          throw new IOException("the shared loop is closed");
+        }
+        return super.read(into, offset, length);
+      }
+    };
   }
 
   @Test

@@ -66,6 +66,13 @@ class Tampered extends ForwardingTransport {
     return turn.real().progress();
   }
 
+  void abandon(Turn turn) {
+    turn.real().abandon();
+  }
+
+  /** Notes that a rank's context has closed. */
+  void closed(int rank) {}
+
   boolean init(TlTeam real) throws IOException {
     return real.init();
   }
@@ -91,6 +98,12 @@ class Tampered extends ForwardingTransport {
       @Override
       public TlTeam createTeam(TlTeamEnvironment team) {
         return new TamperedTeam(super.createTeam(team), team.rank(), environment.jobId());
+      }
+
+      @Override
+      public void close() {
+        super.close();
+        closed(environment.rank());
       }
     };
   }
@@ -135,7 +148,7 @@ class Tampered extends ForwardingTransport {
 
         @Override
         public void abandon() {
-          task.abandon();
+          Tampered.this.abandon(turn);
         }
       };
     }

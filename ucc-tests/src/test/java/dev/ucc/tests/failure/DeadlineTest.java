@@ -1,5 +1,11 @@
 package dev.ucc.tests.failure;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import java.util.function.Supplier;
+import dev.ucc.Request;
+import dev.ucc.Collective;
 import static dev.ucc.tests.failure.Checks.assertBlames;
 import static dev.ucc.tests.failure.Checks.assertSays;
 import static dev.ucc.tests.failure.Checks.onRanks;
@@ -33,6 +39,7 @@ import org.junit.jupiter.api.TestFactory;
 
 /** Ranks that are alive but late. */
 class DeadlineTest {
+  @TempDir Path folder;
   @AutoClose private final Warnings warnings = new Warnings();
 
   @TestFactory
@@ -41,7 +48,7 @@ class DeadlineTest {
         .addForEachLayout("monitoredBarrier as the first call", layout -> monitored(layout, 0))
         .addForEachLayout("monitoredBarrier as a later call", layout -> monitored(layout, 1))
         .addForEachLayout("a long wait is logged once", this::longWaitIsLogged)
-        .add("UCC_TIMEOUT bounds a call", DeadlineTest::settingBoundsACall)
+        .add("UCC_TIMEOUT bounds a call", this::settingBoundsACall)
         .add("an unreachable store is logged", this::unreachableStoreIsLogged)
         .tests();
   }
@@ -80,27 +87,37 @@ class DeadlineTest {
 
   private void longWaitIsLogged(Layout layout) {
     int count = 7001 + Arrays.asList(Layout.values()).indexOf(layout);
-    String mark = "its last known call is #1, allreduce of " + count;
+    String mark = "its last known call is #2, allreduce of " + count;
+    Supplier<List<String>> logged =
+        () -> warnings.containing(mark).stream().filter(line -> line.startsWith("barrier")).toList();
+    CountDownLatch punctual = new CountDownLatch(2);
     onRanks(
         layout.builder().setByRank("UCC_WARN_AFTER", rank -> rank == 0 ? "300ms" : "never"),
         4,
         world -> {
+          // A link that opens late, or another late rank, would start a second wait.
+          world.barrier();
           world.allreduce(Buffer.of(new int[count]), ReduceOp.SUM);
-          if (world.rank() == 2) {
-            until(() -> !warnings.containing(mark).isEmpty());
+          if (world.rank() == 0) {
+            punctual.await();
+          } else if (world.rank() == 2) {
+            until(() -> !logged.get().isEmpty());
             Thread.sleep(1500); // Time for a second warning, which must not come.
           }
-          world.barrier();
+          Request barrier = world.post(Collective.barrier());
+          punctual.countDown();
+          barrier.await();
         });
-    List<String> lines =
-        warnings.containing(mark).stream().filter(line -> line.startsWith("barrier")).toList();
+    List<String> lines = logged.get();
     assertEquals(1, lines.size(), lines::toString);
-    assertSays(lines.getFirst(), "barrier #2 on world: still waiting after 300 ms", "rank 2 (");
+    assertSays(lines.getFirst(), "barrier #3 on world: still waiting after 300 ms", "rank 2 (");
   }
 
-  private static void settingBoundsACall() {
+  /** In a section the setting spares start-up, which may take any time. */
+  private void settingBoundsACall() throws IOException {
+    Path file = Files.writeString(folder.resolve("ucc.conf"), "[team_size=2]\nUCC_TIMEOUT=4s");
     try (PuppetJob job = new PuppetJob(Collections.nCopies(2, new Puppet()))) {
-      job.join(Layout.SHM, "UCC_TIMEOUT=4s");
+      job.join(Layout.SHM, "UCC_CONFIG_FILE=" + file);
       assertBlames(
           List.of(job.ask(0, "barrier")),
           CollectiveTimeoutException.class,

@@ -1,5 +1,6 @@
 package dev.ucc.tests.failure;
 
+import java.util.concurrent.CyclicBarrier;
 import static dev.ucc.tests.failure.Checks.assertSays;
 import static dev.ucc.tests.failure.Checks.onRanks;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -72,10 +73,12 @@ class LocalFaultTest {
   /** Rank 0 is aborted from another thread, 1 and 2 wait, and 3 calls only afterwards. */
   private static void abort(Layout layout) {
     CountDownLatch failed = new CountDownLatch(3);
+    CyclicBarrier duplicated = new CyclicBarrier(4);
     onRanks(
         layout,
         world -> {
           Team other = world.duplicate();
+          duplicated.await(); // A slow rank's earlier call would have only a moment to end.
           if (world.rank() == 0) {
             CompletableFuture.delayedExecutor(200, TimeUnit.MILLISECONDS)
                 .execute(() -> world.abort("the loss is NaN"));

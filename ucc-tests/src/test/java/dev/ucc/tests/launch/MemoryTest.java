@@ -1,5 +1,6 @@
 package dev.ucc.tests.launch;
 
+import java.util.concurrent.TimeUnit;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -111,15 +112,13 @@ class MemoryTest extends Processes {
     }
   }
 
-  /** Prints each prepared collective that never gets through a batch of runs without allocating. */
+  /** Prints the first prepared collective that never gets through a batch of runs without allocating. */
   public static final class Warm {
-    private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-
-    // The JDK allocates in a downcall until that is optimised, which is late on a rare path.
-    private static final int MOST_BATCHES = 3000;
+    private static final long PATIENCE_NANOS = TimeUnit.MINUTES.toNanos(1);
+    private static final int BATCHES_BETWEEN_RECORDINGS = 500;
     private static final int RUNS = 100;
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws IOException {
       try (Context context = Ucc.init();
           Arena arena = Arena.ofShared()) {
         Team world = context.world();
@@ -127,23 +126,33 @@ class MemoryTest extends Processes {
           Buffer src = Buffer.of(arena.allocate(4L * count), DataType.FLOAT32);
           for (Collective collective : shapes(src, Buffer.of(new float[count]))) {
             long bytes = leastAllocated(world, world.prepare(collective));
-            if (bytes > 0 && world.rank() == 0) {
+            if (bytes > 0) {
               System.out.println(collective + ": " + bytes + " bytes in " + RUNS + " runs");
+              return;
             }
           }
         }
       }
     }
 
-    private static long leastAllocated(Team world, Plan plan) {
+    /** The JDK's code allocates until it is compiled, so this waits for that as long as it may. */
+    private static long leastAllocated(Team world, Plan plan) throws IOException {
+      Runnable runs =
+          () -> {
+            for (int run = 0; run < RUNS; run++) {
+              plan.run();
+            }
+          };
+      long start = System.nanoTime();
       long least = Long.MAX_VALUE;
-      for (int batch = 0; batch < MOST_BATCHES && least > 0; batch++) {
-        long before = THREADS.getCurrentThreadAllocatedBytes();
-        for (int run = 0; run < RUNS; run++) {
-          plan.run();
-        }
-        long bytes = THREADS.getCurrentThreadAllocatedBytes() - before;
+      long waited = 0;
+      for (int batch = 1; least > 0 && waited < PATIENCE_NANOS; batch++) {
+        long bytes =
+            batch % BATCHES_BETWEEN_RECORDINGS == 0
+                ? Allocations.bytesBesidesErrno(runs)
+                : Allocations.bytes(runs);
         least = Math.min(least, world.allreduce(bytes, ReduceOp.MAX));
+        waited = world.allreduce(System.nanoTime() - start, ReduceOp.MAX);
       }
       return least;
     }
@@ -153,6 +162,6 @@ class MemoryTest extends Processes {
   @ValueSource(strings = {"shm", "tcp"})
   void aPreparedBlockingCollectiveAllocatesNothingOnceWarm(String transport) throws Exception {
     assertEquals(
-        List.of(), run(uccrun(2, "-x", "UCC_TLS=" + transport, Warm.class.getName())).cleanOut());
+        List.of(), run(uccrun(2, "-x", "UCC_TLS=" + transport, "-J" + Allocations.JVM_FLAG, Warm.class.getName())).cleanOut());
   }
 }

@@ -9,11 +9,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Finds what the library holds in this process: threads, sockets, event loops and files. */
-final class Holdings {
+public final class Holdings {
   private Holdings() {}
 
   /** Returns them all, which is nothing once every context is closed. */
-  static List<String> ofThisProcess() throws IOException {
+  public static List<String> ofThisProcess() throws IOException {
     List<String> held = new ArrayList<>();
     for (Thread thread : Thread.getAllStackTraces().keySet()) {
       if (thread.getName().startsWith("ucc-")) {
