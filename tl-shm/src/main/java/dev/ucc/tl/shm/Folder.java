@@ -1,5 +1,8 @@
 package dev.ucc.tl.shm;
 
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
@@ -24,10 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Folder {
   private static final int ZEROS_BYTES = 64 * 1024;
-
-  private interface Mapping {
-    MemorySegment map() throws IOException;
-  }
 
   private final Path path;
   private final String stem;
@@ -110,27 +109,28 @@ final class Folder {
   }
 
   /**
-   * An interrupt closes the thread's file channel. The thread may be working for another team, so
-   * that must not cost the job its shared memory.
+   * Maps on a thread that nobody interrupts. An interrupt closes a file channel, and if it comes
+   * during the system call, the JDK loses the mapping and so keeps the file's space for good.
    */
-  private static MemorySegment uninterrupted(Mapping mapping) throws IOException {
+  private static MemorySegment uninterrupted(Callable<MemorySegment> mapping) throws IOException {
+    FutureTask<MemorySegment> task = new FutureTask<>(mapping);
+    Thread thread = Thread.ofPlatform().name("ucc-shm-mapper").daemon().start(task);
     boolean interrupted = false;
-    try {
-      while (true) {
-        interrupted |= Thread.interrupted();
-        try {
-          return mapping.map();
-        } catch (IOException e) {
-          if (!Thread.currentThread().isInterrupted()) {
-            throw e;
-          }
-        }
-      }
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
+    while (thread.isAlive()) {
+      try {
+        thread.join();
+      } catch (InterruptedException e) {
+        interrupted = true;
       }
     }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    if (task.state() == Future.State.SUCCESS) {
+      return task.resultNow();
+    }
+    Throwable failure = task.exceptionNow();
+    throw failure instanceof IOException known ? known : new IOException(failure);
   }
 
   private static FileChannel createPrivate(Path file) throws IOException {
