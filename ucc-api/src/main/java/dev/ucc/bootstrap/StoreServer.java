@@ -1,21 +1,19 @@
 package dev.ucc.bootstrap;
 
-import dev.ucc.spi.ListenPolicy;
-import java.nio.channels.ServerSocketChannel;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.ucc.UccException;
 import dev.ucc.bootstrap.Message.Join;
 import dev.ucc.bootstrap.Message.Leave;
 import dev.ucc.bootstrap.Message.Refused;
+import dev.ucc.spi.ListenPolicy;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;

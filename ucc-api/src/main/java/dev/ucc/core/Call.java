@@ -22,7 +22,6 @@ import dev.ucc.spi.TlCall;
 import dev.ucc.spi.TlLaunch;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One collective on one rank, from its checks to its end. Blocking calls reuse the object. */

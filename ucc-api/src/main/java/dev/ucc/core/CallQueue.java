@@ -1,11 +1,9 @@
 package dev.ucc.core;
 
 import dev.ucc.UccException;
-import dev.ucc.core.call.Purpose;
 import dev.ucc.spi.TlTask;
 import java.io.IOException;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -123,7 +121,9 @@ final class CallQueue {
     return state;
   }
 
-  /** Every member selects alike, so all skip a call that nothing serves and the team stays whole. */
+  /**
+   * Every member selects alike, so all skip a call that nothing serves and the team stays whole.
+   */
   private int skip(Call call, UccException unserved) {
     finish(call, unserved);
     return TlTask.DONE;

@@ -21,7 +21,6 @@ import dev.ucc.core.progress.Engine;
 import dev.ucc.core.progress.Handle;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

@@ -52,7 +52,8 @@ public final class LocalJob<T extends @Nullable Object> {
     Map<String, String> lastSettings = null;
     for (int rank = 0; rank < ranks; rank++) {
       Map<String, String> own = settings.apply(rank);
-      catalogs.add(own.equals(lastSettings) ? catalogs.getLast() : Startup.catalog(own, transports));
+      catalogs.add(
+          own.equals(lastSettings) ? catalogs.getLast() : Startup.catalog(own, transports));
       lastSettings = own;
     }
     try (StoreServer store =

@@ -208,8 +208,7 @@ final class Runners {
   }
 
   private Runner runner(Choice choice, @Nullable Lane lane) {
-    return runner(
-        choice.way(), choice.algorithmName(), choice.algorithm(), lane, choice.staged());
+    return runner(choice.way(), choice.algorithmName(), choice.algorithm(), lane, choice.staged());
   }
 
   private Runner runner(

@@ -52,7 +52,8 @@ public final class Startup {
     return join(
         catalog,
         meeting != null
-            ? OwnRendezvous.meet(meeting.rank(), meeting.size(), catalog.listenPolicy(), meeting.allgather())
+            ? OwnRendezvous.meet(
+                meeting.rank(), meeting.size(), catalog.listenPolicy(), meeting.allgather())
             : Rendezvous.launched(
                 given.get(CoreSettings.RANK),
                 given.get(CoreSettings.WORLD_SIZE),

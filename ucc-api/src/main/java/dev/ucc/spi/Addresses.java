@@ -39,8 +39,7 @@ final class Addresses {
             .toList();
     if (allowed.isEmpty()) {
       throw new IOException(
-          "%s=%s leaves no address to listen on; this host has %s"
-              .formatted(setting, filter, all));
+          "%s=%s leaves no address to listen on; this host has %s".formatted(setting, filter, all));
     }
     List<InetAddress> outward = allowed.stream().filter(each -> !each.isLoopbackAddress()).toList();
     return filter.selects() || outward.isEmpty() ? allowed : outward;

@@ -1,8 +1,7 @@
 package dev.ucc.bootstrap;
 
-import dev.ucc.spi.ListenPolicy;
-import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 
@@ -11,7 +10,7 @@ import dev.ucc.bootstrap.Message.Join;
 import dev.ucc.bootstrap.Message.Joined;
 import dev.ucc.bootstrap.Message.Roll;
 import dev.ucc.bootstrap.Message.Tell;
-import java.net.InetAddress;
+import dev.ucc.spi.ListenPolicy;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;

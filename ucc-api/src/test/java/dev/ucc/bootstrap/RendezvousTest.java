@@ -1,10 +1,10 @@
 package dev.ucc.bootstrap;
 
-import static dev.ucc.spi.ListenPolicy.ANY;
 import static dev.ucc.bootstrap.Job.await;
 import static dev.ucc.bootstrap.Job.bytes;
 import static dev.ucc.bootstrap.Job.expectNothing;
 import static dev.ucc.bootstrap.Job.next;
+import static dev.ucc.spi.ListenPolicy.ANY;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;

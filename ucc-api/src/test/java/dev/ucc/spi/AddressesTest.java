@@ -45,7 +45,8 @@ class AddressesTest {
           ^0.0.0.0/0         | fd00::5
           """)
   void listensOnTheBestAddressesFirst(String filter, String expected) throws IOException {
-    assertEquals(addresses(expected), Addresses.choose(HOST, "IFACE", InterfaceFilter.parse(filter)));
+    assertEquals(
+        addresses(expected), Addresses.choose(HOST, "IFACE", InterfaceFilter.parse(filter)));
   }
 
   @Test
@@ -77,7 +78,10 @@ class AddressesTest {
   @ParameterizedTest
   @ValueSource(strings = {"^", "eth0,", "eth0,^lo", "e*0", "a b", "10.0.0.0/33", "10.1/16", "x/8"})
   void aBadFilterSaysWhatIsValid(String text) {
-    var error = assertThrows(IllegalArgumentException.class, () -> ListenPolicy.interfacesSetting("IFACE", "").parse(text));
+    var error =
+        assertThrows(
+            IllegalArgumentException.class,
+            () -> ListenPolicy.interfacesSetting("IFACE", "").parse(text));
     assertTrue(error.getMessage().contains("expected auto, or interface names"));
   }
 
@@ -91,7 +95,9 @@ class AddressesTest {
   @ValueSource(strings = {"0-5", "6-5", "1-65536", "5-", "-5", "1:2", "99999999999"})
   void aBadPortRangeSaysWhatIsValid(String text) {
     var error =
-        assertThrows(IllegalArgumentException.class, () -> ListenPolicy.portsSetting("PORTS", "").parse(text));
+        assertThrows(
+            IllegalArgumentException.class,
+            () -> ListenPolicy.portsSetting("PORTS", "").parse(text));
     assertTrue(error.getMessage().contains("ports from 1 to 65535"));
   }
 

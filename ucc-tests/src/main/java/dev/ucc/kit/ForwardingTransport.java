@@ -1,9 +1,9 @@
 package dev.ucc.kit;
 
-import dev.ucc.spi.ListenPolicy;
 import dev.ucc.MemoryType;
 import dev.ucc.spi.CallShape;
 import dev.ucc.spi.DeviceMemory;
+import dev.ucc.spi.ListenPolicy;
 import dev.ucc.spi.Promise;
 import dev.ucc.spi.Setting;
 import dev.ucc.spi.Settings;

@@ -1,8 +1,8 @@
 package dev.ucc.tl.tcp;
 
-import java.net.Inet6Address;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;

@@ -1,15 +1,15 @@
 package dev.ucc.tl.tcp;
 
 import dev.ucc.spi.ListenPolicy;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.util.Optional;
 import dev.ucc.spi.Setting;
 import dev.ucc.spi.Settings;
 import dev.ucc.spi.TlContext;
 import dev.ucc.spi.TlEnvironment;
 import dev.ucc.spi.Transport;
+import java.io.IOException;
+import java.net.InetAddress;
 import java.util.List;
+import java.util.Optional;
 
 /** Provides the transport {@code tcp}: links between any ranks, and no collectives of its own. */
 public final class TcpTransport implements Transport {

@@ -1,11 +1,11 @@
 package dev.ucc.core.selection;
 
-import dev.ucc.spi.ListenPolicy;
 import dev.ucc.CollectiveKind;
 import dev.ucc.config.Configuration;
 import dev.ucc.config.CoreSettings;
 import dev.ucc.config.Sources;
 import dev.ucc.config.TransportFilter;
+import dev.ucc.spi.ListenPolicy;
 import dev.ucc.spi.Setting;
 import dev.ucc.spi.TlAlgorithm;
 import dev.ucc.spi.Transport;

@@ -1,6 +1,5 @@
 package dev.ucc.tests.api;
 
-import dev.ucc.ReduceOp;
 import static dev.ucc.ReduceOp.SUM;
 import static dev.ucc.tests.api.Jobs.LARGE;
 import static dev.ucc.tests.api.Jobs.assertHas;
@@ -23,6 +22,7 @@ import dev.ucc.Buffer;
 import dev.ucc.Collective;
 import dev.ucc.CollectiveKind;
 import dev.ucc.ConfigException;
+import dev.ucc.ReduceOp;
 import dev.ucc.Team;
 import dev.ucc.Ucc;
 import dev.ucc.UccException;
@@ -139,7 +139,9 @@ class SelectionTest {
               Collective call = Collective.alltoall(ints(3), ints(3));
               List<Executable> ways =
                   List.of(
-                      () -> team.run(call), () -> team.post(call).await(), () -> team.prepare(call));
+                      () -> team.run(call),
+                      () -> team.post(call).await(),
+                      () -> team.prepare(call));
               assertThrows(UccException.class, ways.get(team.rank()));
               assertEquals(3, team.allreduce(1, ReduceOp.SUM));
             });

@@ -1,7 +1,5 @@
 package dev.ucc.tests.conformance;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeAll;
 import static dev.ucc.tests.conformance.BrokenCollectivesTest.assertFails;
 
 import dev.ucc.kit.ForwardingContext;
@@ -18,8 +16,10 @@ import java.lang.foreign.MemorySegment;
 import java.nio.channels.SocketChannel;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** Transports whose links or lifetimes are wrong in one way must fail the rule about that. */

@@ -1,11 +1,5 @@
 package dev.ucc.tests.failure;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.function.Supplier;
-import dev.ucc.Request;
-import dev.ucc.Collective;
 import static dev.ucc.tests.failure.Checks.assertBlames;
 import static dev.ucc.tests.failure.Checks.assertSays;
 import static dev.ucc.tests.failure.Checks.onRanks;
@@ -15,8 +9,10 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.Buffer;
+import dev.ucc.Collective;
 import dev.ucc.CollectiveTimeoutException;
 import dev.ucc.ReduceOp;
+import dev.ucc.Request;
 import dev.ucc.Ucc;
 import dev.ucc.UccException;
 import dev.ucc.tests.soak.Layout;
@@ -26,16 +22,20 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Ranks that are alive but late. */
 class DeadlineTest {
@@ -89,7 +89,8 @@ class DeadlineTest {
     int count = 7001 + Arrays.asList(Layout.values()).indexOf(layout);
     String mark = "its last known call is #2, allreduce of " + count;
     Supplier<List<String>> logged =
-        () -> warnings.containing(mark).stream().filter(line -> line.startsWith("barrier")).toList();
+        () ->
+            warnings.containing(mark).stream().filter(line -> line.startsWith("barrier")).toList();
     CountDownLatch punctual = new CountDownLatch(2);
     onRanks(
         layout.builder().setByRank("UCC_WARN_AFTER", rank -> rank == 0 ? "300ms" : "never"),

@@ -1,6 +1,5 @@
 package dev.ucc.tests.failure;
 
-import java.util.concurrent.CyclicBarrier;
 import static dev.ucc.tests.failure.Checks.assertSays;
 import static dev.ucc.tests.failure.Checks.onRanks;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -20,6 +19,7 @@ import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;

@@ -109,8 +109,7 @@ class NetworkTest {
     try (PuppetJob job = job()) {
       succeed(meet(job, ports(5070), "UCC_TL_TCP_IFACE=eth1"));
       Commands.inNetworkOf(
-          first,
-          "test \"$(ss -Hltn 'sport = :5070' | awk '{ print $4 }')\" = 10.2.0.1:5070");
+          first, "test \"$(ss -Hltn 'sport = :5070' | awk '{ print $4 }')\" = 10.2.0.1:5070");
       job.run("sum", "10", "1");
     }
   }

@@ -1,11 +1,9 @@
 package dev.ucc.tests.launch;
 
-import java.util.concurrent.TimeUnit;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import com.sun.management.ThreadMXBean;
 import dev.ucc.Buffer;
 import dev.ucc.Collective;
 import dev.ucc.Context;
@@ -17,10 +15,10 @@ import dev.ucc.Ucc;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -112,7 +110,10 @@ class MemoryTest extends Processes {
     }
   }
 
-  /** Prints the first prepared collective that never gets through a batch of runs without allocating. */
+  /**
+   * Prints the first prepared collective that never gets through a batch of runs without
+   * allocating.
+   */
   public static final class Warm {
     private static final long PATIENCE_NANOS = TimeUnit.MINUTES.toNanos(1);
     private static final int BATCHES_BETWEEN_RECORDINGS = 500;
@@ -162,6 +163,9 @@ class MemoryTest extends Processes {
   @ValueSource(strings = {"shm", "tcp"})
   void aPreparedBlockingCollectiveAllocatesNothingOnceWarm(String transport) throws Exception {
     assertEquals(
-        List.of(), run(uccrun(2, "-x", "UCC_TLS=" + transport, "-J" + Allocations.JVM_FLAG, Warm.class.getName())).cleanOut());
+        List.of(),
+        run(uccrun(
+                2, "-x", "UCC_TLS=" + transport, "-J" + Allocations.JVM_FLAG, Warm.class.getName()))
+            .cleanOut());
   }
 }

@@ -1,14 +1,11 @@
 package dev.ucc.tools.launch;
 
-import dev.ucc.bootstrap.Machine;
 import static dev.ucc.tools.program.LaunchException.MISUSE;
 
+import dev.ucc.bootstrap.Machine;
 import dev.ucc.tools.program.Executables;
 import dev.ucc.tools.program.LaunchException;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
