@@ -17,6 +17,10 @@
       <artifactId>ucc-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.ucc</groupId>
+      <artifactId>ucc-managed</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

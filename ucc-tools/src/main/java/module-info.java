@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.ucc.tools {
   requires static org.jspecify;
   requires dev.ucc;
+  requires dev.ucc.managed;
   requires info.picocli;
   requires jdk.compiler;
   requires jdk.management;

@@ -25,12 +25,7 @@ final class LaunchOptions {
           .description("Start each line with its rank, as in [2].")
           .build();
   private final OptionSpec timeout =
-      OptionSpec.builder("--timeout")
-          .paramLabel("TIME")
-          .type(Duration.class)
-          .converters(LaunchOptions::parseTime)
-          .description("End the job with status 124 after this long: 90, 500ms, 30s, 10m or 2h.")
-          .build();
+      time("End the job with status 124 after this long: 90, 500ms, 30s, 10m or 2h.", "--timeout");
   private final OptionSpec cpusPerRank =
       OptionSpec.builder("--cpus-per-rank")
           .paramLabel("N")
@@ -67,7 +62,8 @@ final class LaunchOptions {
         jvm.invocation(base, program, arguments),
         Boolean.TRUE.equals(tagOutput.getValue()),
         Optional.ofNullable(timeout.getValue()),
-        cpus == null ? OptionalInt.empty() : OptionalInt.of(cpus));
+        cpus == null ? OptionalInt.empty() : OptionalInt.of(cpus),
+        0);
   }
 
   /** Returns an option that takes a number from 1. */
@@ -76,6 +72,16 @@ final class LaunchOptions {
         .paramLabel("N")
         .type(Integer.class)
         .converters(LaunchOptions::parseCount)
+        .description(description)
+        .build();
+  }
+
+  /** Returns an option that takes a time above zero. */
+  static OptionSpec time(String description, String name) {
+    return OptionSpec.builder(name)
+        .paramLabel("TIME")
+        .type(Duration.class)
+        .converters(LaunchOptions::parseTime)
         .description(description)
         .build();
   }

@@ -30,6 +30,7 @@ public final class UccCommand {
     return List.of(
         InfoCommand.spec(),
         PerfCommand.spec(),
+        LighthouseCommand.spec(),
         printing(
             "classpath",
             "Print the class path of the library.",

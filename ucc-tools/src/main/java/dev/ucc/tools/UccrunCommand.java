@@ -1,11 +1,15 @@
 package dev.ucc.tools;
 
+import dev.ucc.tools.launch.Job;
 import dev.ucc.tools.launch.Launcher;
 import dev.ucc.tools.program.ClassPath;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
+import picocli.CommandLine.TypeConversionException;
 
 /**
  * The {@code uccrun} command. Every job waits for it to start, so it builds picocli's model in code
@@ -14,6 +18,13 @@ import picocli.CommandLine.Model.PositionalParamSpec;
 public final class UccrunCommand implements Callable<Integer> {
   private final CommandSpec spec = CommandSpec.wrapWithoutInspection(this).name("uccrun");
   private final LaunchOptions options = new LaunchOptions(spec, 1);
+  private final OptionSpec maxRestarts =
+      OptionSpec.builder("--max-restarts")
+          .paramLabel("K")
+          .type(Integer.class)
+          .converters(UccrunCommand::parseRestarts)
+          .description("Restart each failed rank up to K times, and leave the others running.")
+          .build();
   private final PositionalParamSpec command =
       PositionalParamSpec.builder()
           .paramLabel("PROGRAM")
@@ -27,7 +38,7 @@ public final class UccrunCommand implements Callable<Integer> {
           .build();
 
   private UccrunCommand() {
-    spec.addPositional(command).parser().stopAtPositional(true);
+    spec.addOption(maxRestarts).addPositional(command).parser().stopAtPositional(true);
     spec.usageMessage()
         .customSynopsis("uccrun [OPTION]... PROGRAM [ARGUMENT]...")
         .description("Starts the ranks of a job on this host, and waits for them.")
@@ -43,7 +54,14 @@ public final class UccrunCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     List<String> words = command.getValue();
-    return Launcher.run(
-        options.job(ClassPath.EMPTY, words.getFirst(), words.subList(1, words.size())));
+    Job job = options.job(ClassPath.EMPTY, words.getFirst(), words.subList(1, words.size()));
+    return Launcher.run(job.withMaxRestarts(Objects.requireNonNullElse(maxRestarts.getValue(), 0)));
+  }
+
+  private static int parseRestarts(String text) {
+    if (!text.matches("0*[0-9]{1,6}")) {
+      throw new TypeConversionException("'" + text + "' is not a number from 0 to 999999");
+    }
+    return Integer.parseInt(text);
   }
 }

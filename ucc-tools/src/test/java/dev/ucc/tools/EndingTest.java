@@ -116,7 +116,7 @@ class EndingTest extends Sandbox {
     write("sh m/ucc-0123456789abcdef-0", "another job's");
     // A signal to the group may orphan the child first. Then only its environment marks it.
     String script = FAMILY.replace("env -i", group.isEmpty() ? "env -i" : "") + "wait";
-    Run run = startInOwnGroup("-n", "2", "sh", "-c", script);
+    Run run = startInOwnGroup("-n", "2", "--max-restarts", "1", "sh", "-c", script);
     List<String> pids = readPids(run, 2);
     assertEquals(3, filesIn("sh m").size());
 
@@ -133,10 +133,10 @@ class EndingTest extends Sandbox {
   /** Plays a signal to the group in its worst order: the launcher learns of it last. */
   @ParameterizedTest
   @CsvSource({"HUP, -, 129", "TERM, exit 0, 143", "INT, exit 5, 130"})
-  void ranksThatTheSignalEndsFirstAreNotBlamed(String signal, String trap, int status)
+  void ranksThatTheSignalEndsFirstAreNeitherBlamedNorRestarted(String signal, String trap, int status)
       throws Exception {
     String script = "trap '%s' %s; echo $$; read never".formatted(trap, signal);
-    Run run = startInOwnGroup("sh", "-c", script);
+    Run run = startInOwnGroup("--max-restarts", "1", "sh", "-c", script);
     long rank = Long.parseLong(run.readLine());
     ProcessHandle witness = childOf(run, "cat").orElseThrow();
 

@@ -91,7 +91,7 @@ class OptionsTest extends Sandbox {
   void helpListsEveryOption() throws Exception {
     String help = uccrun("--help").cleanOut();
     for (String option :
-        List.of("-np", "-cp", "-x", "-J", "--tag-output", "--timeout", "--cpus-per-rank")) {
+        "-np -cp -x -J --tag-output --timeout --cpus-per-rank --max-restarts".split(" ", -1)) {
       assertTrue(help.contains(option), help);
     }
     assertTrue(uccrun("--version").cleanOut().startsWith("uccrun "));
@@ -104,6 +104,8 @@ class OptionsTest extends Sandbox {
       value = {
         "-n 0 true | '0' is not a number from 1",
         "-n 2 | PROGRAM",
+        "--max-restarts many true | 'many' is not a number from 0",
+        "-x UCC_LIGHTHOUSE=127.0.0.1:1 true | UCC_SECRET must hold its secret",
         "--timeout soon true | 'soon' is not a time",
         "--tag-outptu true | --tag-output",
         "-x =1 true | NAME=VALUE",

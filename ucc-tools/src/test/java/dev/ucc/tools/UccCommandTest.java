@@ -22,6 +22,7 @@ class UccCommandTest extends Sandbox {
     String classPath = ucc("classpath").cleanOut().strip();
     assertFalse(classPath.contains("picocli"), classPath);
     assertTrue(classPath.contains("tl-nccl") && classPath.contains("jcuda-natives"), classPath);
+    assertTrue(classPath.contains("ucc-managed"), classPath);
     List<String> flags = List.of(ucc("jvm-flags").cleanOut().strip().split(" ", -1));
     write(
         "Main.java",

@@ -36,7 +36,15 @@ final class Folder {
 
   Folder(Path path, String jobId, int rank) {
     this.path = path;
-    stem = String.join("-", "ucc", jobId, Integer.toString(rank), Sweeper.ownProcess());
+    stem = String.join("-", "ucc", owner(jobId), Integer.toString(rank), Sweeper.ownProcess());
+  }
+
+  /** The launcher removes the files that start with its id. A managed team has an id of its own. */
+  private static String owner(String jobId) {
+    String launch = System.getenv("UCCRUN_ID");
+    return launch == null || jobId.startsWith(launch) || !launch.matches("[0-9a-f]{16}")
+        ? jobId
+        : String.join("-", launch, jobId);
   }
 
   /** Returns the start of this rank's file names. */

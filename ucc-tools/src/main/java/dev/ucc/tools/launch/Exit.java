@@ -14,4 +14,10 @@ record Exit(int rank, long pid, int status) {
         ? "was killed by signal " + (status - SIGNALLED)
         : "exited with status " + status;
   }
+
+  /** Returns the whole sentence. */
+  @Override
+  public String toString() {
+    return "rank " + rank + " (pid " + pid + ") " + how();
+  }
 }

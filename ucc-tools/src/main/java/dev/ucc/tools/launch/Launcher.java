@@ -3,7 +3,6 @@ package dev.ucc.tools.launch;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.ucc.UccException;
-import dev.ucc.bootstrap.StoreServer;
 import dev.ucc.tools.program.LaunchException;
 import dev.ucc.tools.program.Program;
 import java.io.IOException;
@@ -24,13 +23,13 @@ public final class Launcher {
    * @throws LaunchException if no rank could be started
    */
   public static int run(Job job) throws InterruptedException {
-    // Finding the program and opening the store each load many classes, so they run side by side.
+    // Finding the program and opening the servers load many classes, so they run side by side.
     FutureTask<Program> program = new FutureTask<>(() -> Program.of(job.invocation()));
     Thread.ofPlatform().name("uccrun-program").daemon().start(program);
-    try (StoreServer store = StoreServer.onLoopback(job.ranks());
+    try (JobServices services = JobServices.start(job);
         StopSignal signal = new StopSignal()) {
-      LocalHost host = new LocalHost(job, program.get(), store.jobId());
-      return runUntilShutdown(new Supervisor(job, store, host, signal));
+      LocalHost host = new LocalHost(job, program.get(), services.store().jobId());
+      return runUntilShutdown(new Supervisor(job, services, host, signal));
     } catch (ExecutionException e) {
       throw e.getCause() instanceof LaunchException cause
           ? cause

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Supervisor} what an exit means. Call it from one thread.
  */
 final class LocalHost {
+  private final String jobId;
   private final Invocation invocation;
   private final List<String> command;
   private final @Nullable CpuBinding binding;
@@ -27,12 +28,13 @@ final class LocalHost {
 
   /** Makes the host ready for its ranks. Call {@link #end} afterwards, whatever happens. */
   LocalHost(Job job, Program program, String jobId) throws IOException {
+    this.jobId = jobId;
     invocation = job.invocation();
     binding = CpuBinding.of(job);
     Path sharedMemory = sharedMemoryFolder().toAbsolutePath().resolve("ucc-" + jobId);
     Path scratch = scratchFolder().toAbsolutePath().resolve("uccrun-" + jobId + ".jar");
     // The watchdog comes before the first file and the first rank, so that neither can be left.
-    watchdog = Watchdog.start(jobId, List.of(sharedMemory, scratch));
+    watchdog = Watchdog.start(jobMark(), List.of(sharedMemory, scratch));
     command = new ArrayList<>(program.command(job.ranks(), scratch));
     command.addAll(invocation.arguments());
   }
@@ -59,9 +61,13 @@ final class LocalHost {
     invocation.applyTo(environment);
     environment.putAll(bootstrap);
     environment.put("UCC_LOCAL_RANK", Integer.toString(localRank));
-    watchdog.mark(environment);
+    environment.put(jobMark(), "1");
+    environment.put(rankMark(rank), "1");
+    // The shm transport puts this in its files' names, whichever context they belong to.
+    environment.put("UCCRUN_ID", jobId);
 
     Process process = builder.start();
+    processes.removeIf(earlier -> !earlier.isAlive());
     processes.add(process);
     watchdog.started(process.pid());
     output.attach(rank, process.getInputStream(), process.getErrorStream());
@@ -69,6 +75,15 @@ final class LocalHost {
         .name("uccrun-exit-" + rank)
         .daemon()
         .start(() -> reportExit(rank, process, onExit));
+  }
+
+  /** Ends what a dead rank has left running, which may hold ports or devices that it needs. */
+  void endChildren(int rank) throws InterruptedException {
+    try {
+      Watchdog.start(rankMark(rank), List.of()).release();
+    } catch (IOException _) {
+      // If no process can be started, the rank's own start will say so.
+    }
   }
 
   /** Removes the job's files. Unless the job succeeded, first ends its ranks and their children. */
@@ -85,6 +100,15 @@ final class LocalHost {
         children.forEach(ProcessHandle::destroyForcibly);
       }
     }
+  }
+
+  /** The id is in a mark's name, so that the ranks of a job within a job carry the marks of both. */
+  private String jobMark() {
+    return "UCCRUN_JOB_" + jobId;
+  }
+
+  private String rankMark(int rank) {
+    return "UCCRUN_RANK_" + jobId + "_" + rank;
   }
 
   private void reportExit(int rank, Process process, Consumer<Exit> onExit) {

@@ -2,19 +2,20 @@ package dev.ucc.tools.launch;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.ucc.bootstrap.StoreServer;
 import dev.ucc.tools.output.JobOutput;
 import dev.ucc.tools.program.LaunchException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Collectors;
 
 /**
- * Starts a job's ranks, and decides when the job is over and with what status. Other threads only
- * post events; the one that calls {@link #run} makes every decision.
+ * Starts and restarts a job's ranks, and decides when the job is over and with what status. Other
+ * threads only post events; the one that calls {@link #run} makes every decision.
  */
 final class Supervisor {
   /** How long the other ranks have to report a failure in their own words. */
@@ -35,19 +36,21 @@ final class Supervisor {
   private record Stopped() implements Event {}
 
   private final Job job;
-  private final StoreServer store;
+  private final JobServices services;
   private final LocalHost host;
   private final StopSignal signal;
   private final JobOutput output;
   private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
   private final BitSet running = new BitSet();
+  private final int[] restarts;
 
   /** The status of the first thing that went wrong, and 0 until then. */
   private int status;
 
-  Supervisor(Job job, StoreServer store, LocalHost host, StopSignal signal) {
+  Supervisor(Job job, JobServices services, LocalHost host, StopSignal signal) {
     this.job = job;
-    this.store = store;
+    this.services = services;
+    this.restarts = new int[job.ranks()];
     this.host = host;
     this.signal = signal;
     this.output = new JobOutput(job.tagOutput(), cause -> events.add(new OutputFailed(cause)));
@@ -84,28 +87,48 @@ final class Supervisor {
 
   private boolean startRanks() throws InterruptedException {
     for (int rank = 0; rank < job.ranks(); rank++) {
-      if (signal.wasSent()) {
-        fail(INTERRUPTED);
-        return false;
-      }
-      try {
-        host.start(rank, rank, store.environment(rank), output, this::postExit);
-        running.set(rank);
-      } catch (IOException e) {
-        if (!signal.wasSent()) {
-          output.notice("cannot start rank " + rank + ": " + e.getMessage());
-        }
-        fail(LaunchException.NOT_RUNNABLE);
+      if (!start(rank)) {
         return false;
       }
     }
     return true;
   }
 
-  private void postExit(Exit exit) {
-    // Before the store hears of it: the peers that it tells may exit too, and this one was first.
-    events.add(new Exited(exit));
-    store.rankExited(exit.rank(), exit.how());
+  /** Starts a rank, or fails the job and returns false. */
+  private boolean start(int rank) throws InterruptedException {
+    if (signal.wasSent()) {
+      fail(INTERRUPTED);
+      return false;
+    }
+    Map<String, String> variables = new HashMap<>(services.environment(rank));
+    variables.put("UCC_RESTART_COUNT", Integer.toString(restarts[rank]));
+    try {
+      host.start(rank, rank, variables, output, exit -> events.add(new Exited(exit)));
+      running.set(rank);
+      return true;
+    } catch (IOException e) {
+      if (!signal.wasSent()) {
+        output.notice("cannot start rank " + rank + ": " + e.getMessage());
+      }
+      fail(LaunchException.NOT_RUNNABLE);
+      return false;
+    }
+  }
+
+  /** A context takes nobody back, so it is no use to restart a rank that has joined the store. */
+  private boolean mayRestart(Exit exit) {
+    return exit.status() != 0
+        && status == 0
+        && restarts[exit.rank()] < job.maxRestarts()
+        && !services.store().hasJoined(exit.rank());
+  }
+
+  private boolean restart(Exit exit) throws InterruptedException {
+    int count = ++restarts[exit.rank()];
+    output.noticeAfter(
+        exit.rank(), exit + "; restarting it (" + count + " of " + job.maxRestarts() + ")");
+    host.endChildren(exit.rank());
+    return start(exit.rank());
   }
 
   /** Returns when all ranks have exited, or when the rest must be ended. */
@@ -120,6 +143,13 @@ final class Supervisor {
             return;
           }
           running.clear(exit.rank());
+          if (mayRestart(exit)) {
+            if (!restart(exit)) {
+              return;
+            }
+            continue;
+          }
+          services.store().rankExited(exit.rank(), exit.how());
           if (exit.status() != 0 && status == 0) {
             sinceNanos = System.nanoTime();
             limitNanos = GRACE.toNanos();
@@ -155,9 +185,17 @@ final class Supervisor {
     if (exit.status() == 0 || exit.status() == status) {
       return;
     }
+    output.noticeAfter(exit.rank(), exit + whyNotRestarted(exit.rank()));
     fail(exit.status());
-    output.noticeAfter(
-        exit.rank(), "rank " + exit.rank() + " (pid " + exit.pid() + ") " + exit.how());
+  }
+
+  private String whyNotRestarted(int rank) {
+    if (job.maxRestarts() == 0 || status != 0) {
+      return "";
+    }
+    return restarts[rank] == job.maxRestarts()
+        ? "; it has no restart left"
+        : "; not restarting it: it called Ucc.init(), and only a Manager can rejoin a job";
   }
 
   /** A reader that has seen enough, such as {@code head}, ends any command without a word. */

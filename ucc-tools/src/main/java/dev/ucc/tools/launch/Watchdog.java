@@ -9,7 +9,6 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 
 /**
@@ -23,17 +22,17 @@ import java.util.Objects;
  */
 final class Watchdog {
   private final Process process;
-  private final String mark;
 
-  private Watchdog(Process process, String mark) {
+  private Watchdog(Process process) {
     this.process = process;
-    this.mark = mark;
   }
 
-  /** Starts a watchdog, which in the end removes each file whose path has one of the prefixes. */
-  static Watchdog start(String jobId, List<Path> prefixes) throws IOException {
-    // The id is in the name, so that the ranks of a job within a job carry both marks.
-    String mark = "UCCRUN_JOB_" + jobId;
+  /**
+   * Starts a watchdog, which in the end removes each file whose path has one of the prefixes.
+   *
+   * @param mark the name of a variable that only the processes to end have
+   */
+  static Watchdog start(String mark, List<Path> prefixes) throws IOException {
     List<String> command = new ArrayList<>();
     // In its own session it survives a KILL that is sent to the launcher's whole process group.
     Executables.find("setsid").ifPresent(setsid -> command.add(setsid.toString()));
@@ -49,12 +48,7 @@ final class Watchdog {
       builder.environment().put("SCRIPT", new String(script.readAllBytes(), UTF_8));
     }
     builder.environment().merge("PATH", "/usr/bin:/bin", (own, usual) -> own + ":" + usual);
-    return new Watchdog(builder.start(), mark);
-  }
-
-  /** Marks the environment of a process as the job's. */
-  void mark(Map<String, String> environment) {
-    environment.put(mark, "1");
+    return new Watchdog(builder.start());
   }
 
   void started(long pid) {
