@@ -80,6 +80,11 @@ class LayersTest {
   }
 
   @Test
+  void managedTrainingKnowsNeitherTransportsNorAlgorithms() {
+    layer("dev.ucc.managed..", "dev.ucc.(bootstrap|config|core|spi)..");
+  }
+
+  @Test
   void theToolsKnowNoTransport() {
     noClasses()
         .that()

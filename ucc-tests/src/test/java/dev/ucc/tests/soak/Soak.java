@@ -1,5 +1,6 @@
 package dev.ucc.tests.soak;
 
+import dev.ucc.tests.training.TrainingSoak;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,6 +10,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * The command {@code bin/soak}. Each {@link Round} is a new job among the same few processes, of
@@ -18,10 +20,11 @@ public final class Soak implements AutoCloseable {
   private static final int PROCESSES = 4;
   private static final String USAGE =
       """
-      Usage: soak [--rounds N] [--seed N]
+      Usage: soak [--managed] [--rounds N] [--seed N]
       Kills, freezes and delays random ranks at random moments, and checks that there is no hang, no
       wrong result, no wrong rank blamed and nothing left behind. The defaults are 20 rounds and
-      seed 1. Each round takes the next seed, so --rounds 1 --seed N repeats one's choices.""";
+      seed 1. Each round takes the next seed, so --rounds 1 --seed N repeats one's choices.
+      With --managed the job is managed training, which must go on with the same weights everywhere.""";
 
   private final List<PuppetProcess> pool = new ArrayList<>();
   private final Path folder;
@@ -30,7 +33,9 @@ public final class Soak implements AutoCloseable {
     folder = Files.createTempDirectory(Path.of("/dev/shm"), "soak");
   }
 
-  public static void main(String[] arguments) throws Exception {
+  public static void main(String[] words) throws Exception {
+    String[] arguments =
+        Stream.of(words).filter(word -> !word.equals("--managed")).toArray(String[]::new);
     if (List.of(arguments).contains("--help")) {
       System.out.println(USAGE);
       return;
@@ -48,8 +53,13 @@ public final class Soak implements AutoCloseable {
         System.exit(2);
       }
     }
+    // A frozen process would outlive an interrupted soak, but for the hooks.
+    if (arguments.length < words.length) {
+      TrainingSoak training = new TrainingSoak();
+      Runtime.getRuntime().addShutdownHook(new Thread(training::close));
+      System.exit(training.run(seed, rounds, System.out::println) == 0 ? 0 : 1);
+    }
     Soak soak = new Soak();
-    // A frozen process would outlive an interrupted soak.
     Runtime.getRuntime().addShutdownHook(new Thread(soak::close));
     System.exit(soak.run(seed, rounds, System.out::println).isEmpty() ? 0 : 1);
   }

@@ -1,0 +1,12 @@
+package dev.ucc.tests.training;
+
+/** Where in a member's work a fault strikes. */
+enum Point {
+  QUORUM,
+  ALLREDUCE,
+  COMMIT,
+  /** While a donor writes its state. */
+  SAVE,
+  /** While a healing member reads it. */
+  LOAD
+}

@@ -1,0 +1,112 @@
+package dev.ucc.tests.training;
+
+import static dev.ucc.tests.training.Saboteur.ANY;
+import static dev.ucc.tests.training.Saboteur.KILL;
+import static dev.ucc.tests.training.Saboteur.SELF;
+import static dev.ucc.tests.training.Saboteur.STOP;
+
+import dev.ucc.tests.training.Saboteur.Order;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+
+/**
+ * One fault. It is over when the survivors have committed alone, and then everyone together.
+ *
+ * @param rank the victim's in the team; in healing, that of the member that is replaced first
+ * @param percent when it strikes, within the usual time of the point
+ */
+record Scenario(Fault fault, Point point, int rank, int percent) {
+  enum Fault {
+    /** Kills the member at the point, which at {@code SAVE} is the donor. */
+    KILL,
+    KILL_TWO,
+    /** Kills the healing member while its donor is at the point. */
+    KILL_HEALER,
+    FREEZE,
+    RESTART_LIGHTHOUSE
+  }
+
+  /** Consecutive seeds go through all faults and points. */
+  static Scenario of(long seed) {
+    List<Scenario> all = new ArrayList<>();
+    Random random = new Random(seed * 0x9E3779B97F4A7C15L);
+    int rank = random.nextInt(Crew.SEATS);
+    int percent = random.nextInt(120);
+    for (Point point : Point.values()) {
+      for (Fault fault : Fault.values()) {
+        boolean healing = point == Point.SAVE || point == Point.LOAD;
+        if (fault == Fault.KILL_HEALER ? point == Point.SAVE : !healing || fault != Fault.KILL_TWO) {
+          all.add(new Scenario(fault, point, rank, percent));
+        }
+      }
+    }
+    return all.get(Math.floorMod(seed, all.size()));
+  }
+
+  void run(Crew crew) throws Exception {
+    List<Child> byRank = crew.awaitCommit(crew.members);
+    boolean healing = point == Point.SAVE || point == Point.LOAD;
+    Child chosen = healing ? crew.replace(byRank.get(rank)) : byRank.get(rank);
+    Child second = byRank.get((rank + 1 + percent % (Crew.SEATS - 1)) % Crew.SEATS);
+    List<Long> targets =
+        switch (fault) {
+          case KILL, FREEZE -> List.of(SELF);
+          case KILL_TWO -> List.of(second.pid(), SELF);
+          case KILL_HEALER -> List.of(chosen.pid());
+          case RESTART_LIGHTHOUSE -> List.of(crew.lighthouse.pid());
+        };
+    new Order(fault == Fault.FREEZE ? STOP : KILL, percent, targets)
+        .leave(crew.folder, point, point == Point.SAVE ? ANY : chosen.number);
+    if (healing) {
+      chosen.release();
+    }
+    Child striker = awaitStrike(crew);
+
+    switch (fault) {
+      case KILL -> outlive(crew, List.of(striker));
+      case KILL_TWO -> outlive(crew, List.of(striker, second));
+      case KILL_HEALER -> outlive(crew, List.of(chosen));
+      case FREEZE -> {
+        crew.await("the freeze", crew.members, striker::isFrozen);
+        crew.awaitCommit(crew.allBut(List.of(striker)));
+        striker.wake();
+      }
+      case RESTART_LIGHTHOUSE -> {
+        crew.await("the lighthouse's death", crew.members, () -> !crew.lighthouse.isAlive());
+        crew.startLighthouse();
+      }
+    }
+    crew.awaitCommit(crew.members);
+  }
+
+  private static Child awaitStrike(Crew crew) throws Exception {
+    List<Child> strikers = new ArrayList<>();
+    crew.await(
+        "the fault",
+        List.of(),
+        () -> {
+          crew.members.stream().filter(each -> each.said(Saboteur.STRUCK)).forEach(strikers::add);
+          return !strikers.isEmpty();
+        });
+    return strikers.getFirst();
+  }
+
+  private static void outlive(Crew crew, List<Child> victims) throws Exception {
+    crew.await("the deaths", List.of(), () -> victims.stream().noneMatch(Child::isAlive));
+    List<Child> survivors = crew.allBut(victims);
+    List<Child> successors = new ArrayList<>();
+    for (Child victim : victims) {
+      successors.add(crew.replace(victim));
+    }
+    crew.awaitCommit(survivors);
+    for (Child successor : successors) {
+      successor.release();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "%s in %s, rank %d, at %d%%".formatted(fault, point, rank, percent);
+  }
+}

@@ -1,0 +1,43 @@
+package dev.ucc.tests.training;
+
+import java.util.function.Consumer;
+
+/** The rounds of {@code bin/soak --managed}. Ten share a job; jobs take the transports in turn. */
+public final class TrainingSoak implements AutoCloseable {
+  private static final int ROUNDS_A_JOB = 10;
+
+  private volatile Crew crew;
+
+  /** Runs the rounds, and returns how many failed. */
+  public int run(long firstSeed, long rounds, Consumer<String> report) throws Exception {
+    int failures = 0;
+    for (long seed = firstSeed; seed < firstSeed + rounds; seed++) {
+      String transport = seed / ROUNDS_A_JOB % 2 == 0 ? "shm" : "tcp";
+      Scenario scenario = Scenario.of(seed);
+      String lead = "seed " + seed + ": " + scenario + ", over " + transport + ": ";
+      try {
+        if (crew == null || seed % ROUNDS_A_JOB == 0) {
+          close();
+          crew = new Crew(transport);
+          crew.start();
+        }
+        scenario.run(crew);
+        report.accept(lead + "all agree at step " + crew.ledger.lastStep());
+      } catch (AssertionError e) {
+        failures++;
+        report.accept(lead + "FAILED: " + e.getMessage());
+        close();
+      }
+    }
+    report.accept(rounds + " rounds, " + failures + " failed");
+    return failures;
+  }
+
+  @Override
+  public synchronized void close() {
+    if (crew != null) {
+      crew.close();
+      crew = null;
+    }
+  }
+}
