@@ -31,8 +31,8 @@ void main(String[] args) throws InterruptedException {
       }
       manager.allreduce(Buffer.of(gradients)).await();
       boolean prints = manager.team().rank() == 0;
-      // The first and the last step wait for all ranks: these are repeated until they have them.
-      boolean held = (step == 0 || step == steps - 1) && manager.participants() < ranks;
+      // The last step is repeated until all ranks are back, so that all end with its weights.
+      boolean held = step == steps - 1 && manager.participants() < ranks;
       if (!manager.shouldCommit() || held) {
         Thread.sleep(20);
         continue;

@@ -34,7 +34,7 @@ class LighthouseTest extends Sandbox {
         }
         """);
     Run first = startUccrun("Member.java");
-    await("no reason is given", () -> lighthouse("--status").cleanOut().contains("1 of the 2"));
+    await("no reason is given", () -> lighthouse("--status").cleanOut().contains("1 did"));
     lighthouse().assertFailed(1, "cannot listen");
 
     assertEquals("true 2\n", uccrun("Member.java").cleanOut());
