@@ -26,18 +26,19 @@ class LighthouseTest extends Sandbox {
     write(
         "Member.java",
         """
-        void main() {
-          try (var manager = dev.ucc.managed.Manager.builder().state(_ -> {}, _ -> {}).build()) {
+        void main(String[] args) {
+          var builder = dev.ucc.managed.Manager.builder().name(args[0]);
+          try (var manager = builder.state(_ -> {}, _ -> {}).build()) {
             manager.startQuorum();
             IO.println(manager.shouldCommit() + " " + manager.members());
           }
         }
         """);
-    Run first = startUccrun("Member.java");
+    Run first = startUccrun("Member.java", "first");
     await("no reason is given", () -> lighthouse("--status").cleanOut().contains("1 did"));
     lighthouse().assertFailed(1, "cannot listen");
 
-    assertEquals("true 2\n", uccrun("Member.java").cleanOut());
+    assertEquals("true 2\n", uccrun("Member.java", "second").cleanOut());
     assertEquals("true 2\n", first.finish().cleanOut());
     environment.put("UCC_SECRET", "another");
     lighthouse("--status").assertFailed(1, "secret");
