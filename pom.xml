@@ -164,6 +164,7 @@
               <includes>
                 <include>src/**/*.java</include>
                 <include>examples/**/*.java</include>
+                <include>bench/*.java</include>
               </includes>
               <excludes>
                 <exclude>**/target/**</exclude>

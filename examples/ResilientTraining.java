@@ -8,6 +8,7 @@ import dev.ucc.managed.Manager;
 static final int FEATURES = 32;
 static final int BATCH = 64;
 static final float RATE = 0.5f;
+static final int MAX_REPEATS = 5_000;
 
 final int rank = variable("UCC_RANK", 0);
 final int ranks = variable("UCC_WORLD_SIZE", 1);
@@ -23,7 +24,10 @@ void main(String[] args) throws InterruptedException {
   boolean crashes = options.getOrDefault("--crash-rank", -1) == rank && !restarted;
 
   try (Manager manager = Manager.builder().state(this::save, this::load).build()) {
-    while (step < steps) {
+    for (int repeats = 0; step < steps; repeats++) {
+      if (repeats > MAX_REPEATS) {
+        throw new IllegalStateException("gave up waiting for the other ranks");
+      }
       manager.startQuorum();
       float[] gradients = gradientsAndLoss();
       if (crashes && step + 1 >= options.get("--crash-step")) {
@@ -41,6 +45,7 @@ void main(String[] args) throws InterruptedException {
         weights[i] -= RATE * gradients[i];
       }
       step++;
+      repeats = 0;
       if (prints && (step == 1 || step == steps || step % Math.max(1, steps / 10) == 0)) {
         String format = "step %d loss %.4f participants %d";
         IO.println(

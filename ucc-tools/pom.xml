@@ -65,7 +65,7 @@
   </build>
 
   <profiles>
-    <!-- The single-file examples belong to no module, so they are linted beside their launcher. -->
+    <!-- The examples and benchmarks belong to no module, so they are linted beside their launcher. -->
     <profile>
       <id>lint-examples</id>
       <activation>
@@ -84,7 +84,10 @@
                   <goal>testCompile</goal>
                 </goals>
                 <configuration>
-                  <compileSourceRoots>${project.basedir}/../examples</compileSourceRoots>
+                  <compileSourceRoots>
+                    <root>${project.basedir}/../examples</root>
+                    <root>${project.basedir}/../bench</root>
+                  </compileSourceRoots>
                   <testIncludes>*.java</testIncludes>
                   <outputDirectory>${project.build.directory}/examples</outputDirectory>
                   <useModulePath>false</useModulePath>
