@@ -105,8 +105,8 @@ static int variable(String name, int otherwise) {
 
 Map<String, Integer> options(String[] args) {
   Map<String, Integer> options = new HashMap<>();
-  boolean valid = (String.join(" ", args) + " ").matches(
-      " |(--(steps|crash-rank|crash-step) [0-9]{1,9} )+");
+  boolean valid =
+      (String.join(" ", args) + " ").matches(" |(--(steps|crash-rank|crash-step) [0-9]{1,9} )+");
   for (int i = 0; valid && i < args.length; i += 2) {
     options.put(args[i], Integer.valueOf(args[i + 1]));
   }

@@ -133,8 +133,8 @@ class EndingTest extends Sandbox {
   /** Plays a signal to the group in its worst order: the launcher learns of it last. */
   @ParameterizedTest
   @CsvSource({"HUP, -, 129", "TERM, exit 0, 143", "INT, exit 5, 130"})
-  void ranksThatTheSignalEndsFirstAreNeitherBlamedNorRestarted(String signal, String trap, int status)
-      throws Exception {
+  void ranksThatTheSignalEndsFirstAreNeitherBlamedNorRestarted(
+      String signal, String trap, int status) throws Exception {
     String script = "trap '%s' %s; echo $$; read never".formatted(trap, signal);
     Run run = startInOwnGroup("--max-restarts", "1", "sh", "-c", script);
     long rank = Long.parseLong(run.readLine());

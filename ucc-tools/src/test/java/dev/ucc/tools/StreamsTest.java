@@ -1,7 +1,7 @@
 package dev.ucc.tools;
 
-import static java.util.stream.Collectors.summingLong;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.summingLong;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 

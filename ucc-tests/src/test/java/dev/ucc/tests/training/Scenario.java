@@ -36,7 +36,9 @@ record Scenario(Fault fault, Point point, int rank, int percent) {
     for (Point point : Point.values()) {
       for (Fault fault : Fault.values()) {
         boolean healing = point == Point.SAVE || point == Point.LOAD;
-        if (fault == Fault.KILL_HEALER ? point == Point.SAVE : !healing || fault != Fault.KILL_TWO) {
+        if (fault == Fault.KILL_HEALER
+            ? point == Point.SAVE
+            : !healing || fault != Fault.KILL_TWO) {
           all.add(new Scenario(fault, point, rank, percent));
         }
       }

@@ -102,7 +102,9 @@ final class LocalHost {
     }
   }
 
-  /** The id is in a mark's name, so that the ranks of a job within a job carry the marks of both. */
+  /**
+   * The id is in a mark's name, so that the ranks of a job within a job carry the marks of both.
+   */
   private String jobMark() {
     return "UCCRUN_JOB_" + jobId;
   }
