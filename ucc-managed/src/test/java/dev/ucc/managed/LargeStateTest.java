@@ -1,0 +1,65 @@
+package dev.ucc.managed;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Heals more than 2 GiB in a JVM whose heap and direct memory are far smaller. */
+final class LargeStateTest {
+  private static final int BLOCK_BYTES = 1_000_000;
+  private static final int BLOCKS = 2200;
+
+  @Test
+  void statePast2GiBHealsInBoundedMemory(@TempDir Path folder) throws Exception {
+    assumeTrue(Files.getFileStore(folder).getUsableSpace() > 2L * BLOCKS * BLOCK_BYTES);
+    Path output = folder.resolve("output");
+    Process child =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx48m",
+                "-Djava.io.tmpdir=" + folder,
+                "-cp",
+                System.getProperty("java.class.path"),
+                LargeStateTest.class.getName())
+            .redirectErrorStream(true)
+            .redirectOutput(output.toFile())
+            .start();
+    try {
+      assertEquals(0, child.waitFor(), Files.readString(output));
+    } finally {
+      child.destroyForcibly();
+    }
+  }
+
+  static void main() {
+    try (ThreadJob job = ThreadJob.running(1)) {
+      job.replicas.getFirst().saver =
+          out -> {
+            ByteBuffer block = ByteBuffer.allocate(BLOCK_BYTES);
+            for (int i = 0; i < BLOCKS; i++) {
+              out.write(block.putInt(0, i).array());
+            }
+          };
+      ThreadJob.Replica newcomer = job.add();
+      newcomer.loader =
+          in -> {
+            ByteBuffer block = ByteBuffer.allocate(BLOCK_BYTES);
+            newcomer.weight = 0;
+            for (int i = 0; in.readNBytes(block.array(), 0, BLOCK_BYTES) == BLOCK_BYTES; i++) {
+              if (block.getInt(0) != i) {
+                throw new IOException("block " + i + " is out of place");
+              }
+              newcomer.weight = i + 1;
+            }
+          };
+      job.commitStep();
+      assertEquals(BLOCKS, newcomer.weight);
+    }
+  }
+}
