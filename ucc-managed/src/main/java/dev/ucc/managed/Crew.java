@@ -36,7 +36,8 @@ final class Crew {
 
   /** Returns the team of all members, which fails as soon as the crew is aborted. */
   CompletableFuture<Team> world() {
-    return world;
+    String reason = reason();
+    return reason == null ? world : CompletableFuture.failedFuture(over(reason));
   }
 
   void start(Supplier<Context> join) {
@@ -120,7 +121,11 @@ final class Crew {
       }
       windDown(reason);
     }
-    world.completeExceptionally(new UccException("the quorum is over: " + reason));
+    world.completeExceptionally(over(reason));
+  }
+
+  private static UccException over(String reason) {
+    return new UccException("the quorum is over: " + reason);
   }
 
   private void windDown(String reason) {

@@ -17,6 +17,7 @@ final class Healing {
   private final Path folder;
   private final Referee referee;
   private @Nullable Spool received;
+  private volatile boolean loaded;
   private volatile boolean upToDate;
   private volatile int ownFailures;
 
@@ -39,7 +40,8 @@ final class Healing {
 
   /** Takes note of how a step has ended. */
   void ended(Quorum quorum, boolean committed) {
-    upToDate = committed || (!quorum.initial() && referee.step() == quorum.step());
+    upToDate = committed || (!quorum.initial() && (loaded || !quorum.healing()));
+    loaded = false;
     if (upToDate) {
       ownFailures = 0;
     }
@@ -89,6 +91,7 @@ final class Healing {
       referee.loading();
       loader.load(in);
       referee.loaded();
+      loaded = true;
       ownFailures = 0;
     } catch (IOException | RuntimeException | Error e) {
       throw ownFailure("the load callback failed", e);
@@ -98,6 +101,7 @@ final class Healing {
   /** Drops a state that has been received but not loaded. */
   void discard() {
     Spool spool = received;
+    received = null;
     if (spool != null) {
       spool.close();
     }

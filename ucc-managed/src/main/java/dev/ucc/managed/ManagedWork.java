@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * of them: after the call, on the waiting thread, each callback once, in the order of recording. A
  * failure skips the rest. {@link Manager#shouldCommit} runs what nobody has waited for.
  *
- * <p>For device buffers the call's stream is made to wait before the callbacks run, so what they
- * put on that stream follows the call. {@link #makeWait} runs the chain too.
+ * <p>For device buffers, what callbacks put on the stream that posted the call follows the call.
+ * {@link #makeWait} runs the chain too, and its stream waits for the callbacks' work as well.
  *
  * @param <T> the type of the result
  */

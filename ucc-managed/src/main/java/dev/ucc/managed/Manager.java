@@ -277,7 +277,6 @@ public final class Manager implements AutoCloseable {
     }
     referee.close();
     crews.close();
-    healing.discard();
     team.freeAll();
   }
 

@@ -195,8 +195,19 @@ final class Meeting {
     return new Decision(false, Failures.describe(error.join()));
   }
 
+  /** Ends a failed step without a decision, once a thread that heals has noticed the failure. */
+  void abandon() {
+    preparing.lock();
+    try {
+      healing.discard();
+      leave();
+    } finally {
+      preparing.unlock();
+    }
+  }
+
   /** Lets go of the quorum's context. */
-  void leave() {
+  private void leave() {
     if (left.compareAndSet(false, true)) {
       met.thenAccept(known -> known.crew().release());
     }

@@ -5,24 +5,12 @@ import dev.ucc.managed.quorum.Quorum;
 import dev.ucc.managed.quorum.QuorumClient;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
 /** A lighthouse, as a member's referee. */
-final class RemoteReferee implements Referee {
-  private final QuorumClient client;
-  private @Nullable CompletableFuture<Quorum> asked;
-
-  RemoteReferee(QuorumClient client) {
-    this.client = client;
-  }
-
-  /** An interrupted step leaves its question open, and the next one takes the answer. */
+record RemoteReferee(QuorumClient client) implements Referee {
   @Override
   public CompletableFuture<Quorum> ask() {
-    if (asked == null || asked.isDone()) {
-      asked = client.ask();
-    }
-    return asked;
+    return client.ask();
   }
 
   @Override

@@ -118,6 +118,6 @@ final class Step {
     if (!calls.isInCallback() && !meeting.isHealingHere()) {
       calls.settle();
     }
-    meeting.leave();
+    meeting.abandon();
   }
 }

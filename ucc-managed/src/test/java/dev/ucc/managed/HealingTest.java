@@ -21,7 +21,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -105,6 +107,32 @@ class HealingTest {
       job.step(replica -> assertFails(replica.manager, "too few participants"));
       assertAllAlike(job, weight);
       job.commitStep();
+    }
+  }
+
+  @Test
+  void memberThatWasLeftBehindLoadsOnlyAtTheEndOfItsStep() {
+    try (ThreadJob job = new ThreadJob(3, builder -> builder, Duration.ofMillis(200))) {
+      job.commitStep();
+      Replica late = job.replicas.removeLast();
+      long stale = late.weight;
+      job.step(
+          replica -> {
+            assertCommits(replica.manager);
+            replica.weight = 7;
+          });
+      job.replicas.add(late);
+      job.step(
+          replica -> {
+            ManagedWork<Buffer> work = replica.manager.allreduce(Buffer.of(new int[1]));
+            assertEquals(Optional.of(1L), work.then(Buffer::count).get());
+            if (replica.id == late.id) {
+              assertEquals(-1, replica.manager.team().rank());
+              assertEquals(stale, replica.weight);
+            }
+            assertCommits(replica.manager);
+          });
+      assertAllAlike(job, 7);
     }
   }
 

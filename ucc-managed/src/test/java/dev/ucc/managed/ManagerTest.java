@@ -14,6 +14,7 @@ import dev.ucc.DataType;
 import dev.ucc.Pending;
 import dev.ucc.Plan;
 import dev.ucc.ReduceOp;
+import dev.ucc.Request;
 import dev.ucc.Status;
 import dev.ucc.Team;
 import dev.ucc.UccException;
@@ -157,6 +158,20 @@ class ManagerTest {
             assertFails(replica.manager, "allreduce");
           });
       job.commitStep();
+    }
+  }
+
+  @Test
+  void closeFromAnotherThreadEndsABlockedCall() throws InterruptedException {
+    try (ThreadJob job = ThreadJob.running(2)) {
+      job.replicas.forEach(replica -> replica.manager.startQuorum());
+      Manager manager = job.replicas.getFirst().manager;
+      Request barrier = manager.team().post(Collective.barrier());
+      Thread closer = Thread.ofPlatform().daemon().start(manager::close);
+      barrier.await();
+      closer.join();
+      ThreadJob.assertSays("closed", manager.errored().orElseThrow());
+      assertFalse(job.replicas.getLast().manager.shouldCommit());
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.ucc.managed;
 
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.DataInputStream;
@@ -31,8 +32,7 @@ final class ThreadJob implements AutoCloseable {
   }
 
   final List<Replica> replicas = new ArrayList<>();
-  private final Lighthouse lighthouse =
-      Lighthouse.builder(SECRET).joinTimeout(PATIENCE).heartbeatTimeout(PATIENCE).start();
+  private final Lighthouse lighthouse;
   private final UnaryOperator<Manager.Builder> options;
 
   ThreadJob(int members) {
@@ -40,6 +40,12 @@ final class ThreadJob implements AutoCloseable {
   }
 
   ThreadJob(int members, UnaryOperator<Manager.Builder> options) {
+    this(members, options, PATIENCE);
+  }
+
+  ThreadJob(int members, UnaryOperator<Manager.Builder> options, Duration joinTimeout) {
+    lighthouse =
+        Lighthouse.builder(SECRET).joinTimeout(joinTimeout).heartbeatTimeout(PATIENCE).start();
     this.options = options;
     for (int i = 0; i < members; i++) {
       add(builder -> builder.expectedMembers(members));
@@ -125,7 +131,7 @@ final class ThreadJob implements AutoCloseable {
   }
 
   static void assertFails(Manager manager, String words) {
-    assertTrue(!manager.shouldCommit(), "the step has committed");
+    assertFalse(manager.shouldCommit(), "the step has committed");
     assertSays(words, manager.errored().orElseThrow());
   }
 
