@@ -78,7 +78,8 @@ final class Chain {
     long limitNanos = Math.max(0, TimeUnit.NANOSECONDS.convert(limit));
     try {
       if (!running.tryLock()
-          && !running.tryLock(limitNanos - (System.nanoTime() - startNanos), TimeUnit.NANOSECONDS)) {
+          && !running.tryLock(
+              limitNanos - (System.nanoTime() - startNanos), TimeUnit.NANOSECONDS)) {
         return false;
       }
     } catch (InterruptedException e) {

@@ -11,8 +11,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The context of one quorum id. It is built, aborted and closed in the background, so only making
- * a team may block. Thread-safe.
+ * The context of one quorum id. It is built, aborted and closed in the background, so only making a
+ * team may block. Thread-safe.
  */
 final class Crew {
   private final long id;

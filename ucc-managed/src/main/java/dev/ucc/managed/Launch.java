@@ -47,7 +47,8 @@ final class Launch {
   }
 
   /** Joins the lighthouse. With no name and no count, the launcher's rank and size serve. */
-  Referee connect(@Nullable String name, int expectedMembers, int minReplicas, long step, Crews crews) {
+  Referee connect(
+      @Nullable String name, int expectedMembers, int minReplicas, long step, Crews crews) {
     String own = rank >= 0 ? "rank " + rank : "member " + UUID.randomUUID();
     int expected = expectedMembers > 0 ? expectedMembers : size;
     var options =

@@ -377,7 +377,8 @@ public final class Manager implements AutoCloseable {
      */
     public Manager build() {
       if (saver == null || loader == null) {
-        throw new IllegalArgumentException("build: healing needs callbacks; call state(save, load)");
+        throw new IllegalArgumentException(
+            "build: healing needs callbacks; call state(save, load)");
       }
       Launch launch = new Launch(settings);
       int needed = Math.max(minReplicas, expectedMembers);

@@ -222,7 +222,8 @@ class HealingTest {
           replica -> {
             if (replica.id == newcomer.id) {
               assertSays(
-                  "failed to heal", assertThrows(UccException.class, replica.manager::shouldCommit));
+                  "failed to heal",
+                  assertThrows(UccException.class, replica.manager::shouldCommit));
             } else {
               assertFalse(replica.manager.shouldCommit());
             }

@@ -55,7 +55,7 @@ final class LargeStateTest {
               if (block.getInt(0) != i) {
                 throw new IOException("block " + i + " is out of place");
               }
-              newcomer.weight = i + 1;
+              newcomer.weight = i + 1L;
             }
           };
       job.commitStep();

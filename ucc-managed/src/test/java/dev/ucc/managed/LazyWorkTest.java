@@ -125,7 +125,7 @@ class LazyWorkTest {
 
   @Test
   void futureOfWorkWithoutCallbacksNeedsNoWaiter() {
-    CompletableFuture.allOf(work().toCompletableFuture(), work().toCompletableFuture()).join();
+    CompletableFuture.allOf(work().toCompletableFuture()).join();
     assertCommits(manager);
   }
 

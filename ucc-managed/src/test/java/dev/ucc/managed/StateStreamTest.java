@@ -96,8 +96,7 @@ class StateStreamTest {
         team -> {
           team.abort("the receiver has gone");
           StateSaver careless =
-              out ->
-                  assertThrows(IOException.class, () -> out.write(new byte[CHUNK_BYTES + 1]));
+              out -> assertThrows(IOException.class, () -> out.write(new byte[CHUNK_BYTES + 1]));
           assertThrows(UccException.class, () -> StateStream.send(team, new int[] {0}, careless));
         });
   }

@@ -87,7 +87,8 @@ final class ThreadJob implements AutoCloseable {
     List<CompletableFuture<Void>> all = new ArrayList<>();
     for (Replica replica : replicas) {
       all.add(
-          CompletableFuture.runAsync(() -> body.accept(replica), Thread.ofPlatform().daemon()::start)
+          CompletableFuture.runAsync(
+                  () -> body.accept(replica), Thread.ofPlatform().daemon()::start)
               .whenComplete(
                   (_, thrown) -> {
                     if (thrown != null) {
