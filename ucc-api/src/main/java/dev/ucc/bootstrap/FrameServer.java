@@ -1,9 +1,7 @@
 package dev.ucc.bootstrap;
 
 import java.io.IOException;
-import java.net.Inet4Address;
 import java.net.InetSocketAddress;
-import java.net.StandardProtocolFamily;
 import java.net.StandardSocketOptions;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
@@ -62,18 +60,7 @@ public final class FrameServer implements AutoCloseable {
     this(service, listeners, secretText, STRANGER_LIMIT, handler);
   }
 
-  FrameServer(InetSocketAddress address, String secretText, Duration strangerLimit, Handler handler)
-      throws IOException {
-    this(List.of(bind(address)), secretText, strangerLimit, handler);
-  }
-
   FrameServer(
-      List<ServerSocketChannel> listeners, String secretText, Duration strangerLimit, Handler handler)
-      throws IOException {
-    this(Service.STORE, listeners, secretText, strangerLimit, handler);
-  }
-
-  private FrameServer(
       Service service,
       List<ServerSocketChannel> listeners,
       String secretText,
@@ -98,20 +85,6 @@ public final class FrameServer implements AutoCloseable {
       throw e;
     }
     thread = Thread.ofPlatform().name("ucc-" + service).daemon().unstarted(this::serve);
-  }
-
-  /** Returns a socket that listens on the address. */
-  public static ServerSocketChannel bind(InetSocketAddress address) throws IOException {
-    boolean ipv4 =
-        address.getAddress() instanceof Inet4Address && !address.getAddress().isAnyLocalAddress();
-    ServerSocketChannel listener =
-        ipv4 ? ServerSocketChannel.open(StandardProtocolFamily.INET) : ServerSocketChannel.open();
-    try {
-      return listener.bind(address, 4096);
-    } catch (IOException e) {
-      Quietly.close(listener);
-      throw e;
-    }
   }
 
   public void start() {

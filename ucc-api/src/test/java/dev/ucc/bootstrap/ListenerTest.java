@@ -1,5 +1,6 @@
 package dev.ucc.bootstrap;
 
+import dev.ucc.spi.ListenPolicy;
 import static dev.ucc.bootstrap.Job.await;
 import static dev.ucc.bootstrap.Job.bytes;
 import static dev.ucc.bootstrap.Job.expectUndisturbed;
@@ -76,7 +77,7 @@ class ListenerTest {
           }
         };
     InetSocketAddress any = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-    try (FrameServer server = new FrameServer(any, "secret", Duration.ofMillis(50), handler)) {
+    try (FrameServer server = new FrameServer(Service.STORE, List.of(ListenPolicy.listenOn(any)), "secret", Duration.ofMillis(50), handler)) {
       server.start();
       try (Socket silent = open(server.address())) {
         expectDropped(silent);

@@ -1,11 +1,14 @@
 package dev.ucc.managed;
 
 import dev.ucc.UccException;
-import dev.ucc.bootstrap.FrameServer;
+import dev.ucc.spi.ListenPolicy;
 import dev.ucc.managed.quorum.LighthouseServer;
 import dev.ucc.managed.quorum.Limits;
 import java.io.IOException;
-import java.net.InetAddress;
+import dev.ucc.core.Startup;
+import java.nio.channels.ServerSocketChannel;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
@@ -86,7 +89,7 @@ public final class Lighthouse implements AutoCloseable {
   /** Describes a lighthouse. Not thread-safe. */
   public static final class Builder {
     private final String secret;
-    private InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+    private @Nullable InetSocketAddress address;
     private int minReplicas = 1;
     private long joinTimeoutNanos = TimeUnit.SECONDS.toNanos(60);
     private long heartbeatTimeoutNanos = TimeUnit.SECONDS.toNanos(5);
@@ -95,7 +98,7 @@ public final class Lighthouse implements AutoCloseable {
       this.secret = secret;
     }
 
-    /** Sets where to listen; port 0 takes a free one. The default is a free loopback port. */
+    /** Sets where to listen; port 0 takes a free one. The default is a loopback port, within {@code UCC_TL_TCP_PORT_RANGE} if that is set. */
     public Builder address(InetSocketAddress address) {
       this.address = Objects.requireNonNull(address, "address");
       return this;
@@ -139,17 +142,21 @@ public final class Lighthouse implements AutoCloseable {
     public Lighthouse start() {
       Limits limits = new Limits(minReplicas, joinTimeoutNanos, heartbeatTimeoutNanos);
       try {
-        if (address.isUnresolved()) {
-          throw new IOException("the host name is unknown");
-        }
-        return new Lighthouse(
-            new LighthouseServer(List.of(FrameServer.bind(address)), secret, limits));
+        return new Lighthouse(new LighthouseServer(listen(), secret, limits));
       } catch (IOException e) {
-        throw new UccException(
-            "the lighthouse cannot listen on %s:%s: %s"
-                .formatted(address.getHostString(), address.getPort(), e.getMessage()),
-            e);
+        String where = address == null ? "loopback" : address.getHostString() + ":" + address.getPort();
+        throw new UccException("the lighthouse cannot listen on " + where + ": " + e.getMessage(), e);
       }
+    }
+
+    private List<ServerSocketChannel> listen() throws IOException {
+      if (address == null) {
+        return Startup.catalog(Map.of(), List.of()).listenPolicy().listen(true);
+      }
+      if (address.isUnresolved()) {
+        throw new IOException("the host name is unknown");
+      }
+      return List.of(ListenPolicy.listenOn(address));
     }
   }
 

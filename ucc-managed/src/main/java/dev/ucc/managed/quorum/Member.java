@@ -264,6 +264,7 @@ final class Member {
       voting = new Pending<>(voting.future(), nowNanos);
       send(new No(timedOut()));
     } else if (voteWithdrawn && overdue(voting, nowNanos, heartbeatTimeoutNanos)) {
+      send(new Leave());
       fail(
           "%s cannot learn whether step %s committed: %s"
               .formatted(peer.name(), start.step(), timedOut()));

@@ -13,7 +13,7 @@ import java.util.List;
 final class Uplink {
   private static final long TICK_MILLIS = 50;
 
-  private record Socket(FrameClient connection) implements Line {
+  record Socket(FrameClient connection) implements Line {
     @Override
     public void send(Message message) {
       connection.send(Codec.encode(message));

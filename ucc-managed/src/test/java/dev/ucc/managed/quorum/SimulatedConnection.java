@@ -1,0 +1,44 @@
+package dev.ucc.managed.quorum;
+
+import java.util.ArrayDeque;
+import java.util.Queue;
+
+/** A connection whose frames arrive in order, late, or from some point on not at all. */
+final class SimulatedConnection {
+  /** One direction. Its reader sees the end after the frames that were not lost. */
+  static final class Pipe implements Line {
+    final Queue<byte[]> frames = new ArrayDeque<>();
+    boolean ended;
+    boolean abandoned;
+    private Pipe reverse;
+
+    @Override
+    public void send(Message message) {
+      if (!ended) {
+        frames.add(Codec.encode(message));
+      }
+    }
+
+    @Override
+    public void close() {
+      ended = true;
+      reverse.abandoned = true;
+    }
+
+    /** Ends the pipe and loses all but its first frames. */
+    void cut(int kept) {
+      ended = true;
+      var first = frames.stream().limit(kept).toList();
+      frames.clear();
+      frames.addAll(first);
+    }
+  }
+
+  final Pipe up = new Pipe();
+  final Pipe down = new Pipe();
+
+  SimulatedConnection() {
+    up.reverse = down;
+    down.reverse = up;
+  }
+}

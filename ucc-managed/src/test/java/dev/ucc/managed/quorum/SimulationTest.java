@@ -1,0 +1,36 @@
+package dev.ucc.managed.quorum;
+
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.ucc.managed.quorum.Simulation.Weather;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class SimulationTest {
+  private static final int SEEDS = Integer.getInteger("quorum.seeds", 50);
+
+  @ParameterizedTest
+  @EnumSource
+  void survivorsShareOneHistoryAndGoOn(Weather weather) {
+    long commits = 0;
+    long aborts = 0;
+    long healings = 0;
+    long doubts = 0;
+    for (int seed = 0; seed < SEEDS; seed++) {
+      Simulation simulation = new Simulation(seed, weather);
+      try {
+        simulation.run();
+      } catch (AssertionError | RuntimeException e) {
+        throw new AssertionError("seed " + seed + ": " + e.getMessage(), e);
+      }
+      commits += simulation.commits;
+      aborts += simulation.aborts;
+      healings += simulation.healings;
+      doubts += simulation.doubts;
+    }
+    assertTrue(
+        commits > 50L * SEEDS && aborts > SEEDS && healings > SEEDS && doubts > SEEDS,
+        "too tame: %s commits, %s aborts, %s healings, %s doubts"
+            .formatted(commits, aborts, healings, doubts));
+  }
+}
