@@ -176,6 +176,22 @@ class RulesTest {
   }
 
   @Example
+  void newProcessesAloneWaitForThoseOfAnEarlierLighthouse() {
+    long joinNanos = 10 * Recovery.GRACE_NANOS;
+    Recovery unsized = new Recovery(joinNanos, 0);
+    unsized.add(hello(0, Lineage.EMPTY), 0);
+    assertFalse(unsized.obstacle(_ -> false, Recovery.GRACE_NANOS - 1).isEmpty());
+    assertEquals("", unsized.obstacle(_ -> false, Recovery.GRACE_NANOS));
+
+    Recovery launched = new Recovery(joinNanos, 0);
+    launched.add(new Hello(peer(0), 2, Version.NONE, Lineage.EMPTY, 0, -1), 0);
+    assertEquals(
+        "all 2 members of the job, up to the join timeout; 1 connected",
+        launched.obstacle(_ -> false, joinNanos - 1));
+    assertEquals("", launched.obstacle(_ -> false, joinNanos));
+  }
+
+  @Example
   void aLineageIsBoundedAndDoesNotDenyWhatItForgot() {
     Lineage first = Lineage.EMPTY.with(new Version(1, 1), List.of());
     Lineage lineage = first;

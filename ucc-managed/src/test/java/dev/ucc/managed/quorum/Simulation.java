@@ -49,6 +49,7 @@ final class Simulation {
   private final SplittableRandom random;
   private final Weather weather;
   private final Limits limits;
+  private final int faultMillis;
   private final SimulatedProcess[] processes;
   private final List<SimulatedConnection> accepted = new ArrayList<>();
   private final Map<Long, List<String>> rosters = new HashMap<>();
@@ -65,6 +66,7 @@ final class Simulation {
   Simulation(long seed, Weather weather) {
     this.weather = weather;
     random = new SplittableRandom(seed);
+    faultMillis = random.nextBoolean() ? 150 : 800;
     processes = new SimulatedProcess[random.nextInt(1, 6)];
     int minReplicas = random.nextBoolean() ? 1 : random.nextInt(1, processes.length + 1);
     limits = new Limits(minReplicas, weather.joinMillis * MILLIS, 200 * MILLIS);
@@ -79,7 +81,7 @@ final class Simulation {
       calm();
     }
     stormy = true;
-    for (int i = 0; i < 6000; i++) {
+    for (int i = 0; i < 8000; i++) {
       millisecond();
     }
     stormy = false;
@@ -102,7 +104,7 @@ final class Simulation {
     }
     for (int turn = 0; turn < processes.length; turn++) {
       int index = random.nextInt(processes.length);
-      if (stormy && random.nextInt(150 * processes.length) == 0) {
+      if (stormy && random.nextInt(faultMillis * processes.length) == 0) {
         fault(index);
       } else if (random.nextBoolean()) {
         turn(index);
@@ -149,6 +151,9 @@ final class Simulation {
       Message message = Codec.decode(up.frames.remove());
       doubts += message instanceof Message.Hello hello && hello.doubtfulStep() >= 0 ? 1 : 0;
       coordinator.receive(connection.down, message, now);
+      if (stormy && message instanceof Message.Yes && random.nextInt(20 * processes.length) == 0) {
+        outage();
+      }
     } else if (up.ended) {
       connection.down.close();
       coordinator.closed(connection.down, now);
@@ -169,12 +174,27 @@ final class Simulation {
           crash(index);
         }
       }
-      default -> {
-        if (weather.restarts) {
-          accepted.forEach(this::cut);
-          accepted.clear();
-          startLighthouse();
+      default -> outage();
+    }
+  }
+
+  /** Restarts the lighthouse, and may keep members from reporting to the new one. */
+  private void outage() {
+    if (!weather.restarts) {
+      return;
+    }
+    accepted.forEach(this::cut);
+    accepted.clear();
+    startLighthouse();
+    for (int i = 0; i < processes.length; i++) {
+      SimulatedProcess process = processes[i];
+      if (random.nextInt(3) == 0) {
+        for (int turns = random.nextInt(8); turns > 0; turns--) {
+          turn(i);
         }
+        process.frozenUntilNanos = now + random.nextInt(1500) * MILLIS;
+      } else if (weather.crashes && random.nextInt(3) == 0) {
+        crash(i);
       }
     }
   }

@@ -29,7 +29,7 @@ class SimulationTest {
       doubts += simulation.doubts;
     }
     assertTrue(
-        commits > 50L * SEEDS && aborts > SEEDS && healings > SEEDS && doubts > SEEDS,
+        commits > 20L * SEEDS && aborts > SEEDS && healings > SEEDS && doubts > SEEDS,
         "too tame: %s commits, %s aborts, %s healings, %s doubts"
             .formatted(commits, aborts, healings, doubts));
   }
