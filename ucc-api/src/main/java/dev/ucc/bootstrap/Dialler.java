@@ -28,7 +28,8 @@ final class Dialler {
   private Dialler() {}
 
   /** Tries the addresses in turn, again and again, and returns an authenticated socket. */
-  static SocketChannel dial(Service service, List<InetSocketAddress> addresses, Secret secret, long limitNanos)
+  static SocketChannel dial(
+      Service service, List<InetSocketAddress> addresses, Secret secret, long limitNanos)
       throws IOException, InterruptedException {
     long start = System.nanoTime();
     Map<String, String> outcomes = new LinkedHashMap<>();

@@ -5,8 +5,8 @@ import java.security.MessageDigest;
 import java.util.Arrays;
 
 /**
- * The challenge and response that open a connection to a {@link Service}. All sizes are fixed. The client
- * proves itself first, so a stranger learns nothing that depends on the secret.
+ * The challenge and response that open a connection to a {@link Service}. All sizes are fixed. The
+ * client proves itself first, so a stranger learns nothing that depends on the secret.
  *
  * <pre>
  * server: greeting = magic (4) | version (4) | nonce (16)

@@ -44,7 +44,8 @@ public final class StoreClient implements AutoCloseable {
       throws InterruptedException {
     Secret secret = new Secret(rendezvous.secret());
     try {
-      FrameClient connection = FrameClient.connect(Service.STORE, rendezvous.addresses(), secret, limitNanos);
+      FrameClient connection =
+          FrameClient.connect(Service.STORE, rendezvous.addresses(), secret, limitNanos);
       StoreClient client = new StoreClient(secret, connection, rendezvous.rank());
       client.reader.start();
       return client;

@@ -1,6 +1,5 @@
 package dev.ucc.bootstrap;
 
-import dev.ucc.spi.ListenPolicy;
 import static dev.ucc.bootstrap.Job.await;
 import static dev.ucc.bootstrap.Job.bytes;
 import static dev.ucc.bootstrap.Job.expectUndisturbed;
@@ -16,6 +15,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.ucc.UccException;
 import dev.ucc.bootstrap.Message.Join;
 import dev.ucc.bootstrap.Message.Joined;
+import dev.ucc.spi.ListenPolicy;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -77,7 +77,13 @@ class ListenerTest {
           }
         };
     InetSocketAddress any = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-    try (FrameServer server = new FrameServer(Service.STORE, List.of(ListenPolicy.listenOn(any)), "secret", Duration.ofMillis(50), handler)) {
+    try (FrameServer server =
+        new FrameServer(
+            Service.STORE,
+            List.of(ListenPolicy.listenOn(any)),
+            "secret",
+            Duration.ofMillis(50),
+            handler)) {
       server.start();
       try (Socket silent = open(server.address())) {
         expectDropped(silent);
@@ -137,7 +143,8 @@ class ListenerTest {
     try (Socket socket = open(job.address())) {
       reply(
           socket,
-          Handshake.answer(new Secret(job.secret()), greeting(socket), Handshake.greeting(Service.STORE)));
+          Handshake.answer(
+              new Secret(job.secret()), greeting(socket), Handshake.greeting(Service.STORE)));
       new DataOutputStream(socket.getOutputStream()).writeInt(length);
       expectDropped(socket);
     }

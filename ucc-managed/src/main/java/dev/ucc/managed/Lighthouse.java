@@ -1,19 +1,19 @@
 package dev.ucc.managed;
 
 import dev.ucc.UccException;
-import dev.ucc.spi.ListenPolicy;
+import dev.ucc.core.Startup;
 import dev.ucc.managed.quorum.LighthouseServer;
 import dev.ucc.managed.quorum.Limits;
+import dev.ucc.spi.ListenPolicy;
 import java.io.IOException;
-import dev.ucc.core.Startup;
-import java.nio.channels.ServerSocketChannel;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The coordinator of one managed job: it forms each step's quorum and decides whether the step
@@ -98,7 +98,10 @@ public final class Lighthouse implements AutoCloseable {
       this.secret = secret;
     }
 
-    /** Sets where to listen; port 0 takes a free one. The default is a loopback port, within {@code UCC_TL_TCP_PORT_RANGE} if that is set. */
+    /**
+     * Sets where to listen; port 0 takes a free one. The default is a loopback port, within {@code
+     * UCC_TL_TCP_PORT_RANGE} if that is set.
+     */
     public Builder address(InetSocketAddress address) {
       this.address = Objects.requireNonNull(address, "address");
       return this;
@@ -144,8 +147,10 @@ public final class Lighthouse implements AutoCloseable {
       try {
         return new Lighthouse(new LighthouseServer(listen(), secret, limits));
       } catch (IOException e) {
-        String where = address == null ? "loopback" : address.getHostString() + ":" + address.getPort();
-        throw new UccException("the lighthouse cannot listen on " + where + ": " + e.getMessage(), e);
+        String where =
+            address == null ? "loopback" : address.getHostString() + ":" + address.getPort();
+        throw new UccException(
+            "the lighthouse cannot listen on " + where + ": " + e.getMessage(), e);
       }
     }
 

@@ -79,7 +79,8 @@ final class Codec {
           case 5 -> new Pulse(in.getLong(), in.getString());
           case 6 -> new Echo(in.getLong());
           case 7 ->
-              new Hello(peer(in), in.getInt(), version(in), lineage(in), in.getLong(), in.getLong());
+              new Hello(
+                  peer(in), in.getInt(), version(in), lineage(in), in.getLong(), in.getLong());
           case 8 -> new Welcome(in.getLong());
           case 9 -> new Refused(in.getString());
           case 10 ->

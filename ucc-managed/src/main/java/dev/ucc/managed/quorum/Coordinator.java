@@ -227,7 +227,8 @@ final class Coordinator implements Roll.Listener {
       expected = Math.max(expected, seat.hello.expectedMembers());
     }
     keepers.removeIf(roll::ended);
-    return new QuorumRule(limits, lineage.head(), reachedStep(), live, List.copyOf(keepers), expected)
+    return new QuorumRule(
+            limits, lineage.head(), reachedStep(), live, List.copyOf(keepers), expected)
         .verdict();
   }
 
@@ -257,7 +258,14 @@ final class Coordinator implements Roll.Listener {
     for (int i = 0; i < seats.size(); i++) {
       Quorum quorum =
           new Quorum(
-              id, state.step(), names, i, form.donors(), limits.minReplicas(), state.isOwn(), lostStep);
+              id,
+              state.step(),
+              names,
+              i,
+              form.donors(),
+              limits.minReplicas(),
+              state.isOwn(),
+              lostStep);
       Seat seat = seats.get(i);
       seat.answered();
       seat.line.send(new Formed(seat.serial, quorum, form.members(), state, lineage));

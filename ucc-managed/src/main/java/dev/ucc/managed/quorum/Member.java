@@ -234,7 +234,14 @@ final class Member {
       List<Integer> donors = Collections.nCopies(last.members().size(), -1);
       Quorum next =
           new Quorum(
-              last.id(), state.step(), last.members(), last.index(), donors, last.minReplicas(), false, -1);
+              last.id(),
+              state.step(),
+              last.members(),
+              last.index(),
+              donors,
+              last.minReplicas(),
+              false,
+              -1);
       start = state;
       open = true;
       asking = complete(asking, next);

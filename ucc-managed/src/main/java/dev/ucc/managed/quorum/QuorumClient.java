@@ -2,15 +2,15 @@ package dev.ucc.managed.quorum;
 
 import dev.ucc.UccException;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.net.InetSocketAddress;
-import java.time.Duration;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
 
 /**
  * A member's connection to the lighthouse. Its thread sends heartbeats and reconnects.
@@ -29,7 +29,8 @@ public final class QuorumClient implements AutoCloseable {
    * @param addresses the lighthouse's, tried in turn
    * @param name stays the same when the process is restarted; the client adds an incarnation
    * @param step that of the member's own state: 0, or its checkpoint's
-   * @param expectedMembers how many the first quorum waits for, up to the join timeout; 0 if unknown
+   * @param expectedMembers how many the first quorum waits for, up to the join timeout; 0 if
+   *     unknown
    * @param timeout the limit on connecting, and on each ask, allgather and vote
    */
   public record Options(
@@ -92,7 +93,8 @@ public final class QuorumClient implements AutoCloseable {
     SharedMember member =
         new SharedMember(
             later ->
-                new Member(peer, options.step(), options.expectedMembers(), limitNanos, listener, later));
+                new Member(
+                    peer, options.step(), options.expectedMembers(), limitNanos, listener, later));
     QuorumClient client;
     try {
       client = new QuorumClient(member, new Uplink(member, options, limitNanos));
@@ -105,7 +107,8 @@ public final class QuorumClient implements AutoCloseable {
       return client;
     } catch (ExecutionException e) {
       client.close();
-      throw new UccException(String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage()), e);
+      throw new UccException(
+          String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage()), e);
     } catch (TimeoutException e) {
       String reason = member.call(Member::timedOut);
       client.close();

@@ -39,7 +39,10 @@ final class Uplink {
     secret = new Secret(options.secret());
     FrameClient first = dial(limitNanos);
     thread =
-        Thread.ofPlatform().name("ucc-quorum-" + options.name()).daemon().unstarted(() -> run(first));
+        Thread.ofPlatform()
+            .name("ucc-quorum-" + options.name())
+            .daemon()
+            .unstarted(() -> run(first));
   }
 
   void start() {

@@ -12,10 +12,10 @@ import dev.ucc.UccException;
 import dev.ucc.bootstrap.FrameChannel;
 import dev.ucc.bootstrap.FrameClient;
 import dev.ucc.bootstrap.FrameServer;
-import dev.ucc.spi.ListenPolicy;
 import dev.ucc.bootstrap.Secret;
 import dev.ucc.bootstrap.Service;
 import dev.ucc.managed.Lighthouse;
+import dev.ucc.spi.ListenPolicy;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -101,15 +101,19 @@ class QuorumClientTest {
     QuorumClient a = join("a", 2, LONG);
     QuorumClient b = join("b", 2, LONG);
     Quorum first = ask(a, b).getLast();
-    assertEquals(new Quorum(first.id(), 0, List.of("a", "b"), 1, List.of(-1, 0), 1, true, -1), first);
+    assertEquals(
+        new Quorum(first.id(), 0, List.of("a", "b"), 1, List.of(-1, 0), 1, true, -1), first);
     var values =
-        all(List.of(b.allgather(first.id(), new byte[] {2}), a.allgather(first.id(), new byte[] {1})));
+        all(
+            List.of(
+                b.allgather(first.id(), new byte[] {2}), a.allgather(first.id(), new byte[] {1})));
     assertArrayEquals(new byte[][] {{1}, {2}}, values.getFirst().toArray());
     assertThrows(IllegalStateException.class, b::vote);
     b.loaded();
     assertTrue(all(List.of(a.vote(), b.vote())).stream().allMatch(Decision::committed));
     assertEquals(
-        new Quorum(first.id(), 1, List.of("a", "b"), 0, List.of(-1, -1), 1, false, -1), commit(a, b));
+        new Quorum(first.id(), 1, List.of("a", "b"), 0, List.of(-1, -1), 1, false, -1),
+        commit(a, b));
     assertEquals(
         """
         step 2, quorum %s, 2 connected
@@ -219,7 +223,8 @@ class QuorumClientTest {
     lighthouse.close();
     lighthouse = builder().heartbeatTimeout(Duration.ofMillis(50)).start();
     try (FrameClient connection = dial()) {
-      new Member(new Peer("a", 1), 0, 1, 5, (_, _) -> {}, _ -> {}).connected(new Uplink.Socket(connection), 0);
+      new Member(new Peer("a", 1), 0, 1, 5, (_, _) -> {}, _ -> {})
+          .connected(new Uplink.Socket(connection), 0);
       assertThrows(IOException.class, () -> drain(connection));
     }
     assertEquals(List.of(), lighthouse.status().members());
@@ -251,7 +256,8 @@ class QuorumClientTest {
             return 0;
           }
         };
-    var listener = ListenPolicy.listenOn(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+    var listener =
+        ListenPolicy.listenOn(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
     try (FrameServer store = new FrameServer(Service.STORE, List.of(listener), SECRET, idle)) {
       store.start();
       assertSays(

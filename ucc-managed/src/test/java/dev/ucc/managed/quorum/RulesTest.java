@@ -50,7 +50,8 @@ class RulesTest {
     List<Candidate> live = new ArrayList<>();
     for (int i = 0, size = random.nextInt(7); i < size; i++) {
       Version own = Version.own(peer(i), random.nextInt(3) * 11L);
-      Version state = List.of(head, head, own, new Version(5, 9), Version.NONE).get(random.nextInt(5));
+      Version state =
+          List.of(head, head, own, new Version(5, 9), Version.NONE).get(random.nextInt(5));
       boolean keeper = state.equals(head) || random.nextBoolean();
       boolean regular = keeper && random.nextBoolean();
       long waited = random.nextInt(4) == 0 ? JOIN : 0;
@@ -151,7 +152,9 @@ class RulesTest {
       @ForAll @IntRange(min = 1, max = 4) int size,
       @ForAll @Size(max = 20) List<@IntRange(max = 4) Integer> voters) {
     List<Seat> seats =
-        IntStream.range(0, 5).mapToObj(i -> new Seat(new Pipe(), hello(i, Lineage.EMPTY), 0)).toList();
+        IntStream.range(0, 5)
+            .mapToObj(i -> new Seat(new Pipe(), hello(i, Lineage.EMPTY), 0))
+            .toList();
     Ballot ballot = new Ballot(7, 19, seats.subList(0, size));
     Set<Integer> seen = new HashSet<>();
     for (int voter : voters) {

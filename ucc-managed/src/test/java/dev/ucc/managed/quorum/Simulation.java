@@ -282,7 +282,8 @@ final class Simulation {
   private void checkOneHistory(List<Long> committed, List<Long> other) {
     if (committed.getFirst().equals(other.getFirst())) {
       int common = Math.min(committed.size(), other.size());
-      assertEquals(other.subList(0, common), committed.subList(0, common), "a step has two commits");
+      assertEquals(
+          other.subList(0, common), committed.subList(0, common), "a step has two commits");
     } else if (other.size() > 1 && committed.getLast() > other.getLast()) {
       assertFalse(
           other.size() == longest.get(other.getFirst()),
