@@ -22,12 +22,12 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -132,8 +132,8 @@ class QuorumClientTest {
     ask(a, b);
     b.veto("out of memory");
     assertEquals(
-        Set.of("a: b voted no: out of memory", "b: b voted no: out of memory"),
-        Set.of(breaks.take(), breaks.take()));
+        List.of("a: b voted no: out of memory", "b: b voted no: out of memory"),
+        Stream.of(breaks.take(), breaks.take()).sorted().toList());
     assertFalse(a.vote().get().committed());
     Quorum next = commit(a, b);
     assertTrue(next.id() > id);
