@@ -165,13 +165,13 @@ class ManagerTest {
   void closeFromAnotherThreadEndsABlockedCall() throws InterruptedException {
     try (ThreadJob job = ThreadJob.running(2)) {
       job.replicas.forEach(replica -> replica.manager.startQuorum());
-      Manager manager = job.replicas.getFirst().manager;
+      Manager manager = job.replicas.getLast().manager;
       Request barrier = manager.team().post(Collective.barrier());
       Thread closer = Thread.ofPlatform().daemon().start(manager::close);
       barrier.await();
       closer.join();
       ThreadJob.assertSays("closed", manager.errored().orElseThrow());
-      assertFalse(job.replicas.getLast().manager.shouldCommit());
+      assertFalse(job.replicas.getFirst().manager.shouldCommit());
     }
   }
 
