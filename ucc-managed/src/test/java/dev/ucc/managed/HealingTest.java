@@ -122,15 +122,19 @@ class HealingTest {
             replica.weight = 7;
           });
       job.replicas.add(late);
-      job.step(
+      job.each(
           replica -> {
-            ManagedWork<Buffer> work = replica.manager.allreduce(Buffer.of(new int[1]));
-            assertEquals(Optional.of(1L), work.then(Buffer::count).get());
-            if (replica.id == late.id) {
-              assertEquals(-1, replica.manager.team().rank());
-              assertEquals(stale, replica.weight);
+            // The join timeout is short, so any step may leave a member out.
+            for (boolean first = true; first || replica.manager.members() < 3; first = false) {
+              replica.manager.startQuorum();
+              ManagedWork<Buffer> work = replica.manager.allreduce(Buffer.of(new int[1]));
+              assertEquals(Optional.of(1L), work.then(Buffer::count).get());
+              if (first && replica.id == late.id) {
+                assertEquals(-1, replica.manager.team().rank());
+                assertEquals(stale, replica.weight);
+              }
+              assertCommits(replica.manager);
             }
-            assertCommits(replica.manager);
           });
       assertAllAlike(job, 7);
     }
