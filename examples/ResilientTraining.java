@@ -36,8 +36,7 @@ void main(String[] args) throws InterruptedException {
       manager.allreduce(Buffer.of(gradients)).await();
       boolean prints = manager.team().rank() == 0;
       // The last step is repeated until all ranks are back, so that all end with its weights.
-      boolean held = step == steps - 1 && manager.participants() < ranks;
-      if (!manager.shouldCommit() || held) {
+      if (!manager.shouldCommit() || (step == steps - 1 && manager.participants() < ranks)) {
         Thread.sleep(20);
         continue;
       }
