@@ -25,6 +25,7 @@
     <module>ucc-managed</module>
     <module>ucc-tools</module>
     <module>ucc-tests</module>
+    <module>ucc-spark</module>
   </modules>
 
   <properties>
