@@ -53,10 +53,15 @@ final class Dialler {
     }
   }
 
-  private static SocketChannel attempt(Service service, InetSocketAddress address, Secret secret)
+  private static SocketChannel attempt(Service service, InetSocketAddress given, Secret secret)
       throws IOException {
+    // A name may come into being later, as a pod's does.
+    InetSocketAddress address =
+        given.isUnresolved()
+            ? new InetSocketAddress(given.getHostString(), given.getPort())
+            : given;
     if (address.isUnresolved()) {
-      throw new Rejection("the host name is unknown");
+      throw new IOException("the host name is unknown");
     }
     byte[] ownGreeting = Handshake.greeting(service);
     SocketChannel channel = SocketChannel.open();

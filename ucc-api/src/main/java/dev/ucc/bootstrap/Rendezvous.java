@@ -4,6 +4,7 @@ import dev.ucc.ConfigException;
 import java.net.Inet6Address;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +54,7 @@ public final class Rendezvous {
     return new Rendezvous(
         rankNumber,
         sizeNumber,
-        List.of(parse(required("UCC_RENDEZVOUS", address))),
+        addresses("UCC_RENDEZVOUS", required("UCC_RENDEZVOUS", address)),
         required("UCC_SECRET", secret),
         null,
         -1);
@@ -69,7 +70,8 @@ public final class Rendezvous {
     return value;
   }
 
-  private static int number(String name, String text, int min, int max) {
+  /** Reads a variable's whole number, or throws a {@link ConfigException}. */
+  public static int number(String name, String text, int min, int max) {
     try {
       int value = Integer.parseInt(text);
       if (value >= min && value <= max) {
@@ -82,13 +84,19 @@ public final class Rendezvous {
         name + " is \"" + text + "\"; it must be a whole number from " + min + " to " + max);
   }
 
-  private static InetSocketAddress parse(String text) {
-    int colon = text.lastIndexOf(':');
-    if (colon < 1) {
-      throw new ConfigException("UCC_RENDEZVOUS is \"" + text + "\"; it must be host:port");
+  /** Reads a setting's list of {@code host:port}. A name that is unknown stays unresolved. */
+  public static List<InetSocketAddress> addresses(String name, String text) {
+    List<InetSocketAddress> addresses = new ArrayList<>();
+    for (String each : text.split(",", -1)) {
+      String one = each.strip();
+      int colon = one.lastIndexOf(':');
+      if (colon < 1) {
+        throw new ConfigException(name + " is \"" + text + "\"; it must be host:port");
+      }
+      int port = number("The port in ".concat(name), one.substring(colon + 1), 1, 65535);
+      addresses.add(new InetSocketAddress(one.substring(0, colon), port));
     }
-    int port = number("The port in UCC_RENDEZVOUS", text.substring(colon + 1), 1, 65535);
-    return new InetSocketAddress(text.substring(0, colon), port);
+    return addresses;
   }
 
   static String format(InetSocketAddress address) {

@@ -66,11 +66,23 @@ public final class CoreSettings {
 
   /** Where the ranks meet, from a launcher. */
   public static final Setting<String> RENDEZVOUS =
-      text("UCC_RENDEZVOUS", "Where the ranks find each other. The launcher sets it.");
+      text(
+          "UCC_RENDEZVOUS",
+          "Where the ranks find each other: host:port of rank 0, or a shared folder. uccrun sets it.");
 
   /** The job's secret, from a launcher. Never show or quote its value. */
   public static final Setting<String> SECRET =
       text("UCC_SECRET", "Proves membership of the job, and is never shown. The launcher sets it.");
+
+  /** Names a file that holds the secret; empty if unset. */
+  public static final Setting<String> SECRET_FILE =
+      text("UCC_SECRET_FILE", "A file that holds the secret, for when UCC_SECRET is not set.");
+
+  /** Not empty if the store at {@link #RENDEZVOUS} is a launcher's. */
+  public static final Setting<String> LAUNCHER =
+      text(
+          "UCC_LAUNCHER",
+          "Says that the launcher holds the job's store at UCC_RENDEZVOUS. Only uccrun sets it.");
 
   /** Where managed training finds its lighthouse, as {@code host:port}; empty if unset. */
   public static final Setting<String> LIGHTHOUSE =
@@ -100,6 +112,8 @@ public final class CoreSettings {
           LOCAL_RANK,
           RENDEZVOUS,
           SECRET,
+          SECRET_FILE,
+          LAUNCHER,
           LIGHTHOUSE,
           RESTART_COUNT);
 
@@ -113,6 +127,8 @@ public final class CoreSettings {
           LOCAL_RANK,
           RENDEZVOUS,
           SECRET,
+          SECRET_FILE,
+          LAUNCHER,
           LIGHTHOUSE,
           RESTART_COUNT);
 

@@ -2,11 +2,11 @@ package dev.ucc.managed;
 
 import dev.ucc.ConfigException;
 import dev.ucc.UccException;
+import dev.ucc.bootstrap.Rendezvous;
 import dev.ucc.config.Configuration;
 import dev.ucc.config.CoreSettings;
 import dev.ucc.core.Startup;
 import dev.ucc.managed.quorum.QuorumClient;
-import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -29,8 +29,8 @@ final class Launch {
       throw new ConfigException(
           "only one of UCC_RANK and UCC_WORLD_SIZE is set; set both, as uccrun does, or neither");
     }
-    size = sizeText.isEmpty() ? 0 : number("UCC_WORLD_SIZE", sizeText, 1, (1 << 24) - 1);
-    rank = rankText.isEmpty() ? -1 : number("UCC_RANK", rankText, 0, size - 1);
+    size = sizeText.isEmpty() ? 0 : Rendezvous.number("UCC_WORLD_SIZE", sizeText, 1, (1 << 24) - 1);
+    rank = rankText.isEmpty() ? -1 : Rendezvous.number("UCC_RANK", rankText, 0, size - 1);
     boolean launched = size > 1 || (size == 0 && !settings.get(CoreSettings.RENDEZVOUS).isEmpty());
     if (isAlone() && launched) {
       throw new ConfigException(
@@ -53,7 +53,7 @@ final class Launch {
     int expected = expectedMembers > 0 ? expectedMembers : size;
     var options =
         new QuorumClient.Options(
-            List.of(address()),
+            Rendezvous.addresses("UCC_LIGHTHOUSE", lighthouse),
             settings.get(CoreSettings.SECRET),
             name != null ? name : own,
             step,
@@ -65,27 +65,5 @@ final class Launch {
       Thread.currentThread().interrupt();
       throw new UccException("build: interrupted while joining the lighthouse " + lighthouse, e);
     }
-  }
-
-  private InetSocketAddress address() {
-    int colon = lighthouse.lastIndexOf(':');
-    if (colon < 1) {
-      throw new ConfigException("UCC_LIGHTHOUSE is \"" + lighthouse + "\"; it must be host:port");
-    }
-    int port = number("The port in UCC_LIGHTHOUSE", lighthouse.substring(colon + 1), 1, 65535);
-    return new InetSocketAddress(lighthouse.substring(0, colon), port);
-  }
-
-  private static int number(String name, String text, int min, int max) {
-    try {
-      int value = Integer.parseInt(text);
-      if (value >= min && value <= max) {
-        return value;
-      }
-    } catch (NumberFormatException e) {
-      // The message below covers this too.
-    }
-    throw new ConfigException(
-        name + " is \"" + text + "\"; it must be a whole number from " + min + " to " + max);
   }
 }
