@@ -106,7 +106,7 @@ build() {
     compile "$work"
     mkdir -p "$built"
     mv "$work/ucc-tools/target/lib" "$built/" 2>/dev/null || [[ -d $built/lib ]]
-    archive_classes "$built" "$work"
+    archive_classes "$built" "$work" "$built"
     remove_old_builds
   fi
   printf '%s\n' "$built"
@@ -131,6 +131,7 @@ compile() {
 
 # Records the classes that a small job loads, so that later starts map them ready-made: one archive
 # for the launcher and javac, and one for the ranks. The commands work without them, only more slowly.
+# It takes the jars from $1/lib, works in the folder $2, and leaves the archives in the folder $3.
 archive_classes() {
   local lists library
   cat >"$2/Job.java" <<'JAVA'
@@ -149,18 +150,38 @@ void main() {
 }
 JAVA
   # The allgather goes over TCP, so that the job loads both transports.
-  (XDG_CACHE_HOME=$2 exec_java "$1" "-XX:ArchiveClassesAtExit=$2/tools.jsa" \
+  # The user's settings are for the user's job.
+  (unset "${!UCC_@}" && XDG_CACHE_HOME=$2 exec_java "$1" "-XX:ArchiveClassesAtExit=$2/tools.jsa" \
     dev.ucc.tools.UccrunCommand -n 2 --timeout 1m -x UCC_TLS=all -x UCC_TL_SHM_TUNE=allgather:0 \
     "-J-XX:DumpLoadedClassList=$2/rank-%p.classes" "$2/Job.java") >/dev/null 2>&1 || return 0
   lists=("$2"/rank-*.classes)
   [[ -f $2/tools.jsa && -f ${lists[0]} ]] || return 0
-  mv -f "$2/tools.jsa" "$1/tools-$jdk_name.jsa"
-  library=$(exec_java "$1" "-XX:SharedArchiveFile=$1/tools-$jdk_name.jsa" dev.ucc.tools.UccCommand classpath)
+  mv -f "$2/tools.jsa" "$3/tools-$jdk_name.jsa"
+  library=$(exec_java "$1" "-XX:SharedArchiveFile=$3/tools-$jdk_name.jsa" dev.ucc.tools.UccCommand classpath)
   if env -u JAVA_TOOL_OPTIONS -u JDK_JAVA_OPTIONS -u _JAVA_OPTIONS "$jdk/bin/java" -Xshare:dump \
     "-XX:SharedClassListFile=${lists[0]}" "-XX:SharedArchiveFile=$2/ranks.jsa" -cp "$library" \
     --enable-native-access=ALL-UNNAMED --add-modules=jdk.incubator.vector >/dev/null 2>&1; then
-    mv -f "$2/ranks.jsa" "$1/ranks-$jdk_name.jsa"
+    mv -f "$2/ranks.jsa" "$3/ranks-$jdk_name.jsa"
   fi
+}
+
+# Prints the folder for the class archives of an unpacked tarball, which may itself be read-only. An
+# archive suits only one JDK, and jars with the same paths, contents and times.
+archive_folder() {
+  local sum cache=${XDG_CACHE_HOME:-~/.cache}
+  sum=$({ echo "$jdk" && cksum "$root"/lib/* && LC_ALL=C TZ=UTC ls -lnL "$root/lib"; } | cksum)
+  printf '%s\n' "$cache/ucc/archives/$jdk_name-${sum%% *}"
+}
+
+# Makes a tarball's archives in the folder $1, unless another command is at it. It tries only once.
+archive_tarball() {
+  [[ $1 == /* && -f $jdk/lib/server/classes.jsa ]] && mkdir -p "$1" && exec 9>>"$1/lock" || return 0
+  ! type -P flock >/dev/null || flock -n 9 || return 0
+  work=$(mktemp -d "$1/work.XXXXXX") || return 0
+  trap 'rm -rf "$work"' EXIT
+  archive_classes "$root" "$work" "$1"
+  touch "$1/tried"
+  find "${1%/*}" -mindepth 1 -maxdepth 1 -type d -mtime +30 -exec rm -rf {} +
 }
 
 # Removes the builds that no command has used for a day and that no running process names.
@@ -197,16 +218,22 @@ exec_tool() {
   [[ -e /dev/fd/1 ]] || exec >/dev/null
   [[ -e /dev/fd/2 ]] || exec 2>/dev/null
   find_jdk
-  local home=$root
+  local home=$root archives
   if [[ -f $root/pom.xml && -d $root/ucc-tools ]]; then
     home=$root/.build/$(source_key "$root")
     # Bash turns -e off inside a command substitution.
     [[ -d $home/lib ]] || home=$(set -e && build </dev/null)
-    touch -c "$home" 2>/dev/null || true
-  elif [[ ! -d $root/lib ]]; then
+    archives=$home
+  elif [[ -d $root/lib ]]; then
+    archives=$(archive_folder 2>/dev/null) || true
+    if [[ $1 == *.UccrunCommand && ! -e $archives/tried ]]; then
+      (archive_tarball "$archives") </dev/null >/dev/null 2>&1 || true
+    fi
+  else
     die "$root holds neither lib/ with UCC's jars nor the sources to build them from"
   fi
-  [[ -f $home/tools-$jdk_name.jsa ]] && set -- "-XX:SharedArchiveFile=$home/tools-$jdk_name.jsa" "$@"
-  [[ -f $home/ranks-$jdk_name.jsa ]] && set -- "-Duccrun.archive=$home/ranks-$jdk_name.jsa" "$@"
+  touch -c "$archives" 2>/dev/null || true
+  [[ -f $archives/tools-$jdk_name.jsa ]] && set -- "-XX:SharedArchiveFile=$archives/tools-$jdk_name.jsa" "$@"
+  [[ -f $archives/ranks-$jdk_name.jsa ]] && set -- "-Duccrun.archive=$archives/ranks-$jdk_name.jsa" "$@"
   exec_java "$home" "$@"
 }

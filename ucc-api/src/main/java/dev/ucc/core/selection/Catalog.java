@@ -40,7 +40,11 @@ public final class Catalog {
       List<Transport> extra,
       List<? extends TlAlgorithm> shared,
       List<? extends TlAlgorithm> hierarchical) {
-    List<Transport> found = Providers.merge(Providers.discover(), extra);
+    List<Transport> discovered = Providers.discover();
+    List<Transport> known = new ArrayList<>(discovered);
+    known.addAll(extra);
+    ShadedJar.check(known);
+    List<Transport> found = Providers.merge(discovered, extra);
     return new Catalog(Sources.ofProcess(code), found, shared, hierarchical);
   }
 
