@@ -15,6 +15,8 @@
     <kernels.directory>${project.build.directory}/generated-sources/kernels</kernels.directory>
     <!-- The kernels use the Vector API, and no annotation silences javac's warning about that. -->
     <xlint>-Xlint:all,-exports,-incubating</xlint>
+    <!-- These are exported only to UCC's other modules, so the Javadoc leaves them out. -->
+    <excludePackageNames>dev.ucc.bootstrap,dev.ucc.config,dev.ucc.core,dev.ucc.core.*,dev.ucc.reduce</excludePackageNames>
   </properties>
 
   <build>
