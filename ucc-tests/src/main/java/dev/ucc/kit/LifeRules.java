@@ -222,16 +222,17 @@ final class LifeRules {
   }
 
   private static void exercise(Subject subject, Set<String> jobIds) {
+    int ranks = Math.min(3, subject.largestTeam());
     watched(subject, jobIds)
         .runLocal(
-            3,
+            ranks,
             world -> {
               for (int i = 0; i < 4; i++) {
                 Team team = world.duplicate();
                 team.allocate(DataType.INT8, 10_000);
                 Probe.sum(subject, team, 50_000);
                 Buffer none = Buffer.of(new byte[0]);
-                team.sendReceive(none, (team.rank() + 1) % 3, 0, none, Team.ANY_SOURCE, 0);
+                team.sendReceive(none, (team.rank() + 1) % ranks, 0, none, Team.ANY_SOURCE, 0);
                 world.barrier();
                 if (i == 0) {
                   team.abort("the kit ends this team");

@@ -61,6 +61,10 @@ record Subject(
         && companions.stream().anyMatch(each -> each.offersLinks() && each.crossesHosts());
   }
 
+  int largestTeam() {
+    return placements.stream().mapToInt(List::size).max().orElseThrow();
+  }
+
   String setting(String suffix) {
     return "UCC_TL_" + name.toUpperCase(Locale.ROOT) + "_" + suffix;
   }
