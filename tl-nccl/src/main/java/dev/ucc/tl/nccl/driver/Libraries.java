@@ -1,8 +1,11 @@
 package dev.ucc.tl.nccl.driver;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -56,8 +59,19 @@ public final class Libraries {
     return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), signature);
   }
 
-  /** Returns a C string, or nothing for a null pointer. */
+  /**
+   * Returns a C string, or nothing for a null pointer. Each byte is read once, because NCCL's
+   * threads may rewrite its last error meanwhile, and put the end in a new place.
+   */
   public static String text(MemorySegment string) {
-    return string.address() == 0 ? "" : string.reinterpret(Long.MAX_VALUE).getString(0).strip();
+    if (string.address() == 0) {
+      return "";
+    }
+    MemorySegment all = string.reinterpret(Long.MAX_VALUE);
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    for (byte next; (next = all.get(JAVA_BYTE, bytes.size())) != 0; ) {
+      bytes.write(next);
+    }
+    return bytes.toString(UTF_8).strip();
   }
 }
