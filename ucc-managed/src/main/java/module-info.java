@@ -2,9 +2,12 @@ import org.jspecify.annotations.NullMarked;
 
 /** Training that outlives a failed member. */
 @NullMarked
+@SuppressWarnings("module") // The tools are built after this module.
 module dev.ucc.managed {
   requires static org.jspecify;
   requires transitive dev.ucc;
 
   exports dev.ucc.managed;
+  exports dev.ucc.managed.quorum to
+      dev.ucc.tools;
 }

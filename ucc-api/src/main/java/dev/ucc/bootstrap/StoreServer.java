@@ -1,5 +1,7 @@
 package dev.ucc.bootstrap;
 
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
 import dev.ucc.UccException;
 import dev.ucc.bootstrap.Message.Join;
 import dev.ucc.bootstrap.Message.Leave;
@@ -33,6 +35,7 @@ public final class StoreServer implements AutoCloseable {
   private final int size;
   private final LongSupplier clock;
   private final FrameServer server;
+  private final List<InetSocketAddress> addresses = new ArrayList<>();
   private final CountDownLatch firstWorldOver = new CountDownLatch(1);
   private final Set<Integer> everJoined = ConcurrentHashMap.newKeySet();
   private volatile boolean teamFailed;
@@ -55,6 +58,9 @@ public final class StoreServer implements AutoCloseable {
     this.secret = secret;
     joins = new int[size];
     server = new FrameServer(Service.STORE, listeners, secret, new Handler());
+    for (ServerSocketChannel listener : listeners) {
+      addresses.add((InetSocketAddress) listener.socket().getLocalSocketAddress());
+    }
     server.start();
   }
 
@@ -65,12 +71,12 @@ public final class StoreServer implements AutoCloseable {
 
   /** As {@link #onLoopback(int)}, on a port that a policy allows. */
   public static StoreServer onLoopback(int size, ListenPolicy policy) {
-    return start(policy, true, size, Secret.randomHex(32));
+    return start(policy, true, size);
   }
 
-  /** As {@link #onLoopback(int)}, with a given secret. */
-  public static StoreServer onLoopback(int size, String secret) {
-    return start(ListenPolicy.ANY, true, size, secret);
+  /** As {@link #start(ListenPolicy, boolean, int, String)}, with a new secret. */
+  public static StoreServer start(ListenPolicy policy, boolean loopbackOnly, int size) {
+    return start(policy, loopbackOnly, size, Secret.randomHex(32));
   }
 
   /** Starts a store where a policy allows, on loopback alone if all ranks are on this machine. */
@@ -86,6 +92,11 @@ public final class StoreServer implements AutoCloseable {
   /** Returns the job's random name. Its files' names start with {@code "ucc-" + jobId()}. */
   public String jobId() {
     return jobId;
+  }
+
+  /** Returns where it listens, best first. */
+  public List<InetSocketAddress> addresses() {
+    return List.copyOf(addresses);
   }
 
   /** Returns the variables by which {@code Ucc.init()} in another process joins as that rank. */

@@ -16,13 +16,13 @@ import java.nio.charset.Charset;
 import java.util.List;
 
 /** Reads a small text file in whichever encoding and line ending an editor gave it. */
-final class TextFile {
+public final class TextFile {
   private static final int MAX_BYTES = 1 << 20;
 
   private TextFile() {}
 
   /** Returns the lines, without the invisible characters that pasting brings along. */
-  static List<String> lines(File file) throws IOException {
+  public static List<String> lines(File file) throws IOException {
     byte[] bytes;
     try (InputStream in = new FileInputStream(file)) {
       bytes = in.readNBytes(MAX_BYTES + 1);

@@ -90,9 +90,9 @@ public final class Lighthouse implements AutoCloseable {
   public static final class Builder {
     private final String secret;
     private @Nullable InetSocketAddress address;
-    private int minReplicas = 1;
-    private long joinTimeoutNanos = TimeUnit.SECONDS.toNanos(60);
-    private long heartbeatTimeoutNanos = TimeUnit.SECONDS.toNanos(5);
+    private int minReplicas = Limits.DEFAULT.minReplicas();
+    private long joinTimeoutNanos = Limits.DEFAULT.joinTimeoutNanos();
+    private long heartbeatTimeoutNanos = Limits.DEFAULT.heartbeatTimeoutNanos();
 
     private Builder(String secret) {
       this.secret = secret;

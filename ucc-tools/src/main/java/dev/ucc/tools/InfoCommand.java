@@ -1,5 +1,6 @@
 package dev.ucc.tools;
 
+import java.util.Optional;
 import dev.ucc.tools.info.InfoMain;
 import dev.ucc.tools.info.Query;
 import dev.ucc.tools.program.ClassPath;
@@ -50,7 +51,7 @@ final class InfoCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     Invocation invocation =
-        jvm.invocation(ClassPath.tools(), InfoMain.class.getName(), query().toArguments());
+        jvm.invocation(ClassPath.tools(), InfoMain.class.getName(), query().toArguments(), Optional.empty());
     List<String> command = new ArrayList<>(RankJvm.command(1, invocation, invocation.classPath()));
     command.add(invocation.program());
     command.addAll(invocation.arguments());

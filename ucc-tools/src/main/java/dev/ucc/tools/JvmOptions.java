@@ -1,8 +1,10 @@
 package dev.ucc.tools;
 
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.HashSet;
 import dev.ucc.tools.program.ClassPath;
 import dev.ucc.tools.program.Invocation;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,8 +15,6 @@ import picocli.CommandLine.ParameterException;
 
 /** The options that shape a rank's process: its class path, variables and JVM options. */
 final class JvmOptions {
-  private static final String SAVED_PREFIX = "UCCRUN_SAVED_";
-
   private final CommandSpec spec;
   private final OptionSpec classPath =
       OptionSpec.builder("-cp", "-classpath", "--class-path")
@@ -35,28 +35,29 @@ final class JvmOptions {
   }
 
   /** Returns what a rank runs, with {@code base} before the user's class path. */
-  Invocation invocation(ClassPath base, String program, List<String> arguments) {
+  Invocation invocation(ClassPath base, String program, List<String> arguments, Optional<Path> folder) {
     String userPath = classPath.getValue();
     return new Invocation(
         program,
         arguments,
         userPath == null ? base : base.plus(ClassPath.parse(userPath)),
         values(jvmOptions),
-        environment());
+        environment(),
+        folder);
+  }
+
+  /** Returns the names that {@code -x} gives. */
+  Set<String> exported() {
+    Set<String> names = new HashSet<>();
+    for (String export : values(exports)) {
+      names.add(export.split("=", 2)[0]);
+    }
+    return names;
   }
 
   /** Returns the changes that give ranks the user's environment and the {@code -x} variables. */
   private Map<String, Optional<String>> environment() {
-    Map<String, Optional<String>> changes = new HashMap<>();
-    // The scripts set aside the variables that would do this JVM harm; an empty one was not set.
-    for (Map.Entry<String, String> variable : System.getenv().entrySet()) {
-      if (variable.getKey().startsWith(SAVED_PREFIX)) {
-        changes.put(variable.getKey(), Optional.empty());
-        changes.put(
-            variable.getKey().substring(SAVED_PREFIX.length()),
-            Optional.of(variable.getValue()).filter(value -> !value.isEmpty()));
-      }
-    }
+    Map<String, Optional<String>> changes = Invocation.restoredVariables();
     for (String export : values(exports)) {
       int equals = export.indexOf('=');
       if (equals > 0) {

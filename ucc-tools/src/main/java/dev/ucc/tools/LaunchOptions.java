@@ -1,11 +1,14 @@
 package dev.ucc.tools;
 
+import java.nio.file.Path;
+import java.util.ArrayList;
+import dev.ucc.tools.launch.Launcher;
+import dev.ucc.tools.remote.ShellWords;
 import dev.ucc.tools.launch.Job;
 import dev.ucc.tools.program.ClassPath;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;
@@ -18,6 +21,7 @@ import picocli.CommandLine.TypeConversionException;
 final class LaunchOptions {
   private final int defaultRanks;
   private final JvmOptions jvm;
+  private final HostOptions hosts;
 
   private final OptionSpec ranks;
   private final OptionSpec tagOutput =
@@ -34,36 +38,62 @@ final class LaunchOptions {
           .description(
               "Bind each rank to N CPUs, or with all to none. By default the ranks share them out, if there are enough.")
           .build();
+  private final OptionSpec folder =
+      OptionSpec.builder("-wdir", "--wdir", "-wd", "--wd")
+          .paramLabel("FOLDER")
+          .type(String.class)
+          .description("Start the ranks in this folder, and not in the current one.")
+          .build();
+  private final OptionSpec dryRun =
+      OptionSpec.builder("--dry-run")
+          .description("Print each rank's host and command, and start nothing.")
+          .build();
 
   /** Adds the options to a command, which has yet to parse its arguments. */
   LaunchOptions(CommandSpec spec, int defaultRanks) {
     this.defaultRanks = defaultRanks;
-    ranks = count("Start N ranks (default: " + defaultRanks + ").", "-n", "-np");
+    ranks = count("Start N ranks (default: " + defaultRanks + ").", "-n", "-np", "--np");
     spec.addOption(ranks);
+    hosts = new HostOptions(spec);
     jvm = new JvmOptions(spec);
     spec.addOption(tagOutput).addOption(timeout).addOption(cpusPerRank);
-  }
-
-  /** Returns the number of ranks to start. */
-  int ranks() {
-    return Objects.requireNonNullElse(ranks.getValue(), defaultRanks);
+    spec.addOption(folder).addOption(dryRun);
   }
 
   /** Returns the job in which each rank runs a main class of the tools themselves. */
   Job job(Class<?> mainClass, List<String> arguments) {
-    return job(ClassPath.tools(), mainClass.getName(), arguments);
+    return job(ClassPath.tools(), mainClass.getName(), arguments, 0);
   }
 
   /** Returns the job that the options describe, with {@code base} before the user's class path. */
-  Job job(ClassPath base, String program, List<String> arguments) {
+  Job job(ClassPath base, String program, List<String> arguments, int maxRestarts) {
     Integer cpus = cpusPerRank.getValue();
+    String named = folder.getValue();
+    Optional<Path> start =
+        named == null ? Optional.empty() : Optional.of(Path.of(named).toAbsolutePath());
     return new Job(
-        ranks(),
-        jvm.invocation(base, program, arguments),
+        hosts.placement(ranks.getValue(), defaultRanks),
+        jvm.invocation(base, program, arguments, start),
+        hosts.remoting(jvm.exported()),
         Boolean.TRUE.equals(tagOutput.getValue()),
         Optional.ofNullable(timeout.getValue()),
         cpus == null ? OptionalInt.empty() : OptionalInt.of(cpus),
-        0);
+        maxRestarts);
+  }
+
+  /** Runs a job or, if asked, only describes it. Returns the status to exit with. */
+  int run(Job job) throws InterruptedException {
+    if (!Boolean.TRUE.equals(dryRun.getValue())) {
+      return Launcher.run(job);
+    }
+    List<String> words = new ArrayList<>(job.invocation().arguments());
+    words.addFirst(job.invocation().program());
+    String command = ShellWords.show(words);
+    for (int rank = 0; rank < job.ranks(); rank++) {
+      String host = job.placement().hostOfRank().get(rank).name();
+      System.out.println("rank " + rank + " host " + host + " " + command);
+    }
+    return 0;
   }
 
   /** Returns an option that takes a number from 1. */

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.ucc.CollectiveKind;
 import dev.ucc.DataType;
 import dev.ucc.ReduceOp;
-import dev.ucc.tools.launch.Launcher;
+import dev.ucc.tools.launch.Job;
 import dev.ucc.tools.perf.Experiment;
 import dev.ucc.tools.perf.Memory;
 import dev.ucc.tools.perf.Mode;
@@ -79,12 +79,13 @@ final class PerfCommand implements Callable<Integer> {
             root.<String>getValue(),
             Integer.toString(Objects.requireNonNullElse(iterations.getValue(), 0)),
             Boolean.toString(Boolean.TRUE.equals(csv.getValue())));
+    Job job = options.job(PerfMain.class, arguments);
     try {
-      Experiment.parse(arguments).check(options.ranks());
+      Experiment.parse(arguments).check(job.ranks());
     } catch (IllegalArgumentException e) {
       throw new ParameterException(spec.commandLine(), e.getMessage(), e);
     }
-    return Launcher.run(options.job(PerfMain.class, arguments));
+    return options.run(job);
   }
 
   private static OptionSpec choice(String name, String label, List<?> all, Object byDefault) {

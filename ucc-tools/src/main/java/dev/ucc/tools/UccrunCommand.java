@@ -1,7 +1,5 @@
 package dev.ucc.tools;
 
-import dev.ucc.tools.launch.Job;
-import dev.ucc.tools.launch.Launcher;
 import dev.ucc.tools.program.ClassPath;
 import java.util.List;
 import java.util.Objects;
@@ -41,7 +39,7 @@ public final class UccrunCommand implements Callable<Integer> {
     spec.addOption(maxRestarts).addPositional(command).parser().stopAtPositional(true);
     spec.usageMessage()
         .customSynopsis("uccrun [OPTION]... PROGRAM [ARGUMENT]...")
-        .description("Starts the ranks of a job on this host, and waits for them.")
+        .description("Starts the ranks of a job, here or on many hosts, and waits for them.")
         .sortOptions(false)
         .footer("%nExample: uccrun -n 4 examples/KMeans.java");
   }
@@ -54,8 +52,9 @@ public final class UccrunCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     List<String> words = command.getValue();
-    Job job = options.job(ClassPath.EMPTY, words.getFirst(), words.subList(1, words.size()));
-    return Launcher.run(job.withMaxRestarts(Objects.requireNonNullElse(maxRestarts.getValue(), 0)));
+    int restarts = Objects.requireNonNullElse(maxRestarts.getValue(), 0);
+    return options.run(
+        options.job(ClassPath.EMPTY, words.getFirst(), words.subList(1, words.size()), restarts));
   }
 
   private static int parseRestarts(String text) {

@@ -2,6 +2,7 @@ package dev.ucc.tools.launch;
 
 import static dev.ucc.tools.program.LaunchException.MISUSE;
 
+import java.util.OptionalInt;
 import dev.ucc.bootstrap.Machine;
 import dev.ucc.tools.program.Executables;
 import dev.ucc.tools.program.LaunchException;
@@ -15,13 +16,13 @@ import org.jspecify.annotations.Nullable;
 /** Deals out the CPUs that this process may use, in order, starting again when they run out. */
 record CpuBinding(Path taskset, List<Integer> cpus, int cpusPerRank) {
   /**
-   * Returns a job's binding, if it has one. Unless told otherwise, ranks that can each have CPUs of
+   * Returns the binding of a host's ranks, if they have one. Unless told otherwise, ranks that can each have CPUs of
    * their own get them: left free, two often end up taking turns on one while the compiler or the
    * collector has the others.
    */
-  static @Nullable CpuBinding of(Job job) {
-    boolean asked = job.cpusPerRank().isPresent();
-    if (asked ? job.cpusPerRank().getAsInt() == Job.ALL_CPUS : job.ranks() == 1) {
+  static @Nullable CpuBinding of(OptionalInt cpusPerRank, int localRanks) {
+    boolean asked = cpusPerRank.isPresent();
+    if (asked ? cpusPerRank.getAsInt() == Job.ALL_CPUS : localRanks == 1) {
       return null;
     }
     Optional<Path> taskset = Executables.find("taskset");
@@ -31,7 +32,7 @@ record CpuBinding(Path taskset, List<Integer> cpus, int cpusPerRank) {
       return null;
     }
     List<Integer> cpus = Machine.allowedCores().stream().boxed().toList();
-    int share = job.cpusPerRank().orElse(cpus.size() / job.ranks());
+    int share = cpusPerRank.orElse(cpus.size() / localRanks);
     if (share > cpus.size()) {
       throw new LaunchException(
           MISUSE,
@@ -41,7 +42,7 @@ record CpuBinding(Path taskset, List<Integer> cpus, int cpusPerRank) {
     boolean fits =
         share > 0
             && cpus.size() <= Runtime.getRuntime().availableProcessors()
-            && cpus.size() % job.ranks() <= cpus.size() / 4;
+            && cpus.size() % localRanks <= cpus.size() / 4;
     return asked || fits ? new CpuBinding(taskset.get(), cpus, share) : null;
   }
 

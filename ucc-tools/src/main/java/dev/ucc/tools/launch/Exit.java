@@ -1,7 +1,7 @@
 package dev.ucc.tools.launch;
 
-/** How a rank's process ended. */
-record Exit(int rank, long pid, int status) {
+/** How a rank's process ended. The host's name is empty for this one. */
+record Exit(int rank, String host, long pid, int status) {
   /** Like a shell, the JDK reports death by a signal as this plus the signal's number. */
   static final int SIGNALLED = 128;
 
@@ -18,6 +18,6 @@ record Exit(int rank, long pid, int status) {
   /** Returns the whole sentence. */
   @Override
   public String toString() {
-    return "rank " + rank + " (pid " + pid + ") " + how();
+    return "rank " + rank + " (" + (host.isEmpty() ? "" : host + ", ") + "pid " + pid + ") " + how();
   }
 }

@@ -1,9 +1,12 @@
 package dev.ucc.tools.launch;
 
+import dev.ucc.tools.hosts.Placement;
 import dev.ucc.tools.program.Invocation;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 
 /**
  * A job to run.
@@ -14,8 +17,9 @@ import java.util.OptionalInt;
  * @param maxRestarts how often each rank may be started again after it has failed
  */
 public record Job(
-    int ranks,
+    Placement placement,
     Invocation invocation,
+    Remoting remoting,
     boolean tagOutput,
     Optional<Duration> timeout,
     OptionalInt cpusPerRank,
@@ -23,8 +27,17 @@ public record Job(
   /** As {@link #cpusPerRank}: leave every rank free to use all CPUs. */
   public static final int ALL_CPUS = 0;
 
-  /** Returns this job with another limit on restarts. */
-  public Job withMaxRestarts(int limit) {
-    return new Job(ranks, invocation, tagOutput, timeout, cpusPerRank, limit);
+  /**
+   * How other hosts are treated.
+   *
+   * @param ssh the command that reaches one; empty for the usual
+   * @param silence how long one may be silent before it counts as lost
+   * @param exported the names of the variables that the user asks them to get
+   */
+  public record Remoting(List<String> ssh, Duration silence, Set<String> exported) {}
+
+  /** Returns the number of ranks. */
+  public int ranks() {
+    return placement.ranks();
   }
 }

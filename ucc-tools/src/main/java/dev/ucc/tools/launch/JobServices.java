@@ -1,10 +1,17 @@
 package dev.ucc.tools.launch;
 
 import dev.ucc.bootstrap.StoreServer;
-import dev.ucc.managed.Lighthouse;
+import dev.ucc.managed.quorum.LighthouseServer;
+import dev.ucc.managed.quorum.Limits;
+import dev.ucc.spi.ListenPolicy;
 import dev.ucc.tools.program.Invocation;
 import dev.ucc.tools.program.LaunchException;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -19,25 +26,31 @@ final class JobServices implements AutoCloseable {
   private static final String EMBEDDED = "UCCRUN_LIGHTHOUSE";
 
   private final StoreServer store;
-  private final @Nullable Lighthouse lighthouse;
+  private final List<InetSocketAddress> lighthouseAddresses = new ArrayList<>();
+  private @Nullable LighthouseServer lighthouse;
 
-  private JobServices(StoreServer store, @Nullable Lighthouse lighthouse) {
+  private JobServices(StoreServer store) {
     this.store = store;
-    this.lighthouse = lighthouse;
   }
 
-  /** Starts the servers on loopback. A job with the user's lighthouse takes the user's secret. */
-  static JobServices start(Job job) {
+  /** Starts the servers. A job with the user's lighthouse takes the user's secret. */
+  static JobServices start(Job job, ListenPolicy policy, boolean loopbackOnly) throws IOException {
     if (namesLighthouse(job.invocation())) {
-      return new JobServices(StoreServer.onLoopback(job.ranks(), secret(job.invocation())), null);
+      return new JobServices(
+          StoreServer.start(policy, loopbackOnly, job.ranks(), usersSecret(job.invocation())));
     }
-    StoreServer store = StoreServer.onLoopback(job.ranks());
+    JobServices services = new JobServices(StoreServer.start(policy, loopbackOnly, job.ranks()));
     try {
-      String secret = Objects.requireNonNull(store.environment(0).get(SECRET));
-      return new JobServices(store, Lighthouse.builder(secret).start());
-    } catch (RuntimeException e) {
-      store.close();
-      throw e;
+      List<ServerSocketChannel> listeners = policy.listen(loopbackOnly);
+      for (ServerSocketChannel listener : listeners) {
+        services.lighthouseAddresses.add((InetSocketAddress) listener.getLocalAddress());
+      }
+      services.lighthouse = new LighthouseServer(listeners, services.secret(), Limits.DEFAULT);
+      return services;
+    } catch (IOException e) {
+      services.close();
+      throw new LaunchException(
+          LaunchException.FAILURE, "the job's lighthouse cannot start: " + e.getMessage());
     }
   }
 
@@ -47,7 +60,7 @@ final class JobServices implements AutoCloseable {
     return !named.orElse("").isBlank() && !named.equals(invocation.variable(EMBEDDED));
   }
 
-  private static String secret(Invocation invocation) {
+  private static String usersSecret(Invocation invocation) {
     String secret = invocation.variable(SECRET).orElse("").strip();
     if (secret.isEmpty()) {
       throw new LaunchException(
@@ -61,13 +74,23 @@ final class JobServices implements AutoCloseable {
     return store;
   }
 
-  /** Returns the variables by which a rank finds the servers. */
-  Map<String, String> environment(int rank) {
+  String secret() {
+    return Objects.requireNonNull(store.environment(0).get(SECRET));
+  }
+
+  /** Returns the variables by which a rank finds the servers, given the store's address for it. */
+  Map<String, String> environment(int rank, InetSocketAddress storeAddress) {
     Map<String, String> variables = new HashMap<>(store.environment(rank));
+    variables.put("UCC_RENDEZVOUS", HostAndPort.format(storeAddress));
     if (lighthouse != null) {
-      String address = HostAndPort.format(lighthouse.address());
-      variables.put(LIGHTHOUSE, address);
-      variables.put(EMBEDDED, address);
+      InetSocketAddress beside = lighthouseAddresses.getFirst();
+      for (InetSocketAddress address : lighthouseAddresses) {
+        if (address.getAddress().equals(storeAddress.getAddress())) {
+          beside = address;
+        }
+      }
+      variables.put(LIGHTHOUSE, HostAndPort.format(beside));
+      variables.put(EMBEDDED, HostAndPort.format(beside));
     }
     return variables;
   }

@@ -2,6 +2,8 @@ package dev.ucc.tools.launch;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import java.util.Optional;
+import dev.ucc.tools.program.Invocation;
 import dev.ucc.UccException;
 import dev.ucc.tools.program.LaunchException;
 import dev.ucc.tools.program.Program;
@@ -23,18 +25,31 @@ public final class Launcher {
    * @throws LaunchException if no rank could be started
    */
   public static int run(Job job) throws InterruptedException {
+    Layout layout = Layout.of(job.placement());
+    Invocation invocation = job.invocation();
     // Finding the program and opening the servers load many classes, so they run side by side.
-    FutureTask<Program> program = new FutureTask<>(() -> Program.of(job.invocation()));
+    FutureTask<Optional<Program>> program =
+        new FutureTask<>(
+            () ->
+                layout.local().isEmpty()
+                    ? Program.forOtherHosts(invocation)
+                    : Optional.of(Program.of(invocation)));
     Thread.ofPlatform().name("uccrun-program").daemon().start(program);
-    try (JobServices services = JobServices.start(job);
-        StopSignal signal = new StopSignal()) {
-      LocalHost host = new LocalHost(job, program.get(), services.store().jobId());
-      return runUntilShutdown(new Supervisor(job, services, host, signal));
+    try {
+      JobSettings settings = JobSettings.of(invocation);
+      try (JobServices services =
+              JobServices.start(job, settings.listenPolicy(), layout.remote().isEmpty());
+          StopSignal signal = new StopSignal()) {
+        Fleet fleet = new Fleet(job, layout, program.get(), settings, services);
+        return runUntilShutdown(new Supervisor(job, services, fleet, signal));
+      }
     } catch (ExecutionException e) {
       throw e.getCause() instanceof LaunchException cause
           ? cause
           : new LaunchException("cannot prepare " + job.invocation().program(), e);
-    } catch (IOException | UccException e) {
+    } catch (UccException e) {
+      throw new LaunchException(LaunchException.FAILURE, String.valueOf(e.getMessage()));
+    } catch (IOException e) {
       throw new LaunchException("cannot set up the job", e);
     }
   }

@@ -1,6 +1,8 @@
 package dev.ucc.tools.launch;
 
-import dev.ucc.tools.output.JobOutput;
+import java.util.OptionalInt;
+import dev.ucc.tools.program.LaunchException;
+import dev.ucc.tools.output.RankOutput;
 import dev.ucc.tools.program.Invocation;
 import dev.ucc.tools.program.Program;
 import java.io.File;
@@ -14,54 +16,80 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A job's processes and files on this host. It does as it is told, and leaves to the {@link
- * Supervisor} what an exit means. Call it from one thread.
- */
-final class LocalHost {
+/** A job's processes and files on this host, for the launcher or for an agent. */
+final class LocalHost implements RankHost {
+  /**
+   * This host's part in a job.
+   *
+   * @param hostNumber 0 in the launcher, and another in each agent
+   */
+  record Share(String jobId, int hostNumber, int localRanks, OptionalInt cpusPerRank) {}
+
   private final String jobId;
+  private final String jobMark;
+  private final @Nullable RankInput input;
   private final Invocation invocation;
   private final List<String> command;
   private final @Nullable CpuBinding binding;
   private final Watchdog watchdog;
   private final List<Process> processes = new ArrayList<>();
 
-  /** Makes the host ready for its ranks. Call {@link #end} afterwards, whatever happens. */
-  LocalHost(Job job, Program program, String jobId) throws IOException {
-    this.jobId = jobId;
-    invocation = job.invocation();
-    binding = CpuBinding.of(job);
-    Path sharedMemory = sharedMemoryFolder().toAbsolutePath().resolve("ucc-" + jobId);
+  /**
+   * Makes the host ready for its ranks. Call {@link #end} afterwards, whatever happens.
+   *
+   * @param input what rank 0 reads, if not this process's own standard input
+   */
+  LocalHost(
+      Share share,
+      Invocation invocation,
+      Program program,
+      JobSettings settings,
+      @Nullable RankInput input)
+      throws IOException {
+    this.invocation = invocation;
+    this.input = input;
+    jobId = share.jobId();
+    // The id is in a mark's name, so that the ranks of a job within a job carry the marks of both.
+    jobMark = "UCCRUN_JOB_" + jobId + (share.hostNumber() == 0 ? "" : "_" + share.hostNumber());
+    Path folder = invocation.resolve(Path.of(""));
+    if (invocation.folder().isPresent() && !Files.isDirectory(folder)) {
+      throw new LaunchException(
+          LaunchException.FAILURE, "cannot enter the folder " + folder + " that -wdir names");
+    }
+    binding = CpuBinding.of(share.cpusPerRank(), share.localRanks());
+    Path sharedMemory = settings.sharedMemoryFolder().resolve("ucc-" + jobId);
     Path scratch = scratchFolder().toAbsolutePath().resolve("uccrun-" + jobId + ".jar");
     // The watchdog comes before the first file and the first rank, so that neither can be left.
-    watchdog = Watchdog.start(jobMark(), List.of(sharedMemory, scratch));
-    command = new ArrayList<>(program.command(job.ranks(), scratch));
+    watchdog = Watchdog.start(jobMark, List.of(sharedMemory, scratch));
+    command = new ArrayList<>(program.command(share.localRanks(), scratch));
     command.addAll(invocation.arguments());
   }
 
-  /**
-   * Starts a rank.
-   *
-   * @param bootstrap the variables by which it joins its job
-   * @param onExit called on a thread of that rank's own
-   */
-  void start(
+  @Override
+  public void start(
       int rank,
       int localRank,
       Map<String, String> bootstrap,
-      JobOutput output,
+      RankOutput output,
       Consumer<Exit> onExit)
       throws IOException {
     List<String> words = new ArrayList<>(binding == null ? List.of() : binding.prefix(localRank));
     words.addAll(command);
-    ProcessBuilder builder =
-        new ProcessBuilder(words)
-            .redirectInput(rank == 0 ? Redirect.INHERIT : Redirect.from(new File("/dev/null")));
+    ProcessBuilder builder = new ProcessBuilder(words);
+    if (rank != 0) {
+      builder.redirectInput(new File("/dev/null"));
+    } else if (input == null) {
+      builder.redirectInput(Redirect.INHERIT);
+    }
     Map<String, String> environment = builder.environment();
+    if (invocation.folder().isPresent()) {
+      builder.directory(invocation.folder().get().toFile());
+      environment.put("PWD", invocation.folder().get().toString());
+    }
     invocation.applyTo(environment);
     environment.putAll(bootstrap);
     environment.put("UCC_LOCAL_RANK", Integer.toString(localRank));
-    environment.put(jobMark(), "1");
+    environment.put(jobMark, "1");
     environment.put(rankMark(rank), "1");
     // The shm transport puts this in its files' names, whichever context they belong to.
     environment.put("UCCRUN_ID", jobId);
@@ -70,6 +98,9 @@ final class LocalHost {
     processes.removeIf(earlier -> !earlier.isAlive());
     processes.add(process);
     watchdog.started(process.pid());
+    if (rank == 0 && input != null) {
+      input.attach(process.getOutputStream());
+    }
     output.attach(rank, process.getInputStream(), process.getErrorStream());
     Thread.ofPlatform()
         .name("uccrun-exit-" + rank)
@@ -77,8 +108,8 @@ final class LocalHost {
         .start(() -> reportExit(rank, process, onExit));
   }
 
-  /** Ends what a dead rank has left running, which may hold ports or devices that it needs. */
-  void endChildren(int rank) throws InterruptedException {
+  @Override
+  public void endChildren(int rank) throws InterruptedException {
     try {
       Watchdog.start(rankMark(rank), List.of()).release();
     } catch (IOException _) {
@@ -86,8 +117,8 @@ final class LocalHost {
     }
   }
 
-  /** Removes the job's files. Unless the job succeeded, first ends its ranks and their children. */
-  void end(boolean succeeded) throws InterruptedException {
+  @Override
+  public void end(boolean succeeded) throws InterruptedException {
     if (succeeded) {
       watchdog.succeeded();
     }
@@ -102,13 +133,6 @@ final class LocalHost {
     }
   }
 
-  /**
-   * The id is in a mark's name, so that the ranks of a job within a job carry the marks of both.
-   */
-  private String jobMark() {
-    return "UCCRUN_JOB_" + jobId;
-  }
-
   private String rankMark(int rank) {
     return "UCCRUN_RANK_" + jobId + "_" + rank;
   }
@@ -117,19 +141,10 @@ final class LocalHost {
     try {
       int status = process.waitFor();
       watchdog.exited(process.pid());
-      onExit.accept(new Exit(rank, process.pid(), status));
+      onExit.accept(new Exit(rank, "", process.pid(), status));
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     }
-  }
-
-  private Path sharedMemoryFolder() {
-    String folder =
-        invocation
-            .property("ucc.tl.shm.dir")
-            .or(() -> invocation.variable("UCC_TL_SHM_DIR"))
-            .orElse("");
-    return Path.of(folder.isBlank() ? "/dev/shm" : folder.strip());
   }
 
   private Path scratchFolder() {

@@ -2,12 +2,15 @@ package dev.ucc.tools.launch;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import dev.ucc.tools.output.JobOutput;
 import dev.ucc.tools.program.LaunchException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -17,7 +20,7 @@ import java.util.stream.Collectors;
  * Starts and restarts a job's ranks, and decides when the job is over and with what status. Other
  * threads only post events; the one that calls {@link #run} makes every decision.
  */
-final class Supervisor {
+final class Supervisor implements RemoteHost.Observer {
   /** How long the other ranks have to report a failure in their own words. */
   private static final Duration GRACE = Duration.ofSeconds(3);
 
@@ -33,11 +36,15 @@ final class Supervisor {
 
   private record OutputFailed(IOException cause) implements Event {}
 
+  private record HostReady() implements Event {}
+
+  private record HostFailed(RemoteHost host, int status, String message) implements Event {}
+
   private record Stopped() implements Event {}
 
   private final Job job;
   private final JobServices services;
-  private final LocalHost host;
+  private final Fleet fleet;
   private final StopSignal signal;
   private final JobOutput output;
   private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
@@ -47,11 +54,16 @@ final class Supervisor {
   /** The status of the first thing that went wrong, and 0 until then. */
   private int status;
 
-  Supervisor(Job job, JobServices services, LocalHost host, StopSignal signal) {
+  /** The time limit in force: the job's own, or after a failure the grace. */
+  private long limitNanos;
+
+  private long sinceNanos;
+
+  Supervisor(Job job, JobServices services, Fleet fleet, StopSignal signal) {
     this.job = job;
     this.services = services;
     this.restarts = new int[job.ranks()];
-    this.host = host;
+    this.fleet = fleet;
     this.signal = signal;
     this.output = new JobOutput(job.tagOutput(), cause -> events.add(new OutputFailed(cause)));
   }
@@ -60,19 +72,23 @@ final class Supervisor {
   int run() throws InterruptedException {
     boolean succeeded = false;
     try {
-      long startNanos = System.nanoTime();
-      if (startRanks()) {
-        watch(startNanos);
+      sinceNanos = System.nanoTime();
+      limitNanos = job.timeout().map(NANOSECONDS::convert).orElse(Long.MAX_VALUE);
+      if (awaitHosts() && startRanks()) {
+        watch();
       }
       succeeded = status == 0;
     } finally {
-      host.end(succeeded);
+      fleet.end(succeeded);
     }
     output.drain();
     // The last of the output can be lost after the last rank has gone.
     for (Event event : events) {
       if (event instanceof OutputFailed(IOException cause)) {
         outputFailed(cause);
+        output.drain();
+      } else if (event instanceof HostFailed failure) {
+        hostFailed(failure);
         output.drain();
       }
     }
@@ -83,6 +99,59 @@ final class Supervisor {
   void stop() {
     signal.receive();
     events.add(new Stopped());
+  }
+
+  @Override
+  public void ready(RemoteHost host) {
+    events.add(new HostReady());
+  }
+
+  @Override
+  public void failed(RemoteHost host, int cause, String message) {
+    events.add(new HostFailed(host, cause, message));
+  }
+
+  /** Returns whether all hosts are ready. No rank starts before, so none starts in vain. */
+  private boolean awaitHosts() throws InterruptedException {
+    if (fleet.remotes().isEmpty()) {
+      return true;
+    }
+    fleet.remotes().forEach(host -> host.connect(this));
+    for (int left = fleet.remotes().size(); left > 0; left--) {
+      switch (nextEvent()) {
+        case HostReady() -> {}
+        case HostFailed failure -> hostFailed(failure);
+        case null -> {
+          if (status == 0) {
+            output.notice("the job reached its timeout, waiting for " + hosts(h -> !h.isReady()));
+          }
+          fail(TIMED_OUT);
+          return false;
+        }
+        default -> {
+          fail(INTERRUPTED);
+          return false;
+        }
+      }
+    }
+    String homeless = hosts(host -> !host.foundFolder());
+    if (status == 0 && !homeless.isEmpty()) {
+      output.notice(
+          "%s is missing on %s; ranks there start in the home folder"
+              .formatted(Path.of("").toAbsolutePath(), homeless));
+    }
+    return status == 0;
+  }
+
+  private String hosts(Predicate<RemoteHost> which) {
+    return fleet.remotes().stream()
+        .filter(which)
+        .map(RemoteHost::name)
+        .collect(Collectors.joining(", "));
+  }
+
+  private @Nullable Event nextEvent() throws InterruptedException {
+    return events.poll(limitNanos - (System.nanoTime() - sinceNanos), NANOSECONDS);
   }
 
   private boolean startRanks() throws InterruptedException {
@@ -100,10 +169,15 @@ final class Supervisor {
       fail(INTERRUPTED);
       return false;
     }
-    Map<String, String> variables = new HashMap<>(services.environment(rank));
+    Fleet.Seat seat = fleet.seatOf(rank);
+    InetSocketAddress store =
+        seat.host() instanceof RemoteHost remote
+            ? remote.storeAddress()
+            : services.store().addresses().getFirst();
+    Map<String, String> variables = services.environment(rank, store);
     variables.put("UCC_RESTART_COUNT", Integer.toString(restarts[rank]));
     try {
-      host.start(rank, rank, variables, output, exit -> events.add(new Exited(exit)));
+      seat.host().start(rank, seat.localRank(), variables, output, exit -> events.add(new Exited(exit)));
       running.set(rank);
       return true;
     } catch (IOException e) {
@@ -127,16 +201,16 @@ final class Supervisor {
     int count = ++restarts[exit.rank()];
     output.noticeAfter(
         exit.rank(), exit + "; restarting it (" + count + " of " + job.maxRestarts() + ")");
-    host.endChildren(exit.rank());
+    fleet.seatOf(exit.rank()).host().endChildren(exit.rank());
     return start(exit.rank());
   }
 
   /** Returns when all ranks have exited, or when the rest must be ended. */
-  private void watch(long startNanos) throws InterruptedException {
-    long sinceNanos = startNanos;
-    long limitNanos = job.timeout().map(NANOSECONDS::convert).orElse(Long.MAX_VALUE);
+  private void watch() throws InterruptedException {
     while (!running.isEmpty()) {
-      switch (events.poll(limitNanos - (System.nanoTime() - sinceNanos), NANOSECONDS)) {
+      switch (nextEvent()) {
+        case HostReady() -> {}
+        case HostFailed failure -> hostFailed(failure);
         case Exited(Exit exit) -> {
           if (signal.wasSent()) {
             fail(INTERRUPTED);
@@ -150,10 +224,6 @@ final class Supervisor {
             continue;
           }
           services.store().rankExited(exit.rank(), exit.how());
-          if (exit.status() != 0 && status == 0) {
-            sinceNanos = System.nanoTime();
-            limitNanos = GRACE.toNanos();
-          }
           rankExited(exit);
         }
         case OutputFailed(IOException cause) -> {
@@ -176,6 +246,22 @@ final class Supervisor {
           fail(TIMED_OUT);
           return;
         }
+      }
+    }
+  }
+
+  /** A host's ranks end with it, and none of them is restarted. */
+  private void hostFailed(HostFailed failure) throws InterruptedException {
+    if (signal.wasSent()) {
+      fail(INTERRUPTED);
+    } else {
+      output.notice(failure.message());
+      fail(failure.status());
+    }
+    for (int rank : running.stream().toArray()) {
+      if (fleet.seatOf(rank).host().equals(failure.host())) {
+        running.clear(rank);
+        services.store().rankExited(rank, "was lost with host " + failure.host().name());
       }
     }
   }
@@ -211,6 +297,8 @@ final class Supervisor {
   private void fail(int cause) {
     if (status == 0) {
       status = cause;
+      sinceNanos = System.nanoTime();
+      limitNanos = GRACE.toNanos();
     }
   }
 

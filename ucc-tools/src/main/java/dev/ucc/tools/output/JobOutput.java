@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * error. Call it from one thread. Only {@link #drain} waits for whoever reads those, so a full pipe
  * never keeps a job from being ended.
  */
-public final class JobOutput {
+public final class JobOutput implements RankOutput {
   private static final Duration REST = Duration.ofMillis(100);
   private static final Duration PATIENCE = Duration.ofSeconds(1);
 
@@ -47,7 +47,7 @@ public final class JobOutput {
             : new LineMerger(new FileOutputStream(FileDescriptor.err), REST, PATIENCE, onFailure);
   }
 
-  /** Starts to pass on a rank's two streams. */
+  @Override
   public void attach(int rank, InputStream output, InputStream error) {
     String tag = tagged ? "[" + rank + "] " : "";
     pumps.add(new RankPump(rank, Pump.start("uccrun-out-" + rank, output, out.open(tag), null)));

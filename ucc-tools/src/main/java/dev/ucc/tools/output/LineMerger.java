@@ -102,7 +102,7 @@ final class LineMerger {
   }
 
   /** One stream of bytes. Its fields are guarded by the merger's lock. */
-  final class Source {
+  final class Source implements Pump.Sink {
     private final byte[] tag;
     private final ByteArrayOutputStream held = new ByteArrayOutputStream();
     private long restingSinceNanos;
@@ -115,7 +115,8 @@ final class LineMerger {
       this.tag = tag;
     }
 
-    void write(byte[] bytes, int length) throws InterruptedException {
+    @Override
+    public void write(byte[] bytes, int length) throws InterruptedException {
       int linesEnd = length;
       while (linesEnd > 0 && bytes[linesEnd - 1] != '\n') {
         linesEnd--;
@@ -140,7 +141,8 @@ final class LineMerger {
     }
 
     /** Shows what is held. A last line without a newline gets one only if another follows. */
-    void close() throws InterruptedException {
+    @Override
+    public void close() throws InterruptedException {
       synchronized (LineMerger.this) {
         if (held.size() > 0) {
           show();

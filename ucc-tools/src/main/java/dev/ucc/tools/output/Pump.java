@@ -7,21 +7,30 @@ import java.io.InputStream;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Copies one stream of one rank to a merger, on a thread of its own. Thread-safe. */
-final class Pump {
+/** Copies one stream of one rank, on a thread of its own. Thread-safe. */
+public final class Pump {
+  /** Where the bytes go. A slow one holds the pump up. */
+  public interface Sink {
+    /** Takes the first bytes of an array, which the caller then uses again. */
+    void write(byte[] bytes, int length) throws InterruptedException;
+
+    /** Says that the stream has ended. */
+    void close() throws InterruptedException;
+  }
+
   /** How long a pipe may stay silent after its rank, kept open by a background child. */
   private static final Duration LINGER = Duration.ofSeconds(1);
 
   private static final int PIPE_BYTES = 64 * 1024;
 
   private final InputStream in;
-  private final LineMerger.Source out;
+  private final Sink out;
   private final @Nullable String unwantedLine;
   private final Thread thread;
   private volatile boolean reading;
   private volatile long readingSinceNanos;
 
-  private Pump(String name, InputStream in, LineMerger.Source out, @Nullable String unwantedLine) {
+  private Pump(String name, InputStream in, Sink out, @Nullable String unwantedLine) {
     this.in = in;
     this.out = out;
     this.unwantedLine = unwantedLine;
@@ -29,8 +38,8 @@ final class Pump {
   }
 
   /** Starts to copy all but {@code unwantedLine}, which has to be written to the pipe at once. */
-  static Pump start(
-      String name, InputStream in, LineMerger.Source out, @Nullable String unwantedLine) {
+  public static Pump start(
+      String name, InputStream in, Sink out, @Nullable String unwantedLine) {
     Pump pump = new Pump(name, in, out, unwantedLine);
     pump.thread.start();
     return pump;
@@ -51,7 +60,7 @@ final class Pump {
   }
 
   /** Catches up, and shows an unfinished last line. */
-  void drain(long endedNanos) throws InterruptedException {
+  public void drain(long endedNanos) throws InterruptedException {
     if (!catchUp(endedNanos)) {
       out.close();
     }

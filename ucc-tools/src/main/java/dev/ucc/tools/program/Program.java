@@ -3,6 +3,7 @@ package dev.ucc.tools.program;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import java.util.Optional;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
@@ -26,6 +27,26 @@ public sealed interface Program {
     } catch (IOException e) {
       throw new LaunchException("cannot read " + invocation.program(), e);
     }
+  }
+
+  /**
+   * As {@link #of}, for a job that runs on other hosts alone. It returns nothing for what can only
+   * be a command, which need not exist here.
+   */
+  static Optional<Program> forOtherHosts(Invocation invocation) {
+    try {
+      return Optional.of(of(invocation));
+    } catch (LaunchException e) {
+      if (e.status() == LaunchException.NOT_FOUND && new ProgramFinder(invocation).mayBeCommand()) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  /** As {@link #of}, for what is known to be a command. */
+  static Program command(Invocation invocation) {
+    return new ProgramFinder(invocation).command("is not a command on the PATH");
   }
 
   /**
@@ -57,6 +78,21 @@ public sealed interface Program {
   /** A source file. Each job has its own copy of the classes, so the cache may change meanwhile. */
   record Source(CompiledSource compiled, ClassPath classPath, Invocation invocation)
       implements Program {
+    /** Returns the name of the class to run. */
+    public String mainClass() {
+      return compiled.mainClass();
+    }
+
+    /** Returns the classes. */
+    public byte[] jar() {
+      return compiled.jar();
+    }
+
+    /** Returns the folder in which the package tree of the sources starts. */
+    public Path root() {
+      return compiled.root();
+    }
+
     @Override
     public List<String> command(int localRanks, Path scratch) throws IOException {
       var ownerOnly =

@@ -32,12 +32,22 @@ final class ProgramFinder {
     if (name.endsWith(".jar")) {
       return jar();
     }
-    if (name.contains("/")) {
-      return command(existingFile());
-    }
     ClassPath classPath = classPathOr(ClassPath.parse(""));
-    if (classPath.hasClass(name)) {
+    if (!name.contains("/") && classPath.hasClass(name)) {
       return new Program.MainClass(name, classPath, invocation);
+    }
+    return command("is neither a command on the PATH nor a class in " + classPath);
+  }
+
+  boolean mayBeCommand() {
+    return !name.endsWith(".java") && !name.endsWith(".jar") && !hasJavaOptions();
+  }
+
+  /** Finds a command. A relative path starts in the ranks' folder, as it does for mpirun. */
+  Program command(String whyNot) {
+    if (name.contains("/")) {
+      Path file = Path.of(name);
+      return command(existing(invocation.folder().isEmpty() ? file : invocation.resolve(file)));
     }
     Optional<Path> file =
         Executables.find(name, invocation.variable("PATH").orElse("/usr/bin:/bin"));
@@ -45,10 +55,7 @@ final class ProgramFinder {
       return command(file.get());
     }
     String hint = Files.isRegularFile(Path.of(name)) ? "; for the file here, write ./" + name : "";
-    throw new LaunchException(
-        NOT_FOUND,
-        "'%s' is neither a command on the PATH nor a class in %s%s"
-            .formatted(name, classPath, hint));
+    throw new LaunchException(NOT_FOUND, "'" + name + "' " + whyNot + hint);
   }
 
   private Program source() throws IOException {
@@ -99,7 +106,7 @@ final class ProgramFinder {
     if (!Executables.isExecutable(file)) {
       throw new LaunchException(NOT_RUNNABLE, name + " is not executable");
     }
-    if (!invocation.jvmOptions().isEmpty() || !invocation.classPath().entries().isEmpty()) {
+    if (hasJavaOptions()) {
       throw new LaunchException(
           MISUSE,
           "-cp and -J are for a .java file, a .jar or a main class, but '%s' is the command %s"
@@ -108,10 +115,17 @@ final class ProgramFinder {
     return new Program.Command(file);
   }
 
+  private boolean hasJavaOptions() {
+    return !invocation.jvmOptions().isEmpty() || !invocation.classPath().entries().isEmpty();
+  }
+
   private Path existingFile() {
-    Path file = Path.of(name);
+    return existing(Path.of(name));
+  }
+
+  private static Path existing(Path file) {
     if (!Files.exists(file)) {
-      throw new LaunchException(NOT_FOUND, name + ": no such file");
+      throw new LaunchException(NOT_FOUND, file + ": no such file");
     }
     return file;
   }

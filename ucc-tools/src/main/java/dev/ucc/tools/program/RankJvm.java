@@ -21,7 +21,7 @@ public final class RankJvm {
       "-Djava.util.logging.SimpleFormatter.format=%1$tT.%1$tL %4$s %3$s: %5$s%6$s%n";
 
   /** The variables from which a JVM takes further options. */
-  private static final List<String> OPTION_VARIABLES =
+  public static final List<String> OPTION_VARIABLES =
       List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
 
   private RankJvm() {}

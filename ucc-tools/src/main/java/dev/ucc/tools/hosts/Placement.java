@@ -1,0 +1,49 @@
+package dev.ucc.tools.hosts;
+
+import dev.ucc.tools.program.LaunchException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** The host of each rank. Ranks take the hosts' slots in rounds, until all have a place. */
+public record Placement(List<Host> hostOfRank) {
+  /** Places all ranks on this host. */
+  public static Placement local(int ranks) {
+    return new Placement(Collections.nCopies(ranks, new Host("localhost", ranks, Host.UNLIMITED)));
+  }
+
+  /**
+   * Places ranks.
+   *
+   * @param byNode whether the hosts take one rank each in turn, and not all their slots at once
+   * @throws LaunchException if the hosts' limits leave too little room
+   */
+  public static Placement of(List<Host> hosts, int ranks, boolean byNode) {
+    List<Host> placed = new ArrayList<>();
+    int[] taken = new int[hosts.size()];
+    for (long round = 1; placed.size() < ranks; round++) {
+      int before = placed.size();
+      for (int seen = -1; seen < placed.size(); ) {
+        seen = placed.size();
+        for (int i = 0; i < taken.length; i++) {
+          Host host = hosts.get(i);
+          long free = Math.min(round * host.slots(), host.maxSlots()) - taken[i];
+          int count = Math.clamp(free, 0, Math.min(byNode ? 1 : ranks, ranks - placed.size()));
+          placed.addAll(Collections.nCopies(count, host));
+          taken[i] += count;
+        }
+      }
+      if (placed.size() == before) {
+        throw new LaunchException(
+            LaunchException.MISUSE,
+            "%d ranks are too many: the hosts' max_slots add up to %d".formatted(ranks, before));
+      }
+    }
+    return new Placement(List.copyOf(placed));
+  }
+
+  /** Returns the number of ranks. */
+  public int ranks() {
+    return hostOfRank.size();
+  }
+}

@@ -1,0 +1,36 @@
+package dev.ucc.tools.launch;
+
+import dev.ucc.tools.hosts.Host;
+import dev.ucc.tools.hosts.Placement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A placement as it looks from this host, which may stand in it under several names.
+ *
+ * @param local the ranks on this host, in order
+ * @param remote the ranks on each other host, by its name
+ */
+record Layout(List<Integer> local, Map<String, List<Integer>> remote) {
+  static Layout of(Placement placement) {
+    Layout layout = new Layout(new ArrayList<>(), new LinkedHashMap<>());
+    Map<String, List<Integer>> byName = new HashMap<>();
+    for (int rank = 0; rank < placement.ranks(); rank++) {
+      Host host = placement.hostOfRank().get(rank);
+      List<Integer> ranks = byName.get(host.name());
+      if (ranks == null) {
+        ranks = layout.local;
+        if (!host.isLocal()) {
+          ranks = new ArrayList<>();
+          layout.remote.put(host.name(), ranks);
+        }
+        byName.put(host.name(), ranks);
+      }
+      ranks.add(rank);
+    }
+    return layout;
+  }
+}
