@@ -105,6 +105,7 @@ public final class StoreServer implements AutoCloseable {
         "UCC_RANK", Integer.toString(rank),
         "UCC_WORLD_SIZE", Integer.toString(size),
         "UCC_RENDEZVOUS", Rendezvous.format(server.address()),
+        "UCC_LAUNCHER", "uccrun",
         "UCC_SECRET", secret);
   }
 
