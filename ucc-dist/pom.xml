@@ -21,6 +21,11 @@
       <groupId>dev.ucc</groupId>
       <artifactId>ucc-tools</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.ucc</groupId>
+      <artifactId>ucc-spark</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <profiles>

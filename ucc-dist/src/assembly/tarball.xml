@@ -27,7 +27,9 @@
       </includes>
       <excludes>
         <exclude>**/target/**</exclude>
+        <!-- These need the checkout. -->
         <exclude>examples/plugin/verify.sh</exclude>
+        <exclude>examples/spark/submit</exclude>
       </excludes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
@@ -43,6 +45,19 @@
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
+      <excludes>
+        <exclude>dev.ucc:ucc-spark</exclude>
+      </excludes>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </dependencySet>
+    <!-- Apart, since all of lib/ is on the launcher's class path. -->
+    <dependencySet>
+      <outputDirectory>spark</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>dev.ucc:ucc-spark</include>
+      </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </dependencySet>
