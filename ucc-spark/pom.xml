@@ -16,7 +16,6 @@
   </properties>
 
   <dependencies>
-    <!-- First, so that the tests get Spark's Netty, as an executor does. -->
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
@@ -36,6 +35,7 @@
       <groupId>dev.ucc</groupId>
       <artifactId>tl-tcp</artifactId>
       <scope>runtime</scope>
+      <!-- Spark's own Netty comes first on an executor's class path in any case. -->
       <exclusions>
         <exclusion>
           <groupId>io.netty</groupId>
@@ -60,16 +60,6 @@
             </configuration>
           </execution>
         </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifestEntries>
-              <Automatic-Module-Name>dev.ucc.spark</Automatic-Module-Name>
-            </manifestEntries>
-          </archive>
-        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>

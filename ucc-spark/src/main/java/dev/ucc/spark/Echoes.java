@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
 final class Echoes {
   /** An abort has no type of its own, so only its message says which rank it came from. */
   private static final Pattern ABORT =
-      Pattern.compile(": rank (?:\\d+ \\(world rank )?(\\d+)[^)]*\\) (?:aborted|was interrupted|failed in)");
+      Pattern.compile(
+          ": rank (?:\\d+ \\(world rank )?(\\d+)[^)]*\\) (?:aborted|was interrupted|failed in)");
 
   private Echoes() {}
 

@@ -73,7 +73,8 @@ record StageSettings(Map<String, String> library, @Nullable Duration slotWait) {
 
   private static Duration parseWait(String text) {
     try {
-      return Setting.ofDuration(name(SLOT_WAIT), "never", "The wait for executors.").parse(text.strip());
+      return Setting.ofDuration(name(SLOT_WAIT), "never", "The wait for executors.")
+          .parse(text.strip());
     } catch (IllegalArgumentException e) {
       throw new ConfigException(SLOT_WAIT + "=\"" + text + "\" is not valid: " + e.getMessage(), e);
     }

@@ -158,7 +158,8 @@ class FailureTest {
   void aStageThatHasLostPartOfItsOutputRunsWhole(Cluster cluster) {
     JavaRDD<String> executors =
         UccSpark.mapPartitions(
-                cluster.numbers(0, SLOTS), (_, _) -> List.of(SparkEnv.get().executorId()).iterator())
+                cluster.numbers(0, SLOTS),
+                (_, _) -> List.of(SparkEnv.get().executorId()).iterator())
             .repartition(1);
     String lost = executors.first();
     ((MapOutputTrackerMaster) SparkEnv.get().mapOutputTracker()).removeOutputsOnExecutor(lost);

@@ -71,7 +71,9 @@ class StageTest {
                                 List.of(rows.next(), team.rank(), team.size()),
                                 transports(team),
                                 ProcessHandle.current().pid(),
-                                Ucc.class.getClassLoader().equals(ClassLoader.getSystemClassLoader())))
+                                Ucc.class
+                                    .getClassLoader()
+                                    .equals(ClassLoader.getSystemClassLoader())))
                         .iterator())
             .collect();
     for (int rank = 0; rank < SLOTS; rank++) {
@@ -97,11 +99,12 @@ class StageTest {
   }
 
   @Test
+  @SuppressWarnings("MustBeClosedChecker") // Rank 0 closes its arena in mid-call.
   void anArenaClosedDuringACallFailsTheTaskButNotTheExecutor(Cluster cluster) throws Exception {
     TeamFunction<Integer, Long> closing =
         (team, _) -> {
           transports(team);
-          Arena arena = Arena.ofShared();
+          Arena arena = team.rank() == 0 ? Arena.ofShared() : Arena.ofAuto();
           Buffer buffer = Buffer.of(arena.allocate(64 << 20), DataType.INT8);
           if (team.rank() != 0) {
             team.receive(Buffer.of(new int[1]), 0, 0);
@@ -146,8 +149,7 @@ class StageTest {
         UccSpark.mapPartitions(
             cluster.numbers(0, 3),
             (team, _) -> Stream.of(1L, 10L).map(i -> team.allreduce(i, ReduceOp.SUM)).iterator());
-    assertEquals(
-        List.of(99L, 99L, 99L), UccSpark.mapPartitions(lazy, StageTest::total).collect());
+    assertEquals(List.of(99L, 99L, 99L), UccSpark.mapPartitions(lazy, StageTest::total).collect());
   }
 
   @Test
@@ -237,7 +239,12 @@ class StageTest {
     assertFalse(logs.contains(offer.substring(0, 24)));
     assertEquals(
         List.of(),
-        secret.matcher(logs).results().map(r -> r.group()).filter(hex -> !isInherited(hex)).toList());
+        secret
+            .matcher(logs)
+            .results()
+            .map(r -> r.group())
+            .filter(hex -> !isInherited(hex))
+            .toList());
   }
 
   /** Spark logs its environment and properties, which may hold digests of their own. */
