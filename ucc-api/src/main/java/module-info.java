@@ -19,6 +19,9 @@ module dev.ucc {
   exports dev.ucc.core to
       dev.ucc.managed,
       dev.ucc.tools;
+  exports dev.ucc.core.launcher to
+      dev.ucc.managed,
+      dev.ucc.tools;
   exports dev.ucc.core.selection to
       dev.ucc.managed,
       dev.ucc.tools;

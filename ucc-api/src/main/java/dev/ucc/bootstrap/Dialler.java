@@ -16,15 +16,6 @@ final class Dialler {
   private static final int ATTEMPT_MILLIS = 3000;
   private static final long MAX_PAUSE_MILLIS = 500;
 
-  /** What answered will never admit this rank, so trying again is pointless. */
-  private static final class Rejection extends IOException {
-    private static final long serialVersionUID = 1L;
-
-    Rejection(String message) {
-      super(message);
-    }
-  }
-
   private Dialler() {}
 
   /** Tries the addresses in turn, again and again, and returns an authenticated socket. */
@@ -47,7 +38,7 @@ final class Dialler {
         throw new InterruptedException();
       }
       if (!hope || System.nanoTime() - start >= limitNanos) {
-        throw new IOException("tried " + outcomes);
+        throw hope ? new IOException("tried " + outcomes) : new Rejection("tried " + outcomes);
       }
       TimeUnit.MILLISECONDS.sleep(pauseMillis);
     }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * Meets through the caller's own allgather, which is used once. Rank 0 holds the store. It offers
@@ -65,6 +66,12 @@ public final class OwnRendezvous {
   /** Shares the store's address and the job's secret, and on rank 0 starts the store. */
   public static Rendezvous meet(
       int rank, int size, ListenPolicy policy, Function<byte[], List<byte[]>> allgather) {
+    return meet(rank, size, policy, allgather, UnaryOperator.identity());
+  }
+
+  /** As above, for an allgather that is not private: the secret is derived from what it carries. */
+  public static Rendezvous meet(
+      int rank, int size, ListenPolicy policy, Function<byte[], List<byte[]>> allgather, UnaryOperator<String> derive) {
     if (size == 1) {
       return Rendezvous.alone();
     }
@@ -85,11 +92,12 @@ public final class OwnRendezvous {
       }
       Offer holder = offers.getFirst();
       List<InetSocketAddress> addresses = oneMachine ? offered(holder.near()) : fromAfar(holder);
+      String secret = derive.apply(holder.secret());
       StoreServer store =
           rank == 0
-              ? new StoreServer((oneMachine ? near : far).handOver(), size, holder.secret())
+              ? new StoreServer((oneMachine ? near : far).handOver(), size, secret)
               : null;
-      return new Rendezvous(rank, size, addresses, holder.secret(), store, 0);
+      return new Rendezvous(rank, size, addresses, secret, store, 0);
     } catch (IOException e) {
       throw new UccException("init: cannot set up the job's store: " + e, e);
     }

@@ -99,7 +99,8 @@ public final class Rendezvous {
     return addresses;
   }
 
-  static String format(InetSocketAddress address) {
+  /** Writes an address as {@link #addresses(String, String)} reads it. */
+  public static String format(InetSocketAddress address) {
     String host = address.getHostString();
     if (address.getAddress() != null) {
       host = address.getAddress().getHostAddress();

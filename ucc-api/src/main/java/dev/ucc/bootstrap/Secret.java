@@ -26,7 +26,8 @@ public final class Secret {
     }
   }
 
-  static String randomHex(int bytes) {
+  /** Returns so many random bytes, in hexadecimal. */
+  public static String randomHex(int bytes) {
     return HexFormat.of().formatHex(randomBytes(bytes));
   }
 

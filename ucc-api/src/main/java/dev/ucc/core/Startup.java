@@ -14,8 +14,12 @@ import dev.ucc.config.Configuration;
 import dev.ucc.config.CoreSettings;
 import dev.ucc.core.call.Checks;
 import dev.ucc.core.fault.Verdicts;
+import dev.ucc.core.launcher.Detection;
+import dev.ucc.core.launcher.LaunchedMeeting;
+import dev.ucc.core.launcher.Patience;
 import dev.ucc.core.selection.Catalog;
 import dev.ucc.spi.Transport;
+import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -48,17 +52,27 @@ public final class Startup {
   public static Context join(
       Map<String, String> settings, List<Transport> transports, @Nullable Meeting meeting) {
     Catalog catalog = catalog(settings, transports);
-    Configuration given = catalog.configuration();
     return join(
         catalog,
         meeting != null
             ? OwnRendezvous.meet(
                 meeting.rank(), meeting.size(), catalog.listenPolicy(), meeting.allgather())
-            : Rendezvous.launched(
-                given.get(CoreSettings.RANK),
-                given.get(CoreSettings.WORLD_SIZE),
-                given.get(CoreSettings.RENDEZVOUS),
-                given.get(CoreSettings.SECRET)));
+            : asLaunched(catalog));
+  }
+
+  private static Rendezvous asLaunched(Catalog catalog) {
+    Configuration settings = catalog.configuration();
+    Detection place = new Detection(settings);
+    Rendezvous ready = LaunchedMeeting.unneeded(place);
+    if (ready != null) {
+      return ready;
+    }
+    Level trace = settings.get(CoreSettings.COLL_TRACE);
+    if (trace != Level.OFF) {
+      Log.logger().log(trace, "init: " + place);
+    }
+    return LaunchedMeeting.hold(
+        place, catalog.listenPolicy(), new Patience(settings, Log::warn, Log::time));
   }
 
   static CoreContext join(Catalog catalog, Rendezvous rendezvous) {

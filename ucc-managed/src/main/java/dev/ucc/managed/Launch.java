@@ -6,6 +6,7 @@ import dev.ucc.bootstrap.Rendezvous;
 import dev.ucc.config.Configuration;
 import dev.ucc.config.CoreSettings;
 import dev.ucc.core.Startup;
+import dev.ucc.core.launcher.Detection;
 import dev.ucc.managed.quorum.QuorumClient;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Launch {
   private final Configuration settings;
   private final String lighthouse;
+  private final String secret;
   private final int rank;
   private final int size;
 
@@ -23,20 +25,16 @@ final class Launch {
   Launch(Map<String, String> inCode) {
     settings = Startup.catalog(inCode, List.of()).configuration();
     lighthouse = settings.get(CoreSettings.LIGHTHOUSE);
-    String rankText = settings.get(CoreSettings.RANK);
-    String sizeText = settings.get(CoreSettings.WORLD_SIZE);
-    if (rankText.isEmpty() != sizeText.isEmpty()) {
-      throw new ConfigException(
-          "only one of UCC_RANK and UCC_WORLD_SIZE is set; set both, as uccrun does, or neither");
-    }
-    size = sizeText.isEmpty() ? 0 : Rendezvous.number("UCC_WORLD_SIZE", sizeText, 1, (1 << 24) - 1);
-    rank = rankText.isEmpty() ? -1 : Rendezvous.number("UCC_RANK", rankText, 0, size - 1);
+    Detection place = new Detection(settings);
+    size = place.isLaunched() ? place.size() : 0;
+    rank = place.isLaunched() ? place.rank() : -1;
+    secret = place.secret();
     boolean launched = size > 1 || (size == 0 && !settings.get(CoreSettings.RENDEZVOUS).isEmpty());
     if (isAlone() && launched) {
       throw new ConfigException(
           "UCC_LIGHTHOUSE is not set, though other variables of a launched job are;"
               + " set it to a lighthouse's host:port, or start the job with uccrun");
-    } else if (!isAlone() && settings.get(CoreSettings.SECRET).isEmpty()) {
+    } else if (!isAlone() && secret.isEmpty()) {
       throw new ConfigException(
           "UCC_SECRET is not set, though UCC_LIGHTHOUSE is; set it to the lighthouse's secret");
     }
@@ -54,7 +52,7 @@ final class Launch {
     var options =
         new QuorumClient.Options(
             Rendezvous.addresses("UCC_LIGHTHOUSE", lighthouse),
-            settings.get(CoreSettings.SECRET),
+            secret,
             name != null ? name : own,
             step,
             expected > 0 || minReplicas > 1 ? Math.max(expected, minReplicas) : 0,
