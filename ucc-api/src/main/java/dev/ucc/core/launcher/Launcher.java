@@ -13,7 +13,7 @@ enum Launcher {
       "Open MPI",
       List.of("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "PMIX_NAMESPACE"),
       List.of("prterun", "prted", "prte", "orterun", "orted", "mpirun")),
-  MPICH("MPICH", List.of("PMI_RANK", "PMI_SIZE", "PMI_FD"), List.of("hydra_pmi_proxy")),
+  MPICH("MPICH", List.of("PMI_RANK", "PMI_SIZE", "PMI_FD", "PMI_ID"), List.of("hydra_pmi_proxy")),
   /** Both uccrun and a user who sets its variables by hand. */
   UCC("UCC_RANK", List.of("UCC_RANK", "UCC_WORLD_SIZE"), List.of()),
   SLURM("Slurm", List.of("SLURM_PROCID", "SLURM_JOB_ID", "SLURM_STEP_ID"), List.of("slurmstepd")),

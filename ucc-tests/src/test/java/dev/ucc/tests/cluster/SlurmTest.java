@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 class SlurmTest extends Sandbox {
   @Test
   void stepsBatchScriptsAndTheExample() throws Exception {
-    require("munged", "slurmctld", "slurmd", "srun", "sbatch", "salloc");
+    require("munged", "slurmctld", "slurmd", "srun", "sbatch");
     assumeTrue(ROOT, "Slurm's daemons need root");
     List<String> out =
         sh(

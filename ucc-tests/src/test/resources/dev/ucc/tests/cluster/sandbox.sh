@@ -19,8 +19,10 @@ script() {
   chmod +x "bin/$1"
 }
 
+echo networkaddress.cache.negative.ttl=0 >/run/java.security
 script java <<END
-exec "$TEST_JAVA" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Djava.io.tmpdir="$PWD/tmp" "\$@"
+exec "$TEST_JAVA" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData \
+  -Djava.security.properties=/run/java.security -Djava.io.tmpdir="$PWD/tmp" "\$@"
 END
 script sum <<END
 exec java --enable-native-access=ALL-UNNAMED -cp "$TEST_CLASSES" dev.ucc.tests.cluster.Sum "\$@"
@@ -69,7 +71,12 @@ slurm() {
   chmod 600 /run/munge/key
   munged --force --key-file=/run/munge/key --log-file=/run/munge/log --seed-file=/run/munge/seed
   export SLURM_CONF=/run/slurm/slurm.conf
-  echo CgroupPlugin=disabled >/run/slurm/cgroup.conf
+  # Older versions cannot go without a cgroup plugin, but with this one they touch no cgroup.
+  case $(slurmd -V) in
+  *' 2'[0-3].*) echo CgroupPlugin=cgroup/v1 ;;
+  *) echo CgroupPlugin=disabled ;;
+  esac >/run/slurm/cgroup.conf
+  trap '[ $? = 0 ] || tail ./*.log' EXIT
   cat >$SLURM_CONF <<END
 ClusterName=test
 SlurmctldHost=head
