@@ -61,7 +61,8 @@ public final class Lobby implements AutoCloseable {
 
   private void enter(FrameChannel from, int rank, int itsSize, byte[] value) {
     if (itsSize != size || rank < 0 || rank >= size) {
-      refuse(from, "this is rank %d of %d, but the job has %d ranks".formatted(rank, itsSize, size));
+      refuse(
+          from, "this is rank %d of %d, but the job has %d ranks".formatted(rank, itsSize, size));
     } else if (values.putIfAbsent(rank, value) != null) {
       refuse(from, "another process is rank " + rank + " already");
     } else {

@@ -71,7 +71,11 @@ public final class OwnRendezvous {
 
   /** As above, for an allgather that is not private: the secret is derived from what it carries. */
   public static Rendezvous meet(
-      int rank, int size, ListenPolicy policy, Function<byte[], List<byte[]>> allgather, UnaryOperator<String> derive) {
+      int rank,
+      int size,
+      ListenPolicy policy,
+      Function<byte[], List<byte[]>> allgather,
+      UnaryOperator<String> derive) {
     if (size == 1) {
       return Rendezvous.alone();
     }
@@ -94,9 +98,7 @@ public final class OwnRendezvous {
       List<InetSocketAddress> addresses = oneMachine ? offered(holder.near()) : fromAfar(holder);
       String secret = derive.apply(holder.secret());
       StoreServer store =
-          rank == 0
-              ? new StoreServer((oneMachine ? near : far).handOver(), size, secret)
-              : null;
+          rank == 0 ? new StoreServer((oneMachine ? near : far).handOver(), size, secret) : null;
       return new Rendezvous(rank, size, addresses, secret, store, 0);
     } catch (IOException e) {
       throw new UccException("init: cannot set up the job's store: " + e, e);

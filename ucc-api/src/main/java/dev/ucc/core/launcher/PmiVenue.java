@@ -34,7 +34,8 @@ final class PmiVenue implements Venue {
     this.policy = policy;
     this.patience = patience;
     socket =
-        new PmiSocket(Rendezvous.number("PMI_FD", place.around.get("PMI_FD"), 0, Integer.MAX_VALUE));
+        new PmiSocket(
+            Rendezvous.number("PMI_FD", place.around.get("PMI_FD"), 0, Integer.MAX_VALUE));
   }
 
   /** A program in between may have closed the socket, and its number may be in other use. */
@@ -79,7 +80,9 @@ final class PmiVenue implements Venue {
 
   private void putAndWait(String value) throws IOException, InterruptedException {
     space = ask("cmd=get_my_kvsname", "my_kvsname").getOrDefault("kvsname", "");
-    ask("cmd=put kvsname=%s key=ucc-%d value=%s".formatted(space, place.rank(), value), "put_result");
+    ask(
+        "cmd=put kvsname=%s key=ucc-%d value=%s".formatted(space, place.rank(), value),
+        "put_result");
     socket.send("cmd=barrier_in");
     for (long pause = 1; socket.poll() == null; pause = Math.min(2 * pause, MAX_PAUSE_MILLIS)) {
       if (patience.isOver()) {
@@ -100,7 +103,8 @@ final class PmiVenue implements Venue {
       }
     }
     String who = unheard.isEmpty() ? "one of mpiexec's ranks" : Verdicts.list(unheard);
-    return patience.timeout((unheard.size() > 1 ? "some of " : "") + who + " did not join", unheard);
+    return patience.timeout(
+        (unheard.size() > 1 ? "some of " : "") + who + " did not join", unheard);
   }
 
   private Map<String, String> get(int rank) throws IOException, InterruptedException {

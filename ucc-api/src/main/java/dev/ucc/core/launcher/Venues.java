@@ -66,7 +66,8 @@ final class Venues {
     String advice =
         !address
             ? SET_SECRET
-            : "UCC_RENDEZVOUS to rank 0's host:port" + (secret.isEmpty() ? " and " + SET_SECRET : "");
+            : "UCC_RENDEZVOUS to rank 0's host:port"
+                + (secret.isEmpty() ? " and " + SET_SECRET : "");
     return new ConfigException(
         "%s not set, and this process (%s) needs it to meet ranks on other hosts. Set %s; or set just UCC_RENDEZVOUS, to a folder that all hosts share"
             .formatted(names, place, advice));
@@ -117,7 +118,8 @@ final class Venues {
       case SLURM ->
           place.rank() == 0 && !List.of("", "0").contains(around.get("SLURM_NODEID"))
               ? ""
-              : firstNode(around.get("SLURM_STEP_NODELIST", "SLURM_JOB_NODELIST", "SLURM_NODELIST"));
+              : firstNode(
+                  around.get("SLURM_STEP_NODELIST", "SLURM_JOB_NODELIST", "SLURM_NODELIST"));
       case OPEN_MPI, MPICH, UCC -> "";
     };
   }

@@ -62,10 +62,14 @@ abstract class Sandbox extends Processes {
   List<String> sh(String script) throws Exception {
     require("unshare", "nsenter", "ip", "hostname");
     assumeTrue(
-        run(unshared("mount -t tmpfs none /run && ip link add hub type bridge && ip link add near type veth peer name far")).status() == 0,
+        run(unshared(
+                    "mount -t tmpfs none /run && ip link add hub type bridge && ip link add near type veth peer name far"))
+                .status()
+            == 0,
         "namespaces cannot be made here");
     try (InputStream start = Sandbox.class.getResourceAsStream("sandbox.sh")) {
-      String end = "\nif find . -name 'ucc-meeting*' -o -name 'ucc-probe*' | grep .; then exit 1; fi";
+      String end =
+          "\nif find . -name 'ucc-meeting*' -o -name 'ucc-probe*' | grep .; then exit 1; fi";
       Outcome outcome = run(unshared(new String(start.readAllBytes(), UTF_8) + script + end));
       assertEquals(0, outcome.status(), outcome::toString);
       return outcome.out();
