@@ -146,6 +146,14 @@ final class Gpu implements AutoCloseable {
     return Handles.stream(stream);
   }
 
+  /** Creates a stream whose work the default stream waits for. */
+  CUstream blockingStream() {
+    CUstream stream = new CUstream();
+    run(() -> Driver.check("cuStreamCreate", () -> JCudaDriver.cuStreamCreate(stream, 0)));
+    undo.push(() -> Driver.destroyStream(handle(stream)));
+    return stream;
+  }
+
   Gate hold(CUstream stream) {
     MemorySegment word = pinned.asSlice(BOUNCE_BYTES + 4L * gates.size(), 4).fill((byte) 0);
     run(

@@ -1,5 +1,19 @@
 package dev.ucc.tests.gpu;
 
+import static dev.ucc.DataType.BFLOAT16;
+import static dev.ucc.DataType.FLOAT16;
+import static dev.ucc.DataType.FLOAT32;
+import static dev.ucc.DataType.FLOAT64;
+import static dev.ucc.DataType.INT32;
+import static dev.ucc.DataType.INT64;
+import static dev.ucc.DataType.INT8;
+import static dev.ucc.DataType.UINT32;
+import static dev.ucc.DataType.UINT64;
+import static dev.ucc.DataType.UINT8;
+import static dev.ucc.ReduceOp.MAX;
+import static dev.ucc.ReduceOp.MIN;
+import static dev.ucc.ReduceOp.PROD;
+import static dev.ucc.ReduceOp.SUM;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
@@ -48,7 +62,7 @@ public final class GpuCheck {
 
   private GpuCheck() {}
 
-  /** Takes {@code devices}, {@code collectives} or {@code speed}, and the largest size in MiB. */
+  /** Takes {@code devices} or the name of a part, and the largest size in MiB. */
   public static void main(String[] args) throws Throwable {
     try (Context context = Ucc.init()) {
       Team world = context.world();
@@ -65,8 +79,12 @@ public final class GpuCheck {
       long mostBytes = Long.parseLong(args[1]) << 20;
       switch (args[0]) {
         case "devices" -> out.accept(Integer.toString(Gpu.count()));
-        case "collectives" -> collectives(world, List.of(8L, 64L << 10, mostBytes), out);
-        default -> speed(world, mostBytes, sharesGpu, out);
+        case "collectives" -> {
+          collectives(world, List.of(8L, 64L << 10, mostBytes), out);
+          reductions(world, out);
+        }
+        case "failures" -> GpuFaults.run(world, out);
+        default -> speed(world, mostBytes, out);
       }
     } catch (UccException e) {
       System.err.println("gpu-check: " + e.getMessage());
@@ -87,15 +105,27 @@ public final class GpuCheck {
     sums.forEach(GpuCheck::checkUsedNccl);
   }
 
-  private static void speed(Team team, long mostBytes, boolean sharesGpu, Consumer<String> out) {
+  /** Checks each type and operator that NCCL has a code for. */
+  static void reductions(Team team, Consumer<String> out) {
+    for (DataType type :
+        List.of(INT8, UINT8, INT32, UINT32, INT64, UINT64, FLOAT16, BFLOAT16, FLOAT32, FLOAT64)) {
+      for (ReduceOp op : List.of(SUM, PROD, MIN, MAX)) {
+        new Benchmark(experiment(CollectiveKind.ALLREDUCE, List.of(4096L), type, op, 1), team)
+            .run(GpuCheck::checkUsedNccl);
+      }
+      out.accept("%-16s right in sum, prod, min and max".formatted(type));
+    }
+  }
+
+  private static void speed(Team team, long mostBytes, Consumer<String> out) {
     List<Long> sizes = LongStream.iterate(4, n -> n <= mostBytes, n -> 4 * n).boxed().toList();
     out.accept("Allreduce of float32 on " + team.size() + " ranks, each call awaited.");
     out.accept("The goal: within 5% of NCCL from 1 MiB, and under 5 us more below that.");
     out.accept("       bytes       ucc us      nccl us    more us    more %  goal");
     List<Comparison> all = compare(team, sizes, 0, out);
     long missed = all.stream().filter(comparison -> !comparison.meetsGoal()).count();
-    if (sharesGpu) {
-      out.accept("Ranks that take turns on one GPU cannot show the goal, so it is not enforced.");
+    if (team.size() == 1) {
+      out.accept("One rank only copies, so this shows what UCC adds to a call, and not the goal.");
     } else if (missed > 0 && team.rank() == 0) {
       throw new UccException(missed + " of " + all.size() + " sizes missed the goal");
     }
@@ -130,8 +160,12 @@ public final class GpuCheck {
   }
 
   private static Experiment experiment(CollectiveKind kind, List<Long> sizes, int calls) {
-    return new Experiment(
-        kind, sizes, DataType.FLOAT32, ReduceOp.SUM, Memory.CUDA, Mode.BLOCKING, 0, calls, false);
+    return experiment(kind, sizes, FLOAT32, SUM, calls);
+  }
+
+  private static Experiment experiment(
+      CollectiveKind kind, List<Long> sizes, DataType type, ReduceOp op, int calls) {
+    return new Experiment(kind, sizes, type, op, Memory.CUDA, Mode.BLOCKING, 0, calls, false);
   }
 
   private static void checkUsedNccl(Measurement measured) {

@@ -5,15 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.ucc.Buffer;
-import dev.ucc.Collective;
 import dev.ucc.Context;
-import dev.ucc.PeerFailedException;
 import dev.ucc.ReduceOp;
-import dev.ucc.Request;
 import dev.ucc.Team;
 import dev.ucc.Ucc;
-import dev.ucc.cuda.Cuda;
 import dev.ucc.tests.launch.Processes;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,30 +33,6 @@ class GpuProcessesTest extends Processes {
     }
   }
 
-  static final class Death {
-    public static void main(String[] arguments) {
-      Cuda.init();
-      try (Context context = Ucc.init();
-          Gpu gpu = Gpu.apart(context.localRank())) {
-        Team team = context.world();
-        Buffer buffer = gpu.of(1);
-        team.allreduce(buffer, ReduceOp.SUM);
-        team.barrier();
-        if (team.rank() == 1) {
-          team.receive(Buffer.of(new int[0]), 0, 0);
-          Runtime.getRuntime().halt(0);
-        }
-        Request doomed = team.post(Collective.allreduce(buffer, ReduceOp.SUM));
-        try {
-          team.send(Buffer.of(new int[0]), 1, 0);
-          doomed.await();
-        } catch (PeerFailedException e) {
-          System.out.println("rank " + e.failedRank());
-        }
-      }
-    }
-  }
-
   @BeforeEach
   void assumeACheckout() {
     assumeTrue(Files.isDirectory(Path.of("src/test/c")), "it launches from a checkout's classes");
@@ -78,9 +49,18 @@ class GpuProcessesTest extends Processes {
   }
 
   @Test
-  void processThatDiesUnderACallIsNamed() throws Exception {
-    Outcome outcome = run(uccrun(2, Death.class.getName()));
-    assertEquals(List.of("rank 1"), outcome.out(), outcome.err());
+  void failuresUnderACallAreNamed() throws Exception {
+    List<String> command = uccrun(2, GpuCheck.class.getName(), "failures", "1");
+    // Its ranks use JUnit's assertions.
+    command.set(command.lastIndexOf("-cp") + 1, System.getProperty("java.class.path"));
+    Outcome outcome = run(command);
+    assertEquals(
+        List.of("mismatch", "timeout", "abort", "death"),
+        outcome.out().stream()
+            .map(line -> line.split(" ", -1)[0])
+            .filter(word -> !word.equals("The"))
+            .toList(),
+        outcome.err());
     assertFalse(outcome.err().contains("misuse"), outcome.err());
   }
 

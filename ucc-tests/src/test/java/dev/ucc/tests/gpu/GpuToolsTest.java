@@ -113,6 +113,8 @@ class GpuToolsTest {
           List<String> lines = new ArrayList<>();
           GpuCheck.collectives(team, List.of(8L, 10_000L), lines::add);
           assertEquals(15, lines.size());
+          GpuCheck.reductions(team, lines::add);
+          assertEquals(25, lines.size());
           assertTrue(
               lines.stream().anyMatch(line -> line.matches("alltoall +right, by nccl/.*")),
               lines.toString());

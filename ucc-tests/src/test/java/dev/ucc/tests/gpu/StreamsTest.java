@@ -106,6 +106,28 @@ class StreamsTest {
     followAProducer(way, ownStream, _ -> {});
   }
 
+  @ParameterizedTest
+  @CsvSource({"nccl", "staged"})
+  void callOnTheDefaultStreamStartsAfterABlockingStreamsWork(String way) {
+    run(
+        job(),
+        upTo(2),
+        (team, gpu) -> {
+          assertReduces(team, gpu, op(way));
+          CUstream producer = gpu.blockingStream();
+          Buffer fresh = gpu.of(part(team, COUNT));
+          Buffer buffer = gpu.of(new int[COUNT]);
+          Request request;
+          try (Gate _ = gpu.hold(producer)) {
+            gpu.copy(buffer, fresh, producer);
+            request = team.post(Collective.allreduce(buffer, op(way)));
+            assertFalse(request.await(GLANCE));
+          }
+          request.await();
+          assertArrayEquals(whole(team, COUNT), gpu.ints(buffer));
+        });
+  }
+
   @Test
   void streamWaitsForTheCallAndTheHostDoesNot() {
     feedAConsumer(_ -> {});
