@@ -1,15 +1,15 @@
 package dev.ucc.bootstrap;
 
-import java.net.InetSocketAddress;
-import java.util.ArrayList;
 import dev.ucc.UccException;
 import dev.ucc.bootstrap.Message.Join;
 import dev.ucc.bootstrap.Message.Leave;
 import dev.ucc.bootstrap.Message.Refused;
 import dev.ucc.spi.ListenPolicy;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.ucc.tools;
 
-import java.util.Optional;
 import dev.ucc.tools.info.InfoMain;
 import dev.ucc.tools.info.Query;
 import dev.ucc.tools.program.ClassPath;
@@ -13,6 +12,7 @@ import java.lang.ProcessBuilder.Redirect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -51,7 +51,8 @@ final class InfoCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     Invocation invocation =
-        jvm.invocation(ClassPath.tools(), InfoMain.class.getName(), query().toArguments(), Optional.empty());
+        jvm.invocation(
+            ClassPath.tools(), InfoMain.class.getName(), query().toArguments(), Optional.empty());
     List<String> command = new ArrayList<>(RankJvm.command(1, invocation, invocation.classPath()));
     command.add(invocation.program());
     command.addAll(invocation.arguments());

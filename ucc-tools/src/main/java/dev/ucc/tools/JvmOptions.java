@@ -1,14 +1,14 @@
 package dev.ucc.tools;
 
-import java.nio.file.Path;
-import java.util.Set;
-import java.util.HashSet;
 import dev.ucc.tools.program.ClassPath;
 import dev.ucc.tools.program.Invocation;
+import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
@@ -35,7 +35,8 @@ final class JvmOptions {
   }
 
   /** Returns what a rank runs, with {@code base} before the user's class path. */
-  Invocation invocation(ClassPath base, String program, List<String> arguments, Optional<Path> folder) {
+  Invocation invocation(
+      ClassPath base, String program, List<String> arguments, Optional<Path> folder) {
     String userPath = classPath.getValue();
     return new Invocation(
         program,

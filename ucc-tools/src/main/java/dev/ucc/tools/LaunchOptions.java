@@ -1,13 +1,13 @@
 package dev.ucc.tools;
 
-import java.nio.file.Path;
-import java.util.ArrayList;
-import dev.ucc.tools.launch.Launcher;
-import dev.ucc.tools.remote.ShellWords;
 import dev.ucc.tools.launch.Job;
+import dev.ucc.tools.launch.Launcher;
 import dev.ucc.tools.program.ClassPath;
+import dev.ucc.tools.remote.ShellWords;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;

@@ -53,7 +53,8 @@ class HostsTest extends Sandbox {
 
   @Test
   void eachHostHasOneConnectionAndCountsItsOwnRanks() throws Exception {
-    write("in here/show", "#!/bin/sh\necho $UCC_RANK ${UCC_HOST_ID-here} $UCC_LOCAL_RANK ${PWD##*/}");
+    write(
+        "in here/show", "#!/bin/sh\necho $UCC_RANK ${UCC_HOST_ID-here} $UCC_LOCAL_RANK ${PWD##*/}");
     assertTrue(folder.resolve("in here/show").toFile().setExecutable(true));
     Run run = startOn("a:2,localhost,127.0.0.1", "--map-by", "node", "-wdir", "in here", "./show");
     assertEquals(
@@ -67,7 +68,8 @@ class HostsTest extends Sandbox {
     String text = "0123456789 abcdefghijklmnopqrstuvwxyz\n".repeat(100_000) + "no newline";
     write("input", text);
     List<String> job =
-        tool(UccrunCommand.class, "--ssh", SSH, "-H", "a", "sh", "-c", "cat; echo last >&2; exit 7");
+        tool(
+            UccrunCommand.class, "--ssh", SSH, "-H", "a", "sh", "-c", "cat; echo last >&2; exit 7");
     Result result = start(join(List.of("sh", "-c", "exec \"$@\" < input", "sh"), job)).finish();
     assertTrue(text.equals(result.out()), "the output differs from the input");
     assertEquals(7, result.status());
@@ -121,7 +123,17 @@ class HostsTest extends Sandbox {
   @Test
   void perfRunsOnHostsThatFillOneCacheAtOnce() throws Exception {
     List<String> perf =
-        tool(UccCommand.class, "perf", "--ssh", SSH, "-H", "a,b", "--sizes", "8", "--iterations", "2");
+        tool(
+            UccCommand.class,
+            "perf",
+            "--ssh",
+            SSH,
+            "-H",
+            "a,b",
+            "--sizes",
+            "8",
+            "--iterations",
+            "2");
     String table = start(perf).finish().cleanOut();
     assertTrue(table.contains("tcp"), table);
   }

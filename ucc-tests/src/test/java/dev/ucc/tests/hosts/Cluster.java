@@ -39,7 +39,9 @@ final class Cluster implements AutoCloseable {
     this.folder = folder;
   }
 
-  /** Stands aside where namespaces are refused, or unless tools are required, where ssh is absent. */
+  /**
+   * Stands aside where namespaces are refused, or unless tools are required, where ssh is absent.
+   */
   static void assumePossible() throws Exception {
     Process trial = start("sh", "-c", "unshare -nmu ip link add name one type bridge");
     assumeTrue(trial.waitFor() == 0, "this machine refuses namespaces");
@@ -89,7 +91,9 @@ final class Cluster implements AutoCloseable {
         "head",
         "ip link add name to-%1$s type veth peer name eth0 netns %2$d; ip link set dev to-%1$s master lan up"
             .formatted(host, holders.get(host).pid()));
-    run(host, "ip addr add " + address + "/24 dev eth0; ip link set dev eth0 up; " + untilUp("eth0"));
+    run(
+        host,
+        "ip addr add " + address + "/24 dev eth0; ip link set dev eth0 up; " + untilUp("eth0"));
     Path config = folder.resolve(host).resolve("sshd_config");
     Files.writeString(
         config,

@@ -128,7 +128,14 @@ class SshTest {
         write("Word.java", "class Word { static String get() { return \"linked\"; } }"));
     tool("jar", "cf", work.resolve("lib.jar"), "-C", work.resolve("built"), "Word.class");
     Path manifest = write("manifest", "Main-Class: App\nClass-Path: lib.jar\n");
-    tool("jar", "cfm", work.resolve("my app.jar"), manifest, "-C", work.resolve("built"), "App.class");
+    tool(
+        "jar",
+        "cfm",
+        work.resolve("my app.jar"),
+        manifest,
+        "-C",
+        work.resolve("built"),
+        "App.class");
     environment.put("UCC_CONFIG_FILE", write("job.conf", "UCC_TIMEOUT=9m").toString());
 
     for (String resource : List.of("first", "again")) {
@@ -152,14 +159,29 @@ class SshTest {
         """;
     environment.put("TOKEN", "token-" + System.nanoTime());
     start(
-        "-H", "b,head", "-x", "SET=" + awkward, "-x", "PASSED", "-x", "TOKEN", "sh", "-c", script,
-        "sh", awkward, "", "-n");
+        "-H",
+        "b,head",
+        "-x",
+        "SET=" + awkward,
+        "-x",
+        "PASSED",
+        "-x",
+        "TOKEN",
+        "sh",
+        "-c",
+        script,
+        "sh",
+        awkward,
+        "",
+        "-n");
     launcher.getOutputStream().write("typed".getBytes(UTF_8));
     Outcome outcome = finish();
     outcome.assertIs(0);
     String words = "<%2$s><%1$s><%1$s><%3$s><%1$s><><-n><%4$s>";
     assertEquals(
-        List.of(words.formatted(awkward, "b", "", "typed"), words.formatted(awkward, "head", "yes", "")),
+        List.of(
+            words.formatted(awkward, "b", "", "typed"),
+            words.formatted(awkward, "head", "yes", "")),
         outcome.out());
     assertEquals(2, Files.readAllLines(cluster.home("b").resolve("secrets0")).size());
   }
@@ -169,8 +191,17 @@ class SshTest {
     String example = Path.of("../examples/ResilientTraining.java").toRealPath().toString();
     Outcome outcome =
         run(
-            "-H", "head,b", "--max-restarts", "1", example, "--steps", "20", "--crash-rank", "1",
-            "--crash-step", "5");
+            "-H",
+            "head,b",
+            "--max-restarts",
+            "1",
+            example,
+            "--steps",
+            "20",
+            "--crash-rank",
+            "1",
+            "--crash-step",
+            "5");
     outcome.assertIs(0, "rank 1 (b, pid ", "restarting it (1 of 1)");
     List<String> ends = outcome.out().stream().filter(line -> line.contains("digest")).toList();
     assertEquals(List.of(ends.getFirst(), ends.getFirst().replace("rank 0", "rank 1")), ends);
@@ -267,7 +298,8 @@ class SshTest {
     words.addAll(List.of(arguments));
     environment.put("HOME", cluster.home("head").toString());
     StringBuilder script = new StringBuilder("cd \"${0%/*}/sub\"\n");
-    environment.forEach((name, value) -> script.append("export " + name + "=" + quote(value) + "\n"));
+    environment.forEach(
+        (name, value) -> script.append("export " + name + "=" + quote(value) + "\n"));
     script.append(words.stream().map(SshTest::quote).collect(joining(" ", "exec ", "\n")));
 
     List<String> command = new ArrayList<>(cluster.enter("head"));

@@ -2,13 +2,13 @@ package dev.ucc.tools.launch;
 
 import static dev.ucc.tools.program.LaunchException.MISUSE;
 
-import java.util.OptionalInt;
 import dev.ucc.bootstrap.Machine;
 import dev.ucc.tools.program.Executables;
 import dev.ucc.tools.program.LaunchException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 /** Deals out the CPUs that this process may use, in order, starting again when they run out. */
 record CpuBinding(Path taskset, List<Integer> cpus, int cpusPerRank) {
   /**
-   * Returns the binding of a host's ranks, if they have one. Unless told otherwise, ranks that can each have CPUs of
-   * their own get them: left free, two often end up taking turns on one while the compiler or the
-   * collector has the others.
+   * Returns the binding of a host's ranks, if they have one. Unless told otherwise, ranks that can
+   * each have CPUs of their own get them: left free, two often end up taking turns on one while the
+   * compiler or the collector has the others.
    */
   static @Nullable CpuBinding of(OptionalInt cpusPerRank, int localRanks) {
     boolean asked = cpusPerRank.isPresent();

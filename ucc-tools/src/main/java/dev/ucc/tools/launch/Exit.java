@@ -18,6 +18,13 @@ record Exit(int rank, String host, long pid, int status) {
   /** Returns the whole sentence. */
   @Override
   public String toString() {
-    return "rank " + rank + " (" + (host.isEmpty() ? "" : host + ", ") + "pid " + pid + ") " + how();
+    return "rank "
+        + rank
+        + " ("
+        + (host.isEmpty() ? "" : host + ", ")
+        + "pid "
+        + pid
+        + ") "
+        + how();
   }
 }

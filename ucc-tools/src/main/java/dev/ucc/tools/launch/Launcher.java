@@ -2,12 +2,12 @@ package dev.ucc.tools.launch;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import java.util.Optional;
-import dev.ucc.tools.program.Invocation;
 import dev.ucc.UccException;
+import dev.ucc.tools.program.Invocation;
 import dev.ucc.tools.program.LaunchException;
 import dev.ucc.tools.program.Program;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;

@@ -1,9 +1,8 @@
 package dev.ucc.tools.launch;
 
-import java.util.OptionalInt;
-import dev.ucc.tools.program.LaunchException;
 import dev.ucc.tools.output.RankOutput;
 import dev.ucc.tools.program.Invocation;
+import dev.ucc.tools.program.LaunchException;
 import dev.ucc.tools.program.Program;
 import java.io.File;
 import java.io.IOException;
@@ -13,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,6 @@
 package dev.ucc.tools.launch;
 
+import dev.ucc.tools.output.Pump;
 import dev.ucc.tools.output.RankOutput;
 import dev.ucc.tools.program.LaunchException;
 import dev.ucc.tools.remote.Connection;
@@ -7,7 +8,6 @@ import dev.ucc.tools.remote.Delivery;
 import dev.ucc.tools.remote.Frame;
 import dev.ucc.tools.remote.Frame.Kind;
 import dev.ucc.tools.remote.Ssh;
-import dev.ucc.tools.output.Pump;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -20,7 +20,9 @@ import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A host that an {@link Agent} looks after. No call waits for the network but {@link #awaitEnd}. */
+/**
+ * A host that an {@link Agent} looks after. No call waits for the network but {@link #awaitEnd}.
+ */
 final class RemoteHost implements RankHost {
   /** How long ssh has to exit by itself, and say why. */
   private static final Duration LAST_WORDS = Duration.ofSeconds(2);
@@ -93,7 +95,8 @@ final class RemoteHost implements RankHost {
       int localRank,
       Map<String, String> bootstrap,
       RankOutput output,
-      Consumer<Exit> onExit) throws IOException {
+      Consumer<Exit> onExit)
+      throws IOException {
     Connection link = Objects.requireNonNull(connection);
     running.put(rank, onExit);
     if (gone) {

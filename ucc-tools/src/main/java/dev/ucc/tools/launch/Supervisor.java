@@ -2,19 +2,19 @@ package dev.ucc.tools.launch;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import java.net.InetSocketAddress;
-import java.nio.file.Path;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 import dev.ucc.tools.output.JobOutput;
 import dev.ucc.tools.program.LaunchException;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Starts and restarts a job's ranks, and decides when the job is over and with what status. Other
@@ -177,7 +177,8 @@ final class Supervisor implements RemoteHost.Observer {
     Map<String, String> variables = services.environment(rank, store);
     variables.put("UCC_RESTART_COUNT", Integer.toString(restarts[rank]));
     try {
-      seat.host().start(rank, seat.localRank(), variables, output, exit -> events.add(new Exited(exit)));
+      seat.host()
+          .start(rank, seat.localRank(), variables, output, exit -> events.add(new Exited(exit)));
       running.set(rank);
       return true;
     } catch (IOException e) {

@@ -38,8 +38,7 @@ public final class Pump {
   }
 
   /** Starts to copy all but {@code unwantedLine}, which has to be written to the pipe at once. */
-  public static Pump start(
-      String name, InputStream in, Sink out, @Nullable String unwantedLine) {
+  public static Pump start(String name, InputStream in, Sink out, @Nullable String unwantedLine) {
     Pump pump = new Pump(name, in, out, unwantedLine);
     pump.thread.start();
     return pump;

@@ -29,8 +29,7 @@ public final class Ssh {
   public static final String MARK = "#uccrun-agent# ";
 
   private static final List<String> DEFAULT =
-      List.of(
-          "ssh", "-T", "-oBatchMode=yes", "-oConnectTimeout=20", "-oServerAliveInterval=20");
+      List.of("ssh", "-T", "-oBatchMode=yes", "-oConnectTimeout=20", "-oServerAliveInterval=20");
 
   /** How long a host may do nothing before its agent runs. */
   private static final int START_SECONDS = 60;
@@ -54,7 +53,9 @@ public final class Ssh {
   public Ssh(List<String> command, String host) throws IOException {
     List<String> words = new ArrayList<>(command.isEmpty() ? DEFAULT : command);
     name = words.getFirst();
-    if (name.contains("/") ? !Files.isExecutable(Path.of(name)) : Executables.find(name).isEmpty()) {
+    if (name.contains("/")
+        ? !Files.isExecutable(Path.of(name))
+        : Executables.find(name).isEmpty()) {
       throw new IOException("there is no command '" + name + "' here");
     }
     // In its own session it outlives Ctrl-C, and so carries the ranks' last words.

@@ -62,8 +62,23 @@ class HostListsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "-oProxyCommand=x", "-v@a", "me@-v", "a user=-v", "a;b", "$(a)", "a b", "a 2", "a:", "a:0",
-        "a:two", "a:2:3", "[a]", "a slots=-1", "a:2 slots=2", "a slots=3 max_slots=2", "a slot=2"
+        "-oProxyCommand=x",
+        "-v@a",
+        "me@-v",
+        "a user=-v",
+        "a;b",
+        "$(a)",
+        "a b",
+        "a 2",
+        "a:",
+        "a:0",
+        "a:two",
+        "a:2:3",
+        "[a]",
+        "a slots=-1",
+        "a:2 slots=2",
+        "a slots=3 max_slots=2",
+        "a slot=2"
       })
   void aBadEntryIsNamed(String entry) {
     assertRefused("line 3: ", () -> HostLists.read(List.of(), file("# hosts\nok\n" + entry)));
