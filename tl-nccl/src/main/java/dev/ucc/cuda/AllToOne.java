@@ -1,6 +1,6 @@
 package dev.ucc.cuda;
 
-import static dev.ucc.cuda.MatrixCopy.given;
+import static dev.ucc.cuda.Cuda.given;
 
 import dev.ucc.Buffer;
 import dev.ucc.DeviceStream;

@@ -11,6 +11,7 @@ import java.io.IOException;
 import jcuda.Pointer;
 import jcuda.driver.CUstream;
 import jcuda.runtime.cudaStream_t;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns JCuda's pointers and streams into what collectives take. For another framework's raw
@@ -58,7 +59,7 @@ public final class Cuda {
     return DeviceStream.of(MemoryType.CUDA, Handles.of(given(stream, "Cuda.stream: the stream")));
   }
 
-  private static <T> T given(T value, String what) {
+  static <T> T given(@Nullable T value, String what) {
     if (value == null) {
       throw new IllegalArgumentException(what + " is null");
     }

@@ -1,9 +1,10 @@
 package dev.ucc.cuda;
 
+import static dev.ucc.cuda.Cuda.given;
+
 import dev.ucc.Buffer;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One input of an {@link AllToOne} call, and where it goes. The factories make all the checks that
@@ -112,12 +113,5 @@ record MatrixCopy(int index, DeviceMatrix from, DeviceMatrix to) {
     return one.type().equals(other.type())
         && one.rows() == other.rows()
         && one.columns() == other.columns();
-  }
-
-  static <T> T given(@Nullable T value, String what) {
-    if (value == null) {
-      throw new IllegalArgumentException(what + " is null");
-    }
-    return value;
   }
 }
