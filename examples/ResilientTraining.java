@@ -46,9 +46,13 @@ void main(String[] args) throws InterruptedException {
       step++;
       repeats = 0;
       if (prints && (step == 1 || step == steps || step % Math.max(1, steps / 10) == 0)) {
-        String format = "step %d loss %.4f participants %d";
         IO.println(
-            String.format(Locale.ROOT, format, step, gradients[FEATURES], manager.participants()));
+            String.format(
+                Locale.ROOT,
+                "step %d loss %.4f participants %d",
+                step,
+                gradients[FEATURES],
+                manager.participants()));
       }
     }
   }
