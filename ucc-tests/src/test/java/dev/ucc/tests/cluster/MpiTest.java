@@ -62,6 +62,23 @@ class MpiTest extends Sandbox {
   }
 
   @Test
+  void aManagerTakesTheLaunchersRankAndSize() throws Exception {
+    require(MPIEXEC);
+    List<String> out =
+        sh(
+            """
+            members() { "$MPIEXEC" -n 2 java -cp "$TEST_CLASSES" dev.ucc.tests.cluster.Member; }
+            fails members
+            export UCC_SECRET=shared UCC_LIGHTHOUSE=127.0.0.1:29510
+            ucc lighthouse >/dev/null &
+            members
+            """);
+    assertSays(out, "UCC_LIGHTHOUSE is not set");
+    assertSays(out, "0 is 0 of 2");
+    assertSays(out, "1 is 1 of 2");
+  }
+
+  @Test
   void theInnermostLauncherWins() throws Exception {
     require(MPIRUN, MPIEXEC);
     List<String> out =
