@@ -15,7 +15,7 @@ class SlurmTest extends Sandbox {
         sh(
             """
             slurm
-            ln -s "$EXAMPLES" examples
+            cp -r "$EXAMPLES" examples
             script steps <<'END'
             set -e
             sum 1000
