@@ -133,7 +133,7 @@ class LaunchedMeetingTest {
   void theTimeoutNamesWhoIsAbsent() throws Exception {
     assertFails(start(inFolder(1, 3) + " UCC_TIMEOUT=50ms"), "rank 0 did not join");
     assertFails(start(inFolder(0, 3) + " UCC_TIMEOUT=50ms"), "ranks 1, 2 did not join");
-    startWaiting(inFolder(0, 3), "ranks 1, 2 did not join");
+    var _ = startWaiting(inFolder(0, 3), "ranks 1, 2 did not join");
     Throwable cause = assertFails(start(inFolder(1, 3) + " UCC_TIMEOUT=50ms"), "rank 2 did not");
     assertEquals(List.of(2), ((CollectiveTimeoutException) cause).absentRanks());
   }
