@@ -30,6 +30,8 @@ import scala.runtime.AbstractFunction1;
  * dev.ucc.UccException} if the cluster cannot run all partitions at once.
  */
 public final class UccSpark {
+  // The names differ because Scala does not infer a lambda's types for an overloaded method.
+
   private UccSpark() {}
 
   /** Returns the function's results, partition by partition. A partition's index is its rank. */
@@ -38,8 +40,8 @@ public final class UccSpark {
     return stage(rdd, StageSettings.of(rdd.context()), function);
   }
 
-  /** As {@link #mapPartitions(JavaRDD, TeamFunction)}, for a dataset. */
-  public static <T, R> Dataset<R> mapPartitions(
+  /** As {@link #mapPartitions}, for a dataset. */
+  public static <T, R> Dataset<R> mapDatasetPartitions(
       Dataset<T> input, Encoder<R> encoder, TeamFunction<T, R> function) {
     given(encoder, "the encoder");
     SparkSession session = given(input, "the input").sparkSession();
@@ -48,10 +50,10 @@ public final class UccSpark {
   }
 
   /**
-   * As {@link #mapPartitions(JavaRDD, TeamFunction)}, for Scala, where {@code collect} needs the
-   * results' class: pass {@code classTag[R]}.
+   * As {@link #mapPartitions}, for Scala, where {@code collect} needs the results' class: pass
+   * {@code classTag[R]}.
    */
-  public static <T, R> RDD<R> mapPartitions(
+  public static <T, R> RDD<R> mapRddPartitions(
       RDD<T> input, ClassTag<R> tag, TeamFunction<T, R> function) {
     given(tag, "the class tag");
     return mapPartitions(given(input, "the input").toJavaRDD(), function)

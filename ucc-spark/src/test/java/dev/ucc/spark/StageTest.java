@@ -156,14 +156,14 @@ class StageTest {
   void onePartitionIsATeamOfOneAndScalaGetsATypedArray(Cluster cluster) {
     ClassTag<Long> tag = scala.reflect.ClassTag$.MODULE$.apply(long.class);
     Object totals =
-        UccSpark.mapPartitions(cluster.numbers(5, 1).rdd(), tag, StageTest::total).collect();
+        UccSpark.mapRddPartitions(cluster.numbers(5, 1).rdd(), tag, StageTest::total).collect();
     assertArrayEquals(new long[] {10}, (long[]) totals);
   }
 
   @Test
   void aDatasetWithAnEmptyPartition(Cluster cluster) {
     Dataset<Long> input = cluster.session.range(5, 8, 1, SLOTS);
-    Dataset<Long> totals = UccSpark.mapPartitions(input, Encoders.LONG(), StageTest::total);
+    Dataset<Long> totals = UccSpark.mapDatasetPartitions(input, Encoders.LONG(), StageTest::total);
     assertEquals(Collections.nCopies(SLOTS, 18L), totals.collectAsList());
     assertEquals(List.of(18L), totals.repartition(1).takeAsList(1));
   }
