@@ -56,6 +56,7 @@
               <compileSourceRoots>
                 <root>${project.basedir}/src/test/java</root>
                 <root>${project.basedir}/../examples/spark</root>
+                <root>${project.basedir}/../bench/spark</root>
               </compileSourceRoots>
             </configuration>
           </execution>

@@ -1,3 +1,5 @@
+package bench;
+
 import dev.ucc.Buffer;
 import dev.ucc.ReduceOp;
 import dev.ucc.Team;
@@ -27,6 +29,7 @@ public final class SparkIteration {
   private static final double GOAL = 5;
 
   /** The final weights, and the milliseconds of each iteration. */
+  @SuppressWarnings("ArrayRecordComponent")
   private record Run(double[] weights, double[] millis) implements Serializable {
     double median() {
       return middle(Arrays.stream(millis).skip(WARM_UP));
