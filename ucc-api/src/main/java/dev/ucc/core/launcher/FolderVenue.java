@@ -82,17 +82,23 @@ final class FolderVenue implements Venue {
   public Invitation look() throws IOException {
     user();
     try {
-      // NFS remembers that a name was missing, until the folder around it is opened again.
-      Files.newDirectoryStream(parent).close();
+      refresh(parent);
     } catch (IOException _) {
       // A folder that cannot be listed still serves.
     }
     try {
       checkPrivate();
-      Files.newDirectoryStream(folder).close();
+      refresh(folder);
       return Invitation.decode(Files.readString(file));
     } catch (NoSuchFileException e) {
       throw new IOException("it has left no invitation", e);
+    }
+  }
+
+  /** NFS remembers that a name was missing, until the folder around it is opened again. */
+  private static void refresh(Path directory) throws IOException {
+    try (var _ = Files.newDirectoryStream(directory)) {
+      // Opening it is enough.
     }
   }
 
