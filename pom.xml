@@ -24,6 +24,7 @@
     <module>tl-nccl</module>
     <module>ucc</module>
     <module>ucc-managed</module>
+    <module>ucc-mpi</module>
     <module>ucc-tools</module>
     <module>ucc-tests</module>
     <module>ucc-spark</module>
