@@ -67,6 +67,7 @@ class BrokenLinksTest {
 
   /** An impatient kit has no time for loading classes. */
   @BeforeAll
+  @SuppressWarnings("JUnitMethodInvoked") // The kit's rules are what this class tests.
   static void warmUp() {
     Small.of(Small.real("tcp")).rule21_closedPeerIsNamed();
   }

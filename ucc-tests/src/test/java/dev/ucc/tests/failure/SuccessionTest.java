@@ -180,7 +180,7 @@ class SuccessionTest {
   void aHundredContextsShareSixteenPorts() throws Exception {
     List<Running<Boolean>> closing = new ArrayList<>();
     for (int round = 0; round < 100; round++) {
-      Gathering gathering = new Gathering(Layout.values()[round % 3], 3);
+      Gathering gathering = new Gathering(List.of(Layout.values()).get(round % 3), 3);
       List<Running<Context>> ranks = new ArrayList<>();
       for (int rank = 0; rank < 3; rank++) {
         Ucc.Builder builder = gathering.builder(rank).set("UCC_TL_SHM_DIR", folder.toString());

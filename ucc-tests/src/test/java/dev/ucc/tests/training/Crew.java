@@ -31,7 +31,8 @@ final class Crew implements AutoCloseable {
   final List<Child> members = new CopyOnWriteArrayList<>();
   volatile Child lighthouse;
 
-  private final InetSocketAddress address = new InetSocketAddress("127.0.0.1", freePort());
+  private final InetSocketAddress address =
+      new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), freePort());
   private final String secret = UUID.randomUUID().toString();
   private final Map<String, String> variables;
   private int started;
