@@ -3,6 +3,7 @@ package dev.ucc;
 import static dev.ucc.Nulls.given;
 
 import dev.ucc.reduce.Halves;
+import dev.ucc.reduce.LocalReduction;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -282,6 +283,36 @@ public final class Buffer {
     } else {
       Halves.convert(source, this);
     }
+  }
+
+  /**
+   * Sets {@code this[i] = left[i] op this[i]} for each element, as a reduction of two ranks would,
+   * with {@code left} as rank 0. This involves no team.
+   *
+   * @throws IllegalArgumentException unless the two are separate host memory of one type and count,
+   *     which the operator supports, and this one is writable
+   */
+  public void reduceFrom(Buffer left, ReduceOp op) {
+    given(op, "reduceFrom: the operator");
+    if (!given(left, "reduceFrom: the source").type.equals(type)) {
+      throw cannotReduce(left, "the types differ");
+    } else if (left.count != count) {
+      throw cannotReduce(left, "the counts differ");
+    } else if (!op.supports(type)) {
+      throw cannotReduce(left, op + " does not apply to " + type);
+    } else if (device != null || left.device != null) {
+      throw cannotReduce(left, "both must be in host memory");
+    } else if (segment.isReadOnly()) {
+      throw cannotReduce(left, "the destination is read-only");
+    } else if (segment.asOverlappingSlice(left.segment).isPresent()) {
+      throw cannotReduce(left, "they overlap, and must be separate");
+    }
+    LocalReduction.run(left, this, op);
+  }
+
+  private IllegalArgumentException cannotReduce(Buffer left, String reason) {
+    return new IllegalArgumentException(
+        "reduceFrom: cannot reduce %s into %s: %s".formatted(left, this, reason));
   }
 
   private IllegalArgumentException cannotCopy(Buffer source, String reason) {

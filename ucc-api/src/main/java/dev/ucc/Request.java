@@ -2,9 +2,11 @@ package dev.ucc;
 
 import static dev.ucc.Nulls.given;
 
+import dev.ucc.core.progress.Race;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -48,6 +50,29 @@ public interface Request {
    */
   default boolean cancel() {
     return false;
+  }
+
+  /** As {@link #awaitAny(List)}. */
+  static int awaitAny(Request... requests) {
+    return awaitAny(Arrays.asList(given(requests, "awaitAny: the array")));
+  }
+
+  /**
+   * Waits until one of the requests is complete or has failed, and returns the lowest index of such
+   * a one. It does not throw the failure: ask that request. The requests may be of any teams, and
+   * the others go on. An interrupt aborts the teams that are waited for, and stays set.
+   *
+   * @throws IllegalArgumentException if there are none
+   */
+  static int awaitAny(List<? extends Request> requests) {
+    Request[] all = given(requests, "awaitAny: the list").toArray(new Request[0]);
+    if (all.length == 0) {
+      throw new IllegalArgumentException("awaitAny: there are no requests; give at least one");
+    }
+    for (Request request : all) {
+      given(request, "awaitAny: a request");
+    }
+    return Race.run(all);
   }
 
   /** Waits for all, even if some fail, and then throws the first failure. */

@@ -234,6 +234,15 @@ public interface Team extends AutoCloseable {
   Request postSend(Buffer buffer, int destination, int tag);
 
   /**
+   * As {@link #send}, but returns only once a receive has matched the message, whatever its size. A
+   * probe is not a receive. To this rank itself, post the receive first.
+   */
+  void sendSynchronous(Buffer buffer, int destination, int tag);
+
+  /** Starts a {@link #sendSynchronous}. */
+  Request postSendSynchronous(Buffer buffer, int destination, int tag);
+
+  /**
    * Receives the first matching message, which may be shorter than the buffer. Its type must be the
    * buffer's, unless it is empty or one of them is {@link DataType#INT8}. After either of these
    * exceptions the message is gone, and the team goes on working.

@@ -2,6 +2,7 @@ package dev.ucc;
 
 import static dev.ucc.Nulls.given;
 
+import dev.ucc.config.Sources;
 import dev.ucc.core.LocalJob;
 import dev.ucc.core.Startup;
 import dev.ucc.spi.Transport;
@@ -52,6 +53,7 @@ public final class Ucc {
   /** Collects how to start. Not thread-safe. */
   public static final class Builder {
     private final Map<String, String> settings = new LinkedHashMap<>();
+    private final Map<String, String> defaults = new LinkedHashMap<>();
     private final Map<String, IntFunction<String>> settingsByRank = new LinkedHashMap<>();
     private final List<Transport> transports = new ArrayList<>();
     private Startup.@Nullable Meeting meeting;
@@ -64,6 +66,15 @@ public final class Ucc {
      */
     public Builder set(String name, String value) {
       settings.put(given(name, "set: the name"), given(value, "set: the value"));
+      return this;
+    }
+
+    /**
+     * Gives a setting another default, as a library on top of this one may. Everything else beats
+     * it: {@link #set}, system properties, the environment and the file.
+     */
+    public Builder setDefault(String name, String value) {
+      defaults.put(given(name, "setDefault: the name"), given(value, "setDefault: the value"));
       return this;
     }
 
@@ -98,7 +109,7 @@ public final class Ucc {
       if (!settingsByRank.isEmpty()) {
         throw new IllegalArgumentException("build: setByRank is for runLocal and callLocal only");
       }
-      return Startup.join(settings, transports, meeting);
+      return Startup.join(Sources.ofProcess(settings).withDefaults(defaults), transports, meeting);
     }
 
     /** As {@link Ucc#runLocal}, with this builder's settings and transports. */
@@ -117,7 +128,7 @@ public final class Ucc {
       if (meeting != null) {
         throw new IllegalArgumentException("runLocal: it starts its own ranks, so it cannot join");
       }
-      return LocalJob.run(ranks, this::settingsOf, transports, given(body, "callLocal: the body"));
+      return LocalJob.run(ranks, this::settingsOf, defaults, transports, given(body, "callLocal: the body"));
     }
 
     private Map<String, String> settingsOf(int rank) {

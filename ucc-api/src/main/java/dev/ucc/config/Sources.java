@@ -16,10 +16,20 @@ public final class Sources {
   private final Map<String, String> code;
   private final Map<String, String> properties;
   private final Map<String, String> environment;
+  private final Map<String, String> defaults;
 
   /** Takes settings from these maps, and from the file that they lead to. */
   public Sources(
       Map<String, String> code, Map<String, String> properties, Map<String, String> environment) {
+    this(code, properties, environment, Map.of());
+  }
+
+  private Sources(
+      Map<String, String> code,
+      Map<String, String> properties,
+      Map<String, String> environment,
+      Map<String, String> defaults) {
+    this.defaults = defaults;
     this.code = code;
     this.properties = properties;
     this.environment = environment;
@@ -35,9 +45,16 @@ public final class Sources {
     return new Sources(code, properties, System.getenv());
   }
 
+  /** Returns these sources, above defaults that the program gives. */
+  public Sources withDefaults(Map<String, String> given) {
+    return new Sources(code, properties, environment, given);
+  }
+
   /** Returns every assignment, each after those that it overrides, and adds to the warnings. */
   List<Assignment> read(List<String> warnings) {
     List<Assignment> all = new ArrayList<>();
+    addLayer(all, defaults, "a default in code");
+    int belowFile = all.size();
     addLayer(all, ours(environment), "the environment");
     addLayer(all, ours(properties), "a system property");
     addLayer(all, code, "code");
@@ -47,7 +64,7 @@ public final class Sources {
         named = assignment.text().isEmpty() ? null : assignment;
       }
     }
-    all.addAll(0, readFile(named, warnings));
+    all.addAll(belowFile, readFile(named, warnings));
     return all;
   }
 

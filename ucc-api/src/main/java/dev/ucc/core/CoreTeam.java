@@ -182,12 +182,22 @@ final class CoreTeam implements Team {
 
   @Override
   public void send(Buffer buffer, int destination, int tag) {
-    lockedRun(() -> messages.send(buffer, destination, tag));
+    lockedRun(() -> messages.send(buffer, destination, tag, false));
   }
 
   @Override
   public Request postSend(Buffer buffer, int destination, int tag) {
-    return locked(() -> messages.postSend(buffer, destination, tag));
+    return locked(() -> messages.postSend(buffer, destination, tag, false));
+  }
+
+  @Override
+  public void sendSynchronous(Buffer buffer, int destination, int tag) {
+    lockedRun(() -> messages.send(buffer, destination, tag, true));
+  }
+
+  @Override
+  public Request postSendSynchronous(Buffer buffer, int destination, int tag) {
+    return locked(() -> messages.postSend(buffer, destination, tag, true));
   }
 
   @Override

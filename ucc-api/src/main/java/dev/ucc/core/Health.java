@@ -35,7 +35,7 @@ final class Health {
   /** Throws unless a new collective may join the queue. */
   void checkCall(Operation call) {
     if (cause != null) {
-      throw cause.toException(call.describe(), origin);
+      throw cause.toException(call.describe(), team.rank(), origin);
     }
   }
 
@@ -43,7 +43,7 @@ final class Health {
   void checkMessage(String operation) {
     Cause known = cause != null ? cause : confirmed ? doom : null;
     if (known != null) {
-      throw known.toException(operation + " on " + team.members.name(), origin);
+      throw known.toException(operation + " on " + team.members.name(), team.rank(), origin);
     }
   }
 
@@ -102,14 +102,14 @@ final class Health {
     origin = thrown;
     team.context.teams.markTroubled();
     team.context.network.port(team.members.id()).close();
-    team.queue.failAll(call -> reason.toException(call.describe(), thrown));
-    team.post.failAll(message -> reason.toException(message.describe(), thrown));
+    team.queue.failAll(call -> reason.toException(call.describe(), team.rank(), thrown));
+    team.post.failAll(message -> reason.toException(message.describe(), team.rank(), thrown));
   }
 
   /** Fails because of something that this member did, such as {@code was interrupted}. */
   void failHere(String what, @Nullable Throwable thrown) {
     String who = team.members.describe(team.members.rank());
-    fail(Cause.of(Cause.Kind.OTHER, who + " " + what), thrown);
+    fail(Cause.abort(team.rank(), who + " " + what), thrown);
   }
 
   void abort(String reason) {

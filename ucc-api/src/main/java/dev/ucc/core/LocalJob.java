@@ -5,6 +5,7 @@ import dev.ucc.UccException;
 import dev.ucc.bootstrap.Quietly;
 import dev.ucc.bootstrap.Rendezvous;
 import dev.ucc.bootstrap.StoreServer;
+import dev.ucc.config.Sources;
 import dev.ucc.core.call.Checks;
 import dev.ucc.core.selection.Catalog;
 import dev.ucc.spi.Transport;
@@ -42,6 +43,7 @@ public final class LocalJob<T extends @Nullable Object> {
   public static <T extends @Nullable Object> List<T> run(
       int ranks,
       IntFunction<Map<String, String>> settings,
+      Map<String, String> defaults,
       List<Transport> transports,
       Function<Team, T> body) {
     if (ranks < 1 || ranks > MAX_RANKS) {
@@ -53,7 +55,7 @@ public final class LocalJob<T extends @Nullable Object> {
     for (int rank = 0; rank < ranks; rank++) {
       Map<String, String> own = settings.apply(rank);
       catalogs.add(
-          own.equals(lastSettings) ? catalogs.getLast() : Startup.catalog(own, transports));
+          own.equals(lastSettings) ? catalogs.getLast() : Startup.catalog(Sources.ofProcess(own).withDefaults(defaults), transports));
       lastSettings = own;
     }
     try (StoreServer store =

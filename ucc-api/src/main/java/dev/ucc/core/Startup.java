@@ -12,6 +12,7 @@ import dev.ucc.bootstrap.Rendezvous;
 import dev.ucc.bootstrap.StoreClient;
 import dev.ucc.config.Configuration;
 import dev.ucc.config.CoreSettings;
+import dev.ucc.config.Sources;
 import dev.ucc.core.call.Checks;
 import dev.ucc.core.fault.Verdicts;
 import dev.ucc.core.launcher.Detection;
@@ -45,13 +46,16 @@ public final class Startup {
 
   /** Finds the transports, and reads the settings. */
   public static Catalog catalog(Map<String, String> settings, List<Transport> transports) {
-    return Catalog.load(settings, transports, Algorithms.SHARED, Algorithms.HIERARCHICAL);
+    return catalog(Sources.ofProcess(settings), transports);
+  }
+
+  static Catalog catalog(Sources sources, List<Transport> transports) {
+    return Catalog.load(sources, transports, Algorithms.SHARED, Algorithms.HIERARCHICAL);
   }
 
   /** Joins through a meeting or, without one, as the launcher's variables say. */
-  public static Context join(
-      Map<String, String> settings, List<Transport> transports, @Nullable Meeting meeting) {
-    Catalog catalog = catalog(settings, transports);
+  public static Context join(Sources sources, List<Transport> transports, @Nullable Meeting meeting) {
+    Catalog catalog = catalog(sources, transports);
     return join(
         catalog,
         meeting != null

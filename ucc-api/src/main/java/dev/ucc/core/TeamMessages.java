@@ -18,17 +18,17 @@ import java.util.Optional;
 /** Checks a team's sends, receives and probes, and starts them. */
 record TeamMessages(CoreTeam team) implements Home {
 
-  void send(Buffer buffer, int destination, int tag) {
+  void send(Buffer buffer, int destination, int tag, boolean synchronous) {
     boolean confined = checkSend("send", buffer, destination, tag, false);
     begin("send");
-    team.post.send(buffer, destination, tag, confined).join();
+    team.post.send(buffer, destination, tag, confined, synchronous).join();
   }
 
-  Request postSend(Buffer buffer, int destination, int tag) {
+  Request postSend(Buffer buffer, int destination, int tag, boolean synchronous) {
     checkSend("send", buffer, destination, tag, true);
     begin("send");
-    return new Handle<>(
-        team.context.engine, team.post.send(buffer, destination, tag, false), () -> true);
+    MessageOperation send = team.post.send(buffer, destination, tag, false, synchronous);
+    return new Handle<>(team.context.engine, send, () -> true);
   }
 
   Status receive(Buffer buffer, int source, int tag) {
@@ -52,7 +52,7 @@ record TeamMessages(CoreTeam team) implements Home {
           "sendReceive", "the source and the destination overlap; they must be separate");
     }
     begin("sendReceive");
-    MessageOperation send = team.post.send(src, destination, sendTag, sendConfined || confined);
+    MessageOperation send = team.post.send(src, destination, sendTag, sendConfined || confined, false);
     if (send.failure() != null) {
       send.join();
     }

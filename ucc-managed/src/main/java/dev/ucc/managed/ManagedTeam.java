@@ -116,6 +116,22 @@ final class ManagedTeam implements Team {
   }
 
   @Override
+  public void sendSynchronous(Buffer buffer, int destination, int tag) {
+    message(
+        "send",
+        team -> {
+          team.sendSynchronous(buffer, destination, tag);
+          return Receipt.NOTHING;
+        });
+  }
+
+  @Override
+  public Request postSendSynchronous(Buffer buffer, int destination, int tag) {
+    return LazyWork.of(
+        postMessage("send", team -> team.postSendSynchronous(buffer, destination, tag)), null);
+  }
+
+  @Override
   public Status receive(Buffer buffer, int source, int tag) {
     return message("receive", team -> team.receive(buffer, source, tag));
   }

@@ -3,6 +3,7 @@ package dev.ucc.core.fault;
 import dev.ucc.CollectiveMismatchException;
 import dev.ucc.CollectiveTimeoutException;
 import dev.ucc.PeerFailedException;
+import dev.ucc.TeamAbortedException;
 import dev.ucc.UccException;
 import dev.ucc.bootstrap.WireReader;
 import dev.ucc.bootstrap.WireWriter;
@@ -23,11 +24,16 @@ public record Cause(Kind kind, String message, List<Integer> ranks, long fromCal
     PEER,
     TIMEOUT,
     MISMATCH,
+    ABORT,
     OTHER
   }
 
   public static Cause peer(int rank, String message) {
     return new Cause(Kind.PEER, message, List.of(rank), 0);
+  }
+
+  public static Cause abort(int rank, String message) {
+    return new Cause(Kind.ABORT, message, List.of(rank), 0);
   }
 
   public static Cause of(Kind kind, String message) {
@@ -39,12 +45,14 @@ public record Cause(Kind kind, String message, List<Integer> ranks, long fromCal
   }
 
   /** Returns the exception for a call, such as {@code allreduce #41 on world}. */
-  public UccException toException(String call, @Nullable Throwable origin) {
+  public UccException toException(String call, int ownRank, @Nullable Throwable origin) {
     String text = call + ": " + message;
     return switch (kind) {
       case PEER -> new PeerFailedException(text, ranks.getFirst());
       case TIMEOUT -> new CollectiveTimeoutException(text, ranks);
       case MISMATCH -> new CollectiveMismatchException(text);
+      case ABORT ->
+          new TeamAbortedException(text, ranks.getFirst(), ranks.getFirst() != ownRank, origin);
       case OTHER -> new UccException(text, origin);
     };
   }

@@ -71,7 +71,7 @@ public final class PostOffice {
     port.listen(this::onNote);
   }
 
-  public MessageOperation send(Buffer buffer, int destination, int tag, boolean confined) {
+  public MessageOperation send(Buffer buffer, int destination, int tag, boolean confined, boolean synchronous) {
     long bytes = buffer.byteSize();
     long type = Envelope.code(buffer.type());
     Send send = new Send(this, buffer, destination, tag, confined);
@@ -98,7 +98,8 @@ public final class PostOffice {
     } else {
       Correspondent to = correspondent(destination);
       Note note;
-      if (bytes <= Note.MAX_BODY_BYTES
+      if (!synchronous
+          && bytes <= Note.MAX_BODY_BYTES
           && bytes + OVERHEAD_BYTES <= to.credit
           && !send.isOnDevice()) {
         byte[] body = memory.toArray(JAVA_BYTE);

@@ -70,7 +70,8 @@ public final class Receive extends MessageOperation {
     } else if (buffer != null && message.bytes() > buffer.byteSize()) {
       problem =
           new MessageTruncatedException(
-              describe() + ": the message is " + message + ", but the buffer is only " + buffer);
+              describe() + ": the message is " + message + ", but the buffer is only " + buffer,
+              message);
     }
     office.end(this, problem);
   }

@@ -29,14 +29,14 @@ public final class Catalog {
   /**
    * Finds the transports, and reads and checks the settings.
    *
-   * @param code settings given in code, named {@code UCC_X_Y} or {@code ucc.x.y}
+   * @param sources where the settings are given
    * @param extra providers given in code, which join or replace those that are found
    * @param shared the core's algorithms over links
    * @param hierarchical the core's algorithms for teams on several hosts
    * @throws dev.ucc.ConfigException if a provider or a setting is bad
    */
   public static Catalog load(
-      Map<String, String> code,
+      Sources sources,
       List<Transport> extra,
       List<? extends TlAlgorithm> shared,
       List<? extends TlAlgorithm> hierarchical) {
@@ -45,7 +45,7 @@ public final class Catalog {
     known.addAll(extra);
     ShadedJar.check(known);
     List<Transport> found = Providers.merge(discovered, extra);
-    return new Catalog(Sources.ofProcess(code), found, shared, hierarchical);
+    return new Catalog(sources, found, shared, hierarchical);
   }
 
   Catalog(

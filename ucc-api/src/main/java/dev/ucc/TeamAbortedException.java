@@ -1,0 +1,32 @@
+package dev.ucc;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A member has failed the team: it aborted it, was interrupted in a call, or met an error of its
+ * own, such as an operator that threw. That member gets this exception too.
+ */
+public class TeamAbortedException extends UccException {
+  private static final long serialVersionUID = 1L;
+
+  private final int abortingRank;
+  private final boolean remote;
+
+  /** Creates an exception that says where the failure began. */
+  public TeamAbortedException(
+      String message, int abortingRank, boolean remote, @Nullable Throwable cause) {
+    super(message, cause);
+    this.abortingRank = abortingRank;
+    this.remote = remote;
+  }
+
+  /** Returns the rank on which the failure began, as numbered in the team whose call threw. */
+  public int abortingRank() {
+    return abortingRank;
+  }
+
+  /** Returns whether that is another rank than the one whose call threw. */
+  public boolean isRemote() {
+    return remote;
+  }
+}
