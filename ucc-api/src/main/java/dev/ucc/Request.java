@@ -52,6 +52,16 @@ public interface Request {
     return false;
   }
 
+  /**
+   * For implementations that wrap another request: returns that one, if this is ready to end as
+   * soon as that has. {@link #awaitAny} then waits for it, in place of this request's future.
+   *
+   * @return this request itself if there is no such other
+   */
+  default Request delegate() {
+    return this;
+  }
+
   /** As {@link #awaitAny(List)}. */
   static int awaitAny(Request... requests) {
     return awaitAny(Arrays.asList(given(requests, "awaitAny: the array")));
@@ -60,7 +70,7 @@ public interface Request {
   /**
    * Waits until one of the requests is complete or has failed, and returns the lowest index of such
    * a one. It does not throw the failure: ask that request. The requests may be of any teams, and
-   * the others go on. An interrupt aborts the teams that are waited for, and stays set.
+   * the others go on. An interrupt acts as in the first request's {@link #await()}.
    *
    * @throws IllegalArgumentException if there are none
    */

@@ -20,13 +20,13 @@ record TeamMessages(CoreTeam team) implements Home {
 
   void send(Buffer buffer, int destination, int tag, boolean synchronous) {
     boolean confined = checkSend("send", buffer, destination, tag, false);
-    begin("send");
+    beginSend(buffer, destination);
     team.post.send(buffer, destination, tag, confined, synchronous).join();
   }
 
   Request postSend(Buffer buffer, int destination, int tag, boolean synchronous) {
     checkSend("send", buffer, destination, tag, true);
-    begin("send");
+    beginSend(buffer, destination);
     MessageOperation send = team.post.send(buffer, destination, tag, false, synchronous);
     return new Handle<>(team.context.engine, send, () -> true);
   }
@@ -77,6 +77,9 @@ record TeamMessages(CoreTeam team) implements Home {
   Optional<Status> tryProbe(int source, int tag) {
     checkWanted("probe", source, tag);
     team.context.engine.round(true);
+    if (team.health.isDoomed() && !team.closing.hasBegun()) {
+      team.watch.look(System.nanoTime()); // The rounds watch only a team that has work.
+    }
     begin("probe");
     return team.post.peek(source, tag);
   }
@@ -84,6 +87,14 @@ record TeamMessages(CoreTeam team) implements Home {
   private static Status statusOf(Receive receive) {
     receive.join();
     return receive.status();
+  }
+
+  /** A rank that only sends reads no link, so credit may have come back unseen. */
+  private void beginSend(Buffer buffer, int destination) {
+    if (team.post.lacksCredit(buffer, destination)) {
+      team.context.engine.round(true);
+    }
+    begin("send");
   }
 
   private void begin(String operation) {

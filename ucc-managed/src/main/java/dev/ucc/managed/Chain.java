@@ -160,6 +160,11 @@ final class Chain {
     keepPromises();
   }
 
+  /** Returns the call, or null once it is over. */
+  @Nullable Request request() {
+    return request;
+  }
+
   boolean cancel() {
     Request call = request;
     return call != null && call.cancel();

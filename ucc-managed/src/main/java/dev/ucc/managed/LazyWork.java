@@ -3,6 +3,7 @@ package dev.ucc.managed;
 import static dev.ucc.managed.Given.given;
 
 import dev.ucc.DeviceStream;
+import dev.ucc.Request;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -74,6 +75,13 @@ final class LazyWork<T> implements ManagedWork<T> {
       throw new IllegalStateException(
           "await: a callback cannot wait for its own result, or a later one of its chain");
     }
+  }
+
+  /** With callbacks, this work's future would wait for somebody to run them. */
+  @Override
+  public Request delegate() {
+    Request call = chain.request();
+    return call != null ? call : this;
   }
 
   @Override

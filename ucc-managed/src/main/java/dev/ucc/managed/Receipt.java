@@ -1,6 +1,7 @@
 package dev.ucc.managed;
 
 import dev.ucc.Pending;
+import dev.ucc.Request;
 import dev.ucc.Status;
 import dev.ucc.Team;
 import java.time.Duration;
@@ -36,6 +37,11 @@ record Receipt(ManagedWork<Pending<Status>> work) implements Pending<Status> {
   @Override
   public CompletableFuture<Void> toCompletableFuture() {
     return work.toCompletableFuture();
+  }
+
+  @Override
+  public Request delegate() {
+    return work;
   }
 
   @Override

@@ -15,6 +15,7 @@ import dev.ucc.ConfigException;
 import dev.ucc.DataType;
 import dev.ucc.Pending;
 import dev.ucc.ReduceOp;
+import dev.ucc.Request;
 import dev.ucc.Status;
 import dev.ucc.Team;
 import dev.ucc.UccException;
@@ -117,6 +118,23 @@ class ManagerAloneTest {
       Pending<Status> receive = manager.team().postReceive(buffer, 0, 0);
       assertTrue(receive.cancel());
       assertEquals(Team.NO_RANK, receive.get().source());
+      assertCommits(manager);
+    }
+  }
+
+  @Test
+  void awaitAnySeesMessagesAndRunsCallbacks() {
+    try (Manager manager = alone().build()) {
+      manager.startQuorum();
+      Team team = manager.team();
+      Request send = team.postSendSynchronous(Buffer.of(new int[] {4}), 0, 0);
+      int[] value = {0};
+      Request work = manager.allreduce(buffer).then(_ -> ++value[0]);
+      assertEquals(1, Request.awaitAny(send, work));
+      assertEquals(1, value[0]);
+      Request receive = team.postReceive(Buffer.of(value), 0, 0);
+      assertEquals(0, Request.awaitAny(send, receive));
+      assertEquals(4, value[0]);
       assertCommits(manager);
     }
   }

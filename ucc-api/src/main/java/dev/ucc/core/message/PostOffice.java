@@ -13,11 +13,9 @@ import dev.ucc.core.link.Stream;
 import dev.ucc.core.progress.Engine;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +42,11 @@ public final class PostOffice {
   /** What a waiting message costs beyond its data. */
   private static final int OVERHEAD_BYTES = 128;
 
+  /** What all members together may have waiting at one of them, if that is a share of the heap. */
+  private static final long WAITING_BYTES = 64 << 20;
+
+  private static final int HEAP_SHARE = 16;
+
   private static final byte[] NO_BODY = {};
 
   private final Home home;
@@ -51,19 +54,26 @@ public final class PostOffice {
   private final Network network;
   private final Port port;
   private final long team;
+  private final long credit;
   private final Map<Integer, Correspondent> correspondents = new HashMap<>();
   private final List<Correspondent> unconnected = new ArrayList<>();
   private final List<MessageOperation> staged = new ArrayList<>();
-  private final ArrayDeque<Arrival> arrivals = new ArrayDeque<>();
-  private final ArrayDeque<Receive> unmatched = new ArrayDeque<>();
+  private final Arrivals arrivals = new Arrivals();
+  private final Unmatched unmatched = new Unmatched();
   private final Set<MessageOperation> pending = new LinkedHashSet<>();
 
-  public PostOffice(Home home, Engine engine, Network network, long team) {
+  /** How many of the pending are sends. */
+  private int unsent;
+
+  public PostOffice(Home home, Engine engine, Network network, long team, int teamSize) {
     this.home = home;
     this.engine = engine;
     this.network = network;
     this.team = team;
     port = network.port(team);
+    // Waiting messages lie in the receiver's heap, for which this rank's own is the best guess.
+    long room = Math.min(WAITING_BYTES, Runtime.getRuntime().maxMemory() / HEAP_SHARE);
+    credit = Math.max(port.window(), room / teamSize);
   }
 
   /** Starts to take the peers' notes. */
@@ -71,49 +81,76 @@ public final class PostOffice {
     port.listen(this::onNote);
   }
 
-  public MessageOperation send(Buffer buffer, int destination, int tag, boolean confined, boolean synchronous) {
-    long bytes = buffer.byteSize();
-    long type = Envelope.code(buffer.type());
+  /** Starts a send. A synchronous one ends only after a receive has matched it. */
+  public MessageOperation send(
+      Buffer buffer, int destination, int tag, boolean confined, boolean synchronous) {
     Send send = new Send(this, buffer, destination, tag, confined);
-    MemorySegment memory = send.memory();
     if (destination == Team.NO_RANK) {
       send.end(null);
       return send;
     }
     send.holdDevice(true);
-    if (destination == home.rank() && send.isOnDevice()) {
-      // Later messages must not overtake this one, so even a posted send waits for its copy.
-      MemorySegment copy = Arena.ofAuto().allocate(bytes);
-      pending.add(send);
-      send.transfer(destination, bytes, copy);
-      send.join();
-      arrive(new Arrival(new Envelope(destination, tag, type, bytes), null, copy, 0));
-    } else if (destination == home.rank()) {
-      MemorySegment copy =
-          bytes <= Note.MAX_BODY_BYTES
-              ? MemorySegment.ofArray(memory.toArray(JAVA_BYTE))
-              : Arena.ofAuto().allocate(bytes).copyFrom(memory);
-      arrive(new Arrival(new Envelope(destination, tag, type, bytes), null, copy, 0));
-      send.end(null);
-    } else {
-      Correspondent to = correspondent(destination);
-      Note note;
-      if (!synchronous
-          && bytes <= Note.MAX_BODY_BYTES
-          && bytes + OVERHEAD_BYTES <= to.credit
-          && !send.isOnDevice()) {
-        byte[] body = memory.toArray(JAVA_BYTE);
-        note = new Note(team, word0(EAGER, tag), type, 0, bytes, body, send::finish);
-        to.credit -= bytes + OVERHEAD_BYTES;
-      } else {
-        note = new Note(team, word0(OFFER, tag), type, to.sent, bytes, NO_BODY, null);
-        to.offered.put(to.sent, send);
-      }
-      to.sent++;
-      pending.add(send);
-      dispatch(to, note);
+    if (destination == home.rank()) {
+      return sendToSelf(send, buffer, synchronous);
     }
+    long bytes = buffer.byteSize();
+    long type = Envelope.code(buffer.type());
+    Correspondent to = correspondent(destination);
+    Note note;
+    if (!synchronous
+        && bytes <= Note.MAX_BODY_BYTES
+        && bytes + OVERHEAD_BYTES <= to.credit
+        && !send.isOnDevice()) {
+      byte[] body = send.memory().toArray(JAVA_BYTE);
+      note = new Note(team, word0(EAGER, tag), type, 0, bytes, body, send::finish);
+      to.credit -= bytes + OVERHEAD_BYTES;
+    } else {
+      note = new Note(team, word0(OFFER, tag), type, to.sent, bytes, NO_BODY, null);
+      to.offered.put(to.sent, send);
+    }
+    to.sent++;
+    addUnsent(send);
+    dispatch(to, note);
     return send;
+  }
+
+  private Send sendToSelf(Send send, Buffer buffer, boolean synchronous) {
+    long bytes = buffer.byteSize();
+    MemorySegment copy;
+    if (send.isOnDevice()) {
+      // Later messages must not overtake this one, so even a posted send waits for its copy.
+      copy = Arena.ofAuto().allocate(bytes);
+      addUnsent(send);
+      send.transfer(send.peer, bytes, copy);
+      send.join();
+    } else {
+      copy =
+          bytes <= Note.MAX_BODY_BYTES
+              ? MemorySegment.ofArray(send.memory().toArray(JAVA_BYTE))
+              : Arena.ofAuto().allocate(bytes).copyFrom(send.memory());
+      send.end(null);
+    }
+    Envelope envelope = new Envelope(send.peer, send.tag, Envelope.code(buffer.type()), bytes);
+    Arrival arrival = new Arrival(envelope, null, copy, 0);
+    if (synchronous) {
+      send.reset(false);
+      arrival.ownSend = send;
+      addUnsent(send);
+    }
+    arrive(arrival);
+    return send;
+  }
+
+  private void addUnsent(Send send) {
+    pending.add(send);
+    unsent++;
+  }
+
+  /** Returns whether a small message would have to wait for its receive, for want of credit. */
+  public boolean lacksCredit(Buffer buffer, int destination) {
+    Correspondent to = correspondents.get(destination);
+    long bytes = buffer.byteSize();
+    return to != null && bytes <= Note.MAX_BODY_BYTES && bytes + OVERHEAD_BYTES > to.credit;
   }
 
   private void dispatch(Correspondent to, Note note) {
@@ -164,17 +201,14 @@ public final class PostOffice {
     }
     receive.holdDevice(false);
     pending.add(receive);
-    for (Iterator<Arrival> each = arrivals.iterator(); each.hasNext(); ) {
-      Arrival arrival = each.next();
-      if (arrival.envelope().matches(source, tag)) {
-        if (!receive.isProbe()) {
-          each.remove();
-        }
-        match(receive, arrival);
-        return receive;
-      }
+    Arrival arrival = arrivals.find(source, tag);
+    if (arrival == null) {
+      unmatched.add(receive);
+      return receive;
+    } else if (!receive.isProbe()) {
+      arrivals.remove(arrival);
     }
-    unmatched.addLast(receive);
+    match(receive, arrival);
     return receive;
   }
 
@@ -183,12 +217,8 @@ public final class PostOffice {
     if (source == Team.NO_RANK) {
       return Optional.of(Envelope.NOBODY);
     }
-    for (Arrival arrival : arrivals) {
-      if (arrival.envelope().matches(source, tag)) {
-        return Optional.of(arrival.envelope());
-      }
-    }
-    return Optional.empty();
+    Arrival arrival = arrivals.find(source, tag);
+    return arrival == null ? Optional.empty() : Optional.of(arrival.envelope);
   }
 
   private void onNote(Connection via, Note note) {
@@ -211,33 +241,31 @@ public final class PostOffice {
   }
 
   private void arrive(Arrival arrival) {
-    for (Iterator<Receive> each = unmatched.iterator(); each.hasNext(); ) {
-      Receive receive = each.next();
-      if (arrival.envelope().matches(receive.peer, receive.tag)) {
-        each.remove();
-        match(receive, arrival);
-        if (!receive.isProbe()) {
-          return;
-        }
+    for (Receive receive; (receive = unmatched.take(arrival.envelope)) != null; ) {
+      match(receive, arrival);
+      if (!receive.isProbe()) {
+        return;
       }
     }
-    arrivals.addLast(arrival);
+    arrivals.add(arrival);
   }
 
   private void match(Receive receive, Arrival arrival) {
-    Envelope envelope = arrival.envelope();
+    Envelope envelope = arrival.envelope;
     long wanted = receive.match(envelope);
-    Connection via = arrival.via();
-    MemorySegment data = arrival.data();
+    Connection via = arrival.via;
+    MemorySegment data = arrival.data;
     if (receive.isProbe()) {
       receive.finish();
     } else if (data != null) {
       if (via != null) {
         release(correspondent(envelope.source()), via, envelope.bytes() + OVERHEAD_BYTES);
+      } else if (arrival.ownSend != null) {
+        arrival.ownSend.finish();
       }
       receive.deliver(data.asSlice(0, wanted));
     } else if (via != null) {
-      via.send(new Note(team, word0(ACCEPT, 0), 0, arrival.offer(), wanted, NO_BODY, null));
+      via.send(new Note(team, word0(ACCEPT, 0), 0, arrival.offer, wanted, NO_BODY, null));
       port.stream(via, Stream.MESSAGES).receive(receive.transfer(envelope.source(), wanted, null));
       via.flush();
     }
@@ -257,7 +285,7 @@ public final class PostOffice {
   }
 
   private Correspondent correspondent(int rank) {
-    return correspondents.computeIfAbsent(rank, _ -> new Correspondent(rank, port.window()));
+    return correspondents.computeIfAbsent(rank, _ -> new Correspondent(rank, credit));
   }
 
   /** Returns the operations that have not ended. */
@@ -271,7 +299,7 @@ public final class PostOffice {
   }
 
   public boolean hasUnsent() {
-    return pending.stream().anyMatch(Send.class::isInstance);
+    return unsent > 0;
   }
 
   /** Returns how many messages were sent to each member. */
@@ -288,6 +316,7 @@ public final class PostOffice {
       operation.end(exception.apply(operation));
     }
     pending.clear();
+    unsent = 0;
     unmatched.clear();
     arrivals.clear();
     unconnected.clear();
@@ -308,7 +337,9 @@ public final class PostOffice {
   }
 
   void end(MessageOperation operation, @Nullable RuntimeException problem) {
-    pending.remove(operation);
+    if (pending.remove(operation) && operation instanceof Send) {
+      unsent--;
+    }
     operation.releaseDevice();
     operation.end(problem);
   }

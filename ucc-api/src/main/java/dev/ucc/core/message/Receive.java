@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A wait for a message: a receive or, without a buffer, a probe. */
 public final class Receive extends MessageOperation {
+  /** Its place among the receives that have had to wait. */
+  long order;
+
   private @Nullable Envelope envelope;
 
   /** Data that has come, and waits for the thread that the buffer is confined to. */

@@ -274,8 +274,12 @@ public final class Engine {
         signalled = true;
         return false;
       }
-      drive(relieved, 0, FOREVER, true);
-      return work.isPending();
+      // A peer that is sending waits for room in its link, though nothing is pending here.
+      boolean active = round(true) > 0;
+      if (!relieved.isReached()) {
+        drive(relieved, 0, FOREVER, true);
+      }
+      return active || work.isPending();
     } finally {
       lock.unlock();
     }

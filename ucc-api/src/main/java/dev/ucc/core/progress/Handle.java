@@ -79,6 +79,14 @@ public final class Handle<T> implements Pending<T> {
     return true;
   }
 
+  Engine engine() {
+    return engine;
+  }
+
+  Operation operation() {
+    return operation;
+  }
+
   @Override
   public void makeWait(DeviceStream stream) {
     if (stream == null) {

@@ -1,6 +1,8 @@
 package dev.ucc.core.progress;
 
 import dev.ucc.DeviceStream;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +13,7 @@ public abstract class Operation implements Goal {
   private boolean done;
   private @Nullable RuntimeException failure;
   private @Nullable CompletableFuture<Void> future;
+  private @Nullable List<Race> races;
   private int waiters;
   private boolean polled;
   private long activity;
@@ -67,6 +70,11 @@ public abstract class Operation implements Goal {
       if (promised != null) {
         engine.later(() -> settle(promised, exception));
       }
+      if (races != null) {
+        for (Race race : races) {
+          race.finish(engine);
+        }
+      }
     }
   }
 
@@ -92,6 +100,22 @@ public abstract class Operation implements Goal {
       if (waiters == 0 && future == null && limitNanos != Engine.FOREVER) {
         unwatched();
       }
+    }
+  }
+
+  /** Counts a race as a waiter, until it {@linkplain #leave leaves}, and tells it of the end. */
+  final void enter(Race race) {
+    races = races == null ? new ArrayList<>(1) : races;
+    races.add(race);
+    waiters++;
+    if (done) {
+      race.finish(engine);
+    }
+  }
+
+  final void leave(Race race) {
+    if (races != null && races.remove(race) && --waiters == 0 && future == null) {
+      unwatched();
     }
   }
 

@@ -1,22 +1,141 @@
 package dev.ucc.core.progress;
 
 import dev.ucc.Request;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** A wait for the first of several requests to end. */
-public final class Race {
-  private Race() {}
+/**
+ * One thread's wait for the first of several requests to end.
+ *
+ * <p>The thread drives the engine of the first request that has one, which serves all teams of that
+ * context. Another context's background thread advances that one's requests, and a request of
+ * another class tells of its end through its future. Call without any progress lock.
+ */
+public final class Race implements Goal {
+  /** How soon to ask a request again whose future was cancelled, and so tells nothing. */
+  private static final long UNTOLD_NANOS = 1_000_000;
 
-  /** Returns the index of one that has ended. */
-  public static int run(Request[] requests) {
-    CompletableFuture<?>[] futures =
-        Arrays.stream(requests).map(Request::toCompletableFuture).toArray(CompletableFuture<?>[]::new);
-    CompletableFuture.anyOf(futures).exceptionally(_ -> true).join();
-    int first = 0;
-    while (!futures[first].isDone()) {
-      first++;
+  private final Thread waiter = Thread.currentThread();
+  private final List<Handle<?>> handles = new ArrayList<>();
+  private final List<CompletableFuture<?>> futures = new ArrayList<>();
+  private final @Nullable Engine driven;
+  private volatile boolean finished;
+
+  @SuppressWarnings("ReferenceEquality") // A request that wraps no other returns itself.
+  private Race(Request[] requests) {
+    for (Request request : requests) {
+      Request inner = request;
+      for (Request next; (next = inner.delegate()) != inner; ) {
+        inner = next;
+      }
+      if (inner instanceof Handle<?> handle) {
+        handles.add(handle);
+      } else {
+        futures.add(inner.toCompletableFuture());
+      }
     }
-    return first;
+    driven = handles.isEmpty() ? null : handles.getFirst().engine();
+  }
+
+  /** Returns the lowest index of a request that has ended, once there is one. */
+  public static int run(Request[] requests) {
+    for (boolean again = false; ; again = true) {
+      for (int i = 0; i < requests.length; i++) {
+        if (hasEnded(requests[i])) {
+          return i;
+        }
+      }
+      if (Thread.currentThread().isInterrupted()) {
+        try {
+          requests[0].await();
+        } catch (RuntimeException _) {
+          // It throws again when it is asked.
+        }
+        return 0;
+      }
+      new Race(requests).await(again);
+    }
+  }
+
+  private static boolean hasEnded(Request request) {
+    if (request instanceof Handle<?> handle) {
+      handle.engine().enter();
+      try {
+        return handle.operation().isReached();
+      } finally {
+        handle.engine().exit();
+      }
+    }
+    try {
+      return request.test();
+    } catch (RuntimeException _) {
+      return true;
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The outcome is read from the request.
+  private void await(boolean again) {
+    boolean untold = again && futures.removeIf(CompletableFuture::isDone);
+    CompletableFuture<Boolean> over = new CompletableFuture<>();
+    if (!futures.isEmpty()) {
+      // Completing one of its own makes anyOf let go of the others, which may last much longer.
+      futures.add(over);
+      CompletableFuture.anyOf(futures.toArray(new CompletableFuture<?>[0]))
+          .whenComplete((_, _) -> finish(null));
+    }
+    try {
+      forEachOperation(operation -> operation.enter(this));
+      block(untold ? UNTOLD_NANOS : Engine.FOREVER);
+    } finally {
+      finished = true;
+      over.complete(true);
+      forEachOperation(operation -> operation.leave(this));
+    }
+  }
+
+  private void block(long limitNanos) {
+    if (driven != null) {
+      driven.enter();
+      try {
+        driven.await(this, limitNanos);
+      } finally {
+        driven.exit();
+      }
+    } else if (!isReached()) {
+      LockSupport.parkNanos(this, limitNanos);
+    }
+  }
+
+  private void forEachOperation(Consumer<Operation> action) {
+    for (Handle<?> handle : handles) {
+      handle.engine().enter();
+      try {
+        action.accept(handle.operation());
+      } finally {
+        handle.engine().exit();
+      }
+    }
+  }
+
+  /** Ends the wait. Any thread may call this, and names the engine whose lock it holds. */
+  void finish(@Nullable Engine held) {
+    if (finished) {
+      return;
+    }
+    finished = true;
+    if (driven == null) {
+      LockSupport.unpark(waiter);
+    } else if (!driven.equals(held)) {
+      driven.signal();
+    }
+  }
+
+  @Override
+  public boolean isReached() {
+    return finished || waiter.isInterrupted();
   }
 }

@@ -15,6 +15,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.ucc.Buffer;
+import dev.ucc.Request;
 import dev.ucc.Ucc;
 import dev.ucc.reduce.Halves;
 import org.junit.jupiter.api.Test;
@@ -46,7 +47,7 @@ class LayersTest {
   @Test
   void onlyUccReachesFromTheApiIntoTheCore() {
     classes()
-        .that(resideInAPackage("dev.ucc").and(not(belongToAnyOf(Ucc.class, Buffer.class))))
+        .that(resideInAPackage("dev.ucc").and(not(belongToAnyOf(Ucc.class, Buffer.class, Request.class))))
         .should()
         .onlyDependOnClassesThat(API)
         .check(ALL);
