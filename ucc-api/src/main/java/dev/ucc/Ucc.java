@@ -128,7 +128,8 @@ public final class Ucc {
       if (meeting != null) {
         throw new IllegalArgumentException("runLocal: it starts its own ranks, so it cannot join");
       }
-      return LocalJob.run(ranks, this::settingsOf, defaults, transports, given(body, "callLocal: the body"));
+      return LocalJob.run(
+          ranks, this::settingsOf, defaults, transports, given(body, "callLocal: the body"));
     }
 
     private Map<String, String> settingsOf(int rank) {

@@ -55,7 +55,9 @@ public final class LocalJob<T extends @Nullable Object> {
     for (int rank = 0; rank < ranks; rank++) {
       Map<String, String> own = settings.apply(rank);
       catalogs.add(
-          own.equals(lastSettings) ? catalogs.getLast() : Startup.catalog(Sources.ofProcess(own).withDefaults(defaults), transports));
+          own.equals(lastSettings)
+              ? catalogs.getLast()
+              : Startup.catalog(Sources.ofProcess(own).withDefaults(defaults), transports));
       lastSettings = own;
     }
     try (StoreServer store =

@@ -54,7 +54,8 @@ public final class Startup {
   }
 
   /** Joins through a meeting or, without one, as the launcher's variables say. */
-  public static Context join(Sources sources, List<Transport> transports, @Nullable Meeting meeting) {
+  public static Context join(
+      Sources sources, List<Transport> transports, @Nullable Meeting meeting) {
     Catalog catalog = catalog(sources, transports);
     return join(
         catalog,

@@ -52,7 +52,8 @@ record TeamMessages(CoreTeam team) implements Home {
           "sendReceive", "the source and the destination overlap; they must be separate");
     }
     begin("sendReceive");
-    MessageOperation send = team.post.send(src, destination, sendTag, sendConfined || confined, false);
+    MessageOperation send =
+        team.post.send(src, destination, sendTag, sendConfined || confined, false);
     if (send.failure() != null) {
       send.join();
     }

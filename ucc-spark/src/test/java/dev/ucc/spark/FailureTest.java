@@ -47,7 +47,11 @@ class FailureTest {
   private static void assertFirstCause(String cause, JavaRDD<?> stage) {
     String message = assertThrows(SparkException.class, stage::collect).getMessage();
     assertTrue(message.contains(cause), message);
-    assertFalse(message.contains("UccException") || message.contains("TeamAborted") || message.contains("PeerFailed"), message);
+    assertFalse(
+        message.contains("UccException")
+            || message.contains("TeamAborted")
+            || message.contains("PeerFailed"),
+        message);
   }
 
   @ParameterizedTest

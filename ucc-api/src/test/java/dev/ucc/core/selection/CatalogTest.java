@@ -10,8 +10,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.ConfigException;
-import dev.ucc.core.selection.Fakes.FakeTransport;
 import dev.ucc.config.Sources;
+import dev.ucc.core.selection.Fakes.FakeTransport;
 import dev.ucc.spi.Setting;
 import dev.ucc.spi.Transport;
 import java.io.IOException;
@@ -58,7 +58,10 @@ class CatalogTest {
       thread.setContextClassLoader(loader);
       Path empty = Files.writeString(folder.resolve("ucc.conf"), "");
       return Catalog.load(
-              Sources.ofProcess(Map.of("ucc.config.file", empty.toString())), List.of(extra), List.of(), List.of())
+              Sources.ofProcess(Map.of("ucc.config.file", empty.toString())),
+              List.of(extra),
+              List.of(),
+              List.of())
           .found();
     } finally {
       thread.setContextClassLoader(before);

@@ -29,7 +29,8 @@ import org.junit.jupiter.api.Test;
 /** Waiting for the first of several requests. */
 class AwaitAnyTest {
   /** A request that the library knows nothing of. */
-  private record Foreign(CompletableFuture<Void> done, CompletableFuture<Void> shown) implements Request {
+  private record Foreign(CompletableFuture<Void> done, CompletableFuture<Void> shown)
+      implements Request {
     @Override
     public boolean test() {
       if (!done.isDone()) {
@@ -58,12 +59,16 @@ class AwaitAnyTest {
   /** Checks what awaitAny returns when another thread acts only once the waiter is asleep. */
   private static void assertWokenBy(Runnable action, int index, Request... requests) {
     Thread waiter = Thread.currentThread();
-    Thread actor = Thread.ofPlatform().daemon().start(() -> {
-      while (waiter.getState() == Thread.State.RUNNABLE) {
-        Thread.onSpinWait();
-      }
-      action.run();
-    });
+    Thread actor =
+        Thread.ofPlatform()
+            .daemon()
+            .start(
+                () -> {
+                  while (waiter.getState() == Thread.State.RUNNABLE) {
+                    Thread.onSpinWait();
+                  }
+                  action.run();
+                });
     assertEquals(index, Request.awaitAny(requests));
     while (actor.isAlive()) {
       Thread.onSpinWait();
@@ -72,38 +77,47 @@ class AwaitAnyTest {
 
   @OnEachTransport
   void itReturnsWhicheverEndsOnAnyTeam(String transport) {
-    on(transport).runLocal(2, world -> {
-      Team twin = world.duplicate();
-      if (world.rank() == 0) {
-        List<Request> open = new ArrayList<>(List.of(
-            world.postReceive(ints(1), 1, 0),
-            twin.post(Collective.barrier()),
-            twin.postReceive(ints(LARGE), 1, 0)));
-        for (int due = 2; due >= 0; due--) {
-          world.send(ints(0), 1, 1);
-          assertEquals(due, Request.awaitAny(open));
-          assertEquals(due, Request.awaitAny(open));
-          Request ended = open.remove(due);
-          if (due > 0) {
-            assertTrue(ended.test());
-          } else {
-            assertThrows(MessageTruncatedException.class, ended::test);
-          }
-        }
-      } else {
-        for (Runnable next : List.<Runnable>of(
-            () -> twin.send(ints(LARGE), 0, 0), twin::barrier, () -> world.send(ints(2), 0, 0))) {
-          world.receive(ints(0), 0, 1);
-          next.run();
-        }
-      }
-      assertWorks(world);
-    });
+    on(transport)
+        .runLocal(
+            2,
+            world -> {
+              Team twin = world.duplicate();
+              if (world.rank() == 0) {
+                List<Request> open =
+                    new ArrayList<>(
+                        List.of(
+                            world.postReceive(ints(1), 1, 0),
+                            twin.post(Collective.barrier()),
+                            twin.postReceive(ints(LARGE), 1, 0)));
+                for (int due = 2; due >= 0; due--) {
+                  world.send(ints(0), 1, 1);
+                  assertEquals(due, Request.awaitAny(open));
+                  assertEquals(due, Request.awaitAny(open));
+                  Request ended = open.remove(due);
+                  if (due > 0) {
+                    assertTrue(ended.test());
+                  } else {
+                    assertThrows(MessageTruncatedException.class, ended::test);
+                  }
+                }
+              } else {
+                for (Runnable next :
+                    List.<Runnable>of(
+                        () -> twin.send(ints(LARGE), 0, 0),
+                        twin::barrier,
+                        () -> world.send(ints(2), 0, 0))) {
+                  world.receive(ints(0), 0, 1);
+                  next.run();
+                }
+              }
+              assertWorks(world);
+            });
   }
 
   @Test
   void otherContextsAndOtherClassesWakeIt() {
-    try (Context one = Ucc.init(); Context other = Ucc.init()) {
+    try (Context one = Ucc.init();
+        Context other = Ucc.init()) {
       Request idle = one.world().postReceive(ints(1), 0, 0);
       Request far = other.world().postReceive(ints(1), 0, 0);
       assertWokenBy(() -> other.world().send(ints(1), 0, 0), 1, idle, far);
@@ -113,11 +127,15 @@ class AwaitAnyTest {
 
       CompletableFuture<Void> bad = new CompletableFuture<>();
       CompletableFuture<Void> never = new CompletableFuture<>();
-      assertWokenBy(() -> bad.completeExceptionally(new IOException()), 1,
-          new Foreign(never, never), new Foreign(bad, bad));
+      assertWokenBy(
+          () -> bad.completeExceptionally(new IOException()),
+          1,
+          new Foreign(never, never),
+          new Foreign(bad, bad));
 
       CompletableFuture<Void> hidden = new CompletableFuture<>();
-      CompletableFuture<Void> cancelled = CompletableFuture.failedFuture(new CancellationException());
+      CompletableFuture<Void> cancelled =
+          CompletableFuture.failedFuture(new CancellationException());
       assertWokenBy(() -> hidden.complete(null), 1, idle, new Foreign(hidden, cancelled));
 
       assertWokenBy(idle::cancel, 1, new Foreign(never, never), idle);
@@ -127,22 +145,26 @@ class AwaitAnyTest {
 
   @Test
   void itHasTheTeamsDeadline() {
-    Ucc.runLocal(1, team -> {
-      team.setTimeout(Duration.ofMillis(50));
-      Request receive = team.postReceive(ints(1), 0, 0);
-      assertEquals(0, Request.awaitAny(receive));
-      assertThrows(CollectiveTimeoutException.class, receive::test);
-    });
+    Ucc.runLocal(
+        1,
+        team -> {
+          team.setTimeout(Duration.ofMillis(50));
+          Request receive = team.postReceive(ints(1), 0, 0);
+          assertEquals(0, Request.awaitAny(receive));
+          assertThrows(CollectiveTimeoutException.class, receive::test);
+        });
   }
 
   @Test
   void anInterruptAbortsTheFirstTeamAndStaysSet() {
-    Ucc.runLocal(1, team -> {
-      Request receive = team.postReceive(ints(1), 0, 0);
-      assertWokenBy(Thread.currentThread()::interrupt, 0, receive);
-      assertTrue(Thread.interrupted());
-      assertFalse(assertThrows(TeamAbortedException.class, receive::test).isRemote());
-    });
+    Ucc.runLocal(
+        1,
+        team -> {
+          Request receive = team.postReceive(ints(1), 0, 0);
+          assertWokenBy(Thread.currentThread()::interrupt, 0, receive);
+          assertTrue(Thread.interrupted());
+          assertFalse(assertThrows(TeamAbortedException.class, receive::test).isRemote());
+        });
   }
 
   @Test

@@ -27,29 +27,37 @@ class LocalReductionTest {
 
   @Test
   void itGivesTheBitsOfAReductionOfTwoRanks() {
-    on("shm").runLocal(2, team -> {
-      for (DataType type : DataType.builtIn()) {
-        for (ReduceOp op : ReduceOp.builtIn()) {
-          if (op.supports(type)) {
-            Buffer shared = noise(type, team.rank());
-            team.allreduce(shared, op);
-            Buffer local = noise(type, 1);
-            local.reduceFrom(noise(type, 0), op);
-            assertEquals(-1, shared.segment().mismatch(local.segment()), op + " of " + type);
-          }
-        }
-      }
-    });
+    on("shm")
+        .runLocal(
+            2,
+            team -> {
+              for (DataType type : DataType.builtIn()) {
+                for (ReduceOp op : ReduceOp.builtIn()) {
+                  if (op.supports(type)) {
+                    Buffer shared = noise(type, team.rank());
+                    team.allreduce(shared, op);
+                    Buffer local = noise(type, 1);
+                    local.reduceFrom(noise(type, 0), op);
+                    assertEquals(
+                        -1, shared.segment().mismatch(local.segment()), op + " of " + type);
+                  }
+                }
+              }
+            });
   }
 
   @Test
   void theSourceIsTheLeftOperand() {
-    ReduceOp digits = ReduceOp.of("digits", false, (left, right) -> {
-      int[] values = contents(right);
-      int[] tens = contents(left);
-      Arrays.setAll(values, i -> 10 * tens[i] + values[i]);
-      right.copyFrom(Buffer.of(values));
-    });
+    ReduceOp digits =
+        ReduceOp.of(
+            "digits",
+            false,
+            (left, right) -> {
+              int[] values = contents(right);
+              int[] tens = contents(left);
+              Arrays.setAll(values, i -> 10 * tens[i] + values[i]);
+              right.copyFrom(Buffer.of(values));
+            });
     int[] values = {3, 4};
     Buffer.of(values).reduceFrom(Buffer.of(new int[] {1, 2}), digits);
     assertArrayEquals(new int[] {13, 24}, values);
@@ -61,7 +69,8 @@ class LocalReductionTest {
     Buffer two = ints(2);
     Buffer readOnly = Buffer.of(IntBuffer.allocate(2).asReadOnlyBuffer());
     assertRefused(() -> two.reduceFrom(ints(3), ReduceOp.SUM), "reduceFrom", "counts");
-    assertRefused(() -> two.reduceFrom(Buffer.of(new float[2]), ReduceOp.SUM), "reduceFrom", "types");
+    assertRefused(
+        () -> two.reduceFrom(Buffer.of(new float[2]), ReduceOp.SUM), "reduceFrom", "types");
     assertRefused(() -> two.reduceFrom(ints(2), ReduceOp.MINLOC), "reduceFrom", "does not apply");
     assertRefused(() -> two.reduceFrom(two, ReduceOp.SUM), "reduceFrom", "overlap");
     assertRefused(() -> readOnly.reduceFrom(two, ReduceOp.SUM), "reduceFrom", "read-only");

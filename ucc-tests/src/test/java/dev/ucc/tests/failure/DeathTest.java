@@ -50,6 +50,9 @@ class DeathTest {
         "while a team is made",
         (job, victim) -> blamed(job.ask(job.allBut(victim), "duplicate"), victim));
     scenes.put("in a large call", DeathTest::inALargeCall);
+    scenes.put(
+        "polled for",
+        (job, victim) -> blamed(job.ask(job.allBut(victim), "poll", "" + victim), victim));
     Map<String, Executable> checks = new LinkedHashMap<>();
     try (PuppetProcess process = new PuppetProcess()) {
       for (var scene : scenes.entrySet()) {

@@ -18,6 +18,7 @@ import dev.ucc.Buffer;
 import dev.ucc.Request;
 import dev.ucc.Ucc;
 import dev.ucc.reduce.Halves;
+import dev.ucc.reduce.LocalReduction;
 import org.junit.jupiter.api.Test;
 
 /** A call travels one way: from the API through the core and the algorithms to the SPI. */
@@ -45,16 +46,23 @@ class LayersTest {
   }
 
   @Test
-  void onlyUccReachesFromTheApiIntoTheCore() {
+  void onlyTheEntryPointsReachFromTheApiIntoTheCore() {
     classes()
-        .that(resideInAPackage("dev.ucc").and(not(belongToAnyOf(Ucc.class, Buffer.class, Request.class))))
+        .that(
+            resideInAPackage("dev.ucc")
+                .and(not(belongToAnyOf(Ucc.class, Buffer.class, Request.class))))
         .should()
         .onlyDependOnClassesThat(API)
         .check(ALL);
     classes()
+        .that(belongToAnyOf(Request.class))
+        .should()
+        .onlyDependOnClassesThat(API.or(resideInAPackage("dev.ucc.core.progress")))
+        .check(ALL);
+    classes()
         .that(belongToAnyOf(Buffer.class))
         .should()
-        .onlyDependOnClassesThat(API.or(belongToAnyOf(Halves.class)))
+        .onlyDependOnClassesThat(API.or(belongToAnyOf(Halves.class, LocalReduction.class)))
         .check(ALL);
     classes()
         .that(belongToAnyOf(Ucc.class))

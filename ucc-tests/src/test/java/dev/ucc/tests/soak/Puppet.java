@@ -103,6 +103,7 @@ public final class Puppet implements Ranks {
       }
       case "send" -> world.send(Buffer.of(new int[numbers[1]]), numbers[0], 0);
       case "receive" -> world.receive(Buffer.of(new int[numbers[1]]), numbers[0], 0);
+      case "poll" -> poll(world, numbers[0]);
       case "subteam" -> {
         try (Team team = world.subteam(numbers)) {
           sum(team, Buffer.of(new int[100_000]), 1);
@@ -117,6 +118,18 @@ public final class Puppet implements Ranks {
       default -> throw new IllegalArgumentException("no such command: " + verb);
     }
     return "";
+  }
+
+  /** Waits for a message without a blocking receive, each rank in another way. */
+  private static void poll(Team world, int source) {
+    int way = Math.floorMod(world.rank() - source, world.size());
+    Request receive = way == 1 ? null : world.postReceive(Buffer.of(new int[1]), source, 0);
+    if (way == 2) {
+      Request.awaitAny(receive);
+    }
+    while (receive == null ? world.tryProbe(source, 0).isEmpty() : !receive.test()) {
+      LockSupport.parkNanos(10_000_000);
+    }
   }
 
   private Rank rank(String name) {
