@@ -75,6 +75,11 @@
       </dependency>
       <dependency>
         <groupId>dev.ucc</groupId>
+        <artifactId>ucc-mpi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ucc</groupId>
         <artifactId>ucc-tools</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -248,7 +253,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.ucc -XepOpt:NullAway:JSpecifyMode=true</arg>
+                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.ucc,mpi -XepOpt:NullAway:JSpecifyMode=true</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

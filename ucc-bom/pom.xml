@@ -51,6 +51,11 @@
       </dependency>
       <dependency>
         <groupId>dev.ucc</groupId>
+        <artifactId>ucc-mpi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ucc</groupId>
         <artifactId>ucc-spark</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -40,6 +40,11 @@
       <artifactId>tl-nccl</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.ucc</groupId>
+      <artifactId>ucc-mpi</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

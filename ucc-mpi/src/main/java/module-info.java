@@ -5,4 +5,6 @@ import org.jspecify.annotations.NullMarked;
 module dev.ucc.mpi {
   requires static org.jspecify;
   requires dev.ucc;
+
+  exports mpi;
 }

@@ -23,6 +23,7 @@ class UccCommandTest extends Sandbox {
     assertFalse(classPath.contains("picocli"), classPath);
     assertTrue(classPath.contains("tl-nccl") && classPath.contains("jcuda-natives"), classPath);
     assertTrue(classPath.contains("ucc-managed"), classPath);
+    assertTrue(classPath.contains("ucc-mpi"), classPath);
     List<String> flags = List.of(ucc("jvm-flags").cleanOut().strip().split(" ", -1));
     write(
         "Main.java",

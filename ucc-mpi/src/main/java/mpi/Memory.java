@@ -1,0 +1,151 @@
+package mpi;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+import mpi.TypeMap.Part;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the bytes behind a program's array or NIO buffer, and checks that they suit a call. */
+final class Memory {
+  private Memory() {}
+
+  /**
+   * Returns all of a buffer's bytes. A {@code boolean[]} has none that can be viewed, so for that
+   * and for null the segment is empty.
+   */
+  static MemorySegment of(@Nullable Object buffer, Datatype type, boolean written)
+      throws MPIException {
+    // A chain of tests, since a pattern switch costs milliseconds at first use and inlines badly.
+    if (buffer instanceof double[] array) {
+      return typed(MemorySegment.ofArray(array), Primitive.DOUBLE, type);
+    } else if (buffer instanceof int[] array) {
+      return typed(MemorySegment.ofArray(array), Primitive.INT, type);
+    } else if (buffer instanceof float[] array) {
+      return typed(MemorySegment.ofArray(array), Primitive.FLOAT, type);
+    } else if (buffer instanceof long[] array) {
+      return typed(MemorySegment.ofArray(array), Primitive.LONG, type);
+    }
+    return buffer instanceof Buffer nio ? ofNio(nio, type, written) : ofNarrow(buffer, type);
+  }
+
+  private static MemorySegment ofNarrow(@Nullable Object buffer, Datatype type)
+      throws MPIException {
+    if (buffer instanceof byte[] array) {
+      return typed(MemorySegment.ofArray(array), Primitive.BYTE, type);
+    } else if (buffer instanceof char[] array) {
+      return typed(MemorySegment.ofArray(array), Primitive.CHAR, type);
+    } else if (buffer instanceof short[] array) {
+      return typed(MemorySegment.ofArray(array), Primitive.SHORT, type);
+    } else if (buffer instanceof boolean[]) {
+      return typed(MemorySegment.NULL, Primitive.BOOLEAN, type);
+    } else if (buffer == null) {
+      return MemorySegment.ofArray(new byte[0]);
+    }
+    throw new MPIException(
+        MPI.ERR_BUFFER,
+        "the buffer is a %s; it must be an NIO buffer or a primitive array of one dimension"
+            .formatted(buffer.getClass().getTypeName()));
+  }
+
+  private static MemorySegment ofNio(Buffer buffer, Datatype type, boolean written)
+      throws MPIException {
+    if (written && buffer.isReadOnly()) {
+      throw new MPIException(MPI.ERR_BUFFER, "the buffer is read-only, but this call writes to it");
+    }
+    boolean cleared = buffer.position() == 0 && buffer.limit() == buffer.capacity();
+    Buffer whole = cleared ? buffer : buffer.duplicate().clear();
+    if (whole instanceof ByteBuffer) {
+      return MemorySegment.ofBuffer(whole);
+    } else if (whole instanceof CharBuffer text && text.isReadOnly() && !text.isDirect()) {
+      // It may wrap a String, whose memory cannot be viewed.
+      return typed(MemorySegment.ofArray(text.toString().toCharArray()), Primitive.CHAR, type);
+    }
+    return typed(MemorySegment.ofBuffer(whole), kindOf(whole), type);
+  }
+
+  private static Primitive kindOf(Buffer buffer) {
+    if (buffer instanceof DoubleBuffer) {
+      return Primitive.DOUBLE;
+    } else if (buffer instanceof IntBuffer) {
+      return Primitive.INT;
+    } else if (buffer instanceof FloatBuffer) {
+      return Primitive.FLOAT;
+    } else if (buffer instanceof LongBuffer) {
+      return Primitive.LONG;
+    }
+    return buffer instanceof ShortBuffer ? Primitive.SHORT : Primitive.CHAR;
+  }
+
+  private static MemorySegment typed(MemorySegment segment, Primitive kind, Datatype type)
+      throws MPIException {
+    if (kind != type.content.wire() && kind != type.content.base() && type.map.size > 0) {
+      throw wrongType(kind, type);
+    }
+    return segment;
+  }
+
+  private static MPIException wrongType(Primitive kind, Datatype type) {
+    return new MPIException(
+        MPI.ERR_TYPE,
+        "the buffer holds %ss, but the datatype is %s; only a ByteBuffer carries any type"
+            .formatted(kind, type));
+  }
+
+  /** Refuses a view whose numbers arithmetic would read with their bytes reversed. */
+  static void checkOrder(@Nullable Object buffer) throws MPIException {
+    if (buffer instanceof Buffer nio
+        && !(nio instanceof ByteBuffer)
+        && !orderOf(nio).equals(ByteOrder.nativeOrder())) {
+      throw new MPIException(
+          MPI.ERR_BUFFER,
+          "a reduction needs numbers in the machine's byte order; make the buffer with MPI.new...");
+    }
+  }
+
+  private static ByteOrder orderOf(Buffer buffer) {
+    return switch (kindOf(buffer)) {
+      case DOUBLE -> ((DoubleBuffer) buffer).order();
+      case INT -> ((IntBuffer) buffer).order();
+      case FLOAT -> ((FloatBuffer) buffer).order();
+      case LONG -> ((LongBuffer) buffer).order();
+      case SHORT -> ((ShortBuffer) buffer).order();
+      default -> ((CharBuffer) buffer).order();
+    };
+  }
+
+  /** Returns the items of a type from a byte on, if all their data lies within the buffer. */
+  static Part items(
+      @Nullable Object buffer, MemorySegment segment, long start, long count, Datatype type)
+      throws MPIException {
+    Part part = type.map.items(start, Sizes.count(count));
+    long capacity = buffer instanceof boolean[] flags ? flags.length : segment.byteSize();
+    try {
+      if (part.size() == 0) {
+        return part;
+      } else if (buffer == null) {
+        throw new MPIException(MPI.ERR_BUFFER, "the buffer is null, but the count is " + count);
+      } else if (part.first() < 0) {
+        throw new MPIException(
+            MPI.ERR_BUFFER,
+            "the data of %s would start %d bytes before the buffer".formatted(type, -part.first()));
+      } else if (part.end() > capacity) {
+        throw new MPIException(
+            MPI.ERR_COUNT,
+            "a count of %d (%s) reaches to byte %d, but the buffer has %d bytes"
+                .formatted(count, type, part.end(), capacity));
+      }
+      return part;
+    } catch (ArithmeticException e) {
+      throw new MPIException(
+          MPI.ERR_COUNT, "a count of %d (%s) is beyond any buffer".formatted(count, type), e);
+    }
+  }
+}
