@@ -15,6 +15,11 @@ import org.jspecify.annotations.Nullable;
 record Content(Primitive base, Primitive wire, @Nullable DataType operand) {
   static final Content BYTES = new Content(Primitive.BYTE, Primitive.BYTE, null);
 
+  /** Returns the core's type for moving this. The core lets int8 match any message. */
+  DataType moved() {
+    return wire == Primitive.BYTE ? DataType.INT8 : wire.core;
+  }
+
   /** Returns the content of a struct that has this and the other. */
   Content and(Content other) {
     return new Content(

@@ -38,7 +38,7 @@ final class Partition extends Region {
         long start = Math.multiplyExact(usable.map.extent, starts[rank]);
         blocks.add(Memory.items(data, segment, start, lengths[rank], usable));
       }
-      return arrange(data, segment, blocks, usable.content.wire().core);
+      return arrange(data, segment, blocks, usable.content.moved());
     } catch (ArithmeticException e) {
       throw beyond(e);
     }
@@ -66,7 +66,7 @@ final class Partition extends Region {
       blocks.add(Memory.items(data, segment, starts[rank], lengths[rank], type));
     }
     try {
-      return arrange(data, segment, blocks, DataType.UINT8);
+      return arrange(data, segment, blocks, DataType.INT8);
     } catch (ArithmeticException e) {
       throw beyond(e);
     }

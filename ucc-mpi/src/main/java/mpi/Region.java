@@ -26,7 +26,7 @@ class Region {
   static Region of(@Nullable Object data, long count, @Nullable Datatype type, boolean written)
       throws MPIException {
     Datatype usable = Datatype.usable(type);
-    return view(data, count, usable, usable.content.wire().core, written);
+    return view(data, count, usable, usable.content.moved(), written);
   }
 
   /** Returns data that an operator combines. */
