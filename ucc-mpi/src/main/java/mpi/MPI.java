@@ -84,15 +84,21 @@ public final class MPI {
   public static final Datatype LONG = Datatype.number(Primitive.LONG);
   public static final Datatype FLOAT = Datatype.number(Primitive.FLOAT);
   public static final Datatype DOUBLE = Datatype.number(Primitive.DOUBLE);
-  public static final Datatype FLOAT_COMPLEX = Datatype.number("MPI_FLOAT_COMPLEX", Primitive.FLOAT, DataType.FLOAT32_COMPLEX);
-  public static final Datatype DOUBLE_COMPLEX = Datatype.number("MPI_DOUBLE_COMPLEX", Primitive.DOUBLE, DataType.FLOAT64_COMPLEX);
+  public static final Datatype FLOAT_COMPLEX =
+      Datatype.number("MPI_FLOAT_COMPLEX", Primitive.FLOAT, DataType.FLOAT32_COMPLEX);
+  public static final Datatype DOUBLE_COMPLEX =
+      Datatype.number("MPI_DOUBLE_COMPLEX", Primitive.DOUBLE, DataType.FLOAT64_COMPLEX);
 
   // A value and an int index with C's layout, for MINLOC and MAXLOC, and the views of them.
   public static final Datatype INT2 = Datatype.pair("MPI_INT2", INT, INT, DataType.INT32_INDEX);
-  public static final Datatype SHORT_INT = Datatype.pair("MPI_SHORT_INT", SHORT, INT, DataType.INT16_INDEX);
-  public static final Datatype LONG_INT = Datatype.pair("MPI_LONG_INT", LONG, INT, DataType.INT64_INDEX);
-  public static final Datatype FLOAT_INT = Datatype.pair("MPI_FLOAT_INT", FLOAT, INT, DataType.FLOAT32_INDEX);
-  public static final Datatype DOUBLE_INT = Datatype.pair("MPI_DOUBLE_INT", DOUBLE, INT, DataType.FLOAT64_INDEX);
+  public static final Datatype SHORT_INT =
+      Datatype.pair("MPI_SHORT_INT", SHORT, INT, DataType.INT16_INDEX);
+  public static final Datatype LONG_INT =
+      Datatype.pair("MPI_LONG_INT", LONG, INT, DataType.INT64_INDEX);
+  public static final Datatype FLOAT_INT =
+      Datatype.pair("MPI_FLOAT_INT", FLOAT, INT, DataType.FLOAT32_INDEX);
+  public static final Datatype DOUBLE_INT =
+      Datatype.pair("MPI_DOUBLE_INT", DOUBLE, INT, DataType.FLOAT64_INDEX);
   public static final Int2 int2 = new Int2(INT2);
   public static final ShortInt shortInt = new ShortInt(SHORT_INT);
   public static final LongInt longInt = new LongInt(LONG_INT);

@@ -7,8 +7,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a reduction combines items: a constant of {@link MPI}, or a program's own function. A built-in
- * operator also takes a derived type that is made of one predefined type.
+ * How a reduction combines items: a constant of {@link MPI}, or a program's own function. A
+ * built-in operator also takes a derived type that is made of one predefined type.
  */
 public final class Op implements Freeable {
   private final @Nullable ReduceOp builtIn;

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A record of fields in a {@link ByteBuffer} or byte array, with its {@link Datatype}. A subclass
- * adds the fields, each right after the last, and gives access to them through its own {@link Data}.
- * The first use of the type, extent or data fixes the fields.
+ * adds the fields, each right after the last, and gives access to them through its own {@link
+ * Data}. The first use of the type, extent or data fixes the fields.
  */
 public abstract class Struct {
   private record Field(Datatype type, int offset, int length) {}
@@ -176,7 +176,8 @@ public abstract class Struct {
   private int add(Datatype type, int length) {
     checkOpen();
     if (length < 0) {
-      throw new IllegalArgumentException("a field's length is " + length + "; it must be 0 or more");
+      throw new IllegalArgumentException(
+          "a field's length is " + length + "; it must be 0 or more");
     }
     int offset = nextOffset;
     nextOffset = Math.toIntExact(offset + Math.multiplyExact(type.map.extent, length));
@@ -360,7 +361,8 @@ public abstract class Struct {
     private ByteBuffer view() {
       if (buffer == null) {
         throw new IllegalStateException(
-            "this record has no buffer; get it with getData of " + Struct.this.getClass().getName());
+            "this record has no buffer; get it with getData of "
+                + Struct.this.getClass().getName());
       }
       return buffer;
     }

@@ -4,9 +4,9 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 
 /**
- * The function of a program's own {@link Op}. Override either method, to set {@code inOut[i] = in[i]
- * op inOut[i]} for {@code count} items. It may run on any thread, several times with a piece of the
- * data each, and must not communicate.
+ * The function of a program's own {@link Op}. Override either method, to set {@code inOut[i] =
+ * in[i] op inOut[i]} for {@code count} items. It may run on any thread, several times with a piece
+ * of the data each, and must not communicate.
  */
 public abstract class UserFunction {
   /** For subclasses. */

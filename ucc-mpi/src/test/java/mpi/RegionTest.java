@@ -46,7 +46,8 @@ class RegionTest {
     assertRefused(MPI.ERR_BUFFER, () -> Region.of(readOnly, 1, MPI.INT, true));
     int[] ones = {1, 1};
     assertRefused(MPI.ERR_ARG, () -> Partition.of(ints, ones, new int[1], MPI.INT, 2, true));
-    assertRefused(MPI.ERR_COUNT, () -> Partition.of(ints, ones, new int[] {0, 2}, MPI.INT, 2, true));
+    assertRefused(
+        MPI.ERR_COUNT, () -> Partition.of(ints, ones, new int[] {0, 2}, MPI.INT, 2, true));
     assertRefused(
         MPI.ERR_BUFFER, () -> Partition.of(ints, ones, new int[] {0, -1}, MPI.INT, 2, true));
   }
