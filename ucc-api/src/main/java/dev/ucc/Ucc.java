@@ -2,7 +2,6 @@ package dev.ucc;
 
 import static dev.ucc.Nulls.given;
 
-import dev.ucc.config.Sources;
 import dev.ucc.core.LocalJob;
 import dev.ucc.core.Startup;
 import dev.ucc.spi.Transport;
@@ -109,7 +108,7 @@ public final class Ucc {
       if (!settingsByRank.isEmpty()) {
         throw new IllegalArgumentException("build: setByRank is for runLocal and callLocal only");
       }
-      return Startup.join(Sources.ofProcess(settings).withDefaults(defaults), transports, meeting);
+      return Startup.join(settings, defaults, transports, meeting);
     }
 
     /** As {@link Ucc#runLocal}, with this builder's settings and transports. */

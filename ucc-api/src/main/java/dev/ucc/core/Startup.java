@@ -55,8 +55,11 @@ public final class Startup {
 
   /** Joins through a meeting or, without one, as the launcher's variables say. */
   public static Context join(
-      Sources sources, List<Transport> transports, @Nullable Meeting meeting) {
-    Catalog catalog = catalog(sources, transports);
+      Map<String, String> settings,
+      Map<String, String> defaults,
+      List<Transport> transports,
+      @Nullable Meeting meeting) {
+    Catalog catalog = catalog(Sources.ofProcess(settings).withDefaults(defaults), transports);
     return join(
         catalog,
         meeting != null
