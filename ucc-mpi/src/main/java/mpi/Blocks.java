@@ -20,7 +20,9 @@ final class Blocks {
   }
 
   /** Returns the region of one block of {@code count} items for each rank. */
-  static Region even(Team team, @Nullable Object buf, int count, @Nullable Datatype type, boolean written) throws MPIException {
+  static Region even(
+      Team team, @Nullable Object buf, int count, @Nullable Datatype type, boolean written)
+      throws MPIException {
     return Region.of(buf, total(team, count), type, written);
   }
 
@@ -36,7 +38,9 @@ final class Blocks {
   }
 
   /** Returns what a rank gives to a gather, for its block of the region that it receives in. */
-  static Buffer contribution(@Nullable Object buf, int count, @Nullable Datatype type, Region all, Buffer block) throws MPIException {
+  static Buffer contribution(
+      @Nullable Object buf, int count, @Nullable Datatype type, Region all, Buffer block)
+      throws MPIException {
     if (isInPlace(buf)) {
       all.pack();
       return block;
@@ -54,7 +58,8 @@ final class Blocks {
     int countClass = sent.count() > received.count() ? MPI.ERR_TRUNCATE : MPI.ERR_COUNT;
     throw new MPIException(
         sent.type().equals(received.type()) ? countClass : MPI.ERR_TYPE,
-        "this rank sends %s but receives %s in its place; they must be the same".formatted(sent, received));
+        "this rank sends %s but receives %s in its place; they must be the same"
+            .formatted(sent, received));
   }
 
   static Buffer copyOf(Buffer data) {

@@ -16,12 +16,14 @@ abstract class CommMessages extends CommBase {
   }
 
   /** Starts {@link #send}. */
-  public Request iSend(Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+  public Request iSend(Buffer buf, int count, Datatype type, int dest, int tag)
+      throws MPIException {
     return new Request(Transfer.of(this, "iSend", SEND, buf, count, type, dest, tag).post());
   }
 
   /** Describes {@link #send}, to start many times. */
-  public Prequest sendInit(Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+  public Prequest sendInit(Buffer buf, int count, Datatype type, int dest, int tag)
+      throws MPIException {
     return new Prequest(Transfer.of(this, "sendInit", SEND, buf, count, type, dest, tag));
   }
 
@@ -31,13 +33,17 @@ abstract class CommMessages extends CommBase {
   }
 
   /** Starts {@link #sSend}. */
-  public Request iSSend(Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-    return new Request(Transfer.of(this, "iSSend", SYNCHRONOUS_SEND, buf, count, type, dest, tag).post());
+  public Request iSSend(Buffer buf, int count, Datatype type, int dest, int tag)
+      throws MPIException {
+    return new Request(
+        Transfer.of(this, "iSSend", SYNCHRONOUS_SEND, buf, count, type, dest, tag).post());
   }
 
   /** Describes {@link #sSend}, to start many times. */
-  public Prequest sSendInit(Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-    return new Prequest(Transfer.of(this, "sSendInit", SYNCHRONOUS_SEND, buf, count, type, dest, tag));
+  public Prequest sSendInit(Buffer buf, int count, Datatype type, int dest, int tag)
+      throws MPIException {
+    return new Prequest(
+        Transfer.of(this, "sSendInit", SYNCHRONOUS_SEND, buf, count, type, dest, tag));
   }
 
   /** Sends a message whose receive has been posted, as {@link #send} does. */
@@ -46,40 +52,58 @@ abstract class CommMessages extends CommBase {
   }
 
   /** Starts {@link #rSend}. */
-  public Request iRSend(Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+  public Request iRSend(Buffer buf, int count, Datatype type, int dest, int tag)
+      throws MPIException {
     return new Request(Transfer.of(this, "iRSend", SEND, buf, count, type, dest, tag).post());
   }
 
   /** Describes {@link #rSend}, to start many times. */
-  public Prequest rSendInit(Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+  public Prequest rSendInit(Buffer buf, int count, Datatype type, int dest, int tag)
+      throws MPIException {
     return new Prequest(Transfer.of(this, "rSendInit", SEND, buf, count, type, dest, tag));
   }
 
   /** Receives the first matching message, which may be shorter than the count. */
-  public Status recv(Object buf, int count, Datatype type, int source, int tag) throws MPIException {
+  public Status recv(Object buf, int count, Datatype type, int source, int tag)
+      throws MPIException {
     return Transfer.of(this, "recv", RECEIVE, buf, count, type, source, tag).receive();
   }
 
   /** Starts {@link #recv}. */
-  public Request iRecv(Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
+  public Request iRecv(Buffer buf, int count, Datatype type, int source, int tag)
+      throws MPIException {
     return new Request(Transfer.of(this, "iRecv", RECEIVE, buf, count, type, source, tag).post());
   }
 
   /** Describes {@link #recv}, to start many times. */
-  public Prequest recvInit(Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
+  public Prequest recvInit(Buffer buf, int count, Datatype type, int source, int tag)
+      throws MPIException {
     return new Prequest(Transfer.of(this, "recvInit", RECEIVE, buf, count, type, source, tag));
   }
 
   /** Sends and receives at once, so that ranks in a ring cannot block each other. */
-  public Status sendRecv(Object sendbuf, int sendcount, Datatype sendtype, int dest, int sendtag,
-      Object recvbuf, int recvcount, Datatype recvtype, int source, int recvtag) throws MPIException {
-    Transfer send = Transfer.of(this, "sendRecv", SEND, sendbuf, sendcount, sendtype, dest, sendtag);
+  public Status sendRecv(
+      Object sendbuf,
+      int sendcount,
+      Datatype sendtype,
+      int dest,
+      int sendtag,
+      Object recvbuf,
+      int recvcount,
+      Datatype recvtype,
+      int source,
+      int recvtag)
+      throws MPIException {
+    Transfer send =
+        Transfer.of(this, "sendRecv", SEND, sendbuf, sendcount, sendtype, dest, sendtag);
     return Transfer.of(this, "sendRecv", RECEIVE, recvbuf, recvcount, recvtype, source, recvtag)
         .receiveDuring(send, false);
   }
 
   /** As {@link #sendRecv}, with one buffer, in which what comes replaces what was sent. */
-  public Status sendRecvReplace(Object buf, int count, Datatype type, int dest, int sendtag, int source, int recvtag) throws MPIException {
+  public Status sendRecvReplace(
+      Object buf, int count, Datatype type, int dest, int sendtag, int source, int recvtag)
+      throws MPIException {
     Transfer send = Transfer.of(this, "sendRecvReplace", SEND, buf, count, type, dest, sendtag);
     return Transfer.of(this, "sendRecvReplace", RECEIVE, buf, count, type, source, recvtag)
         .receiveDuring(send, true);
@@ -106,7 +130,8 @@ abstract class CommMessages extends CommBase {
   }
 
   /** Copies items to a position in an array of bytes, and returns the position after them. */
-  public int pack(Object inbuf, int incount, Datatype type, byte[] outbuf, int position) throws MPIException {
+  public int pack(Object inbuf, int incount, Datatype type, byte[] outbuf, int position)
+      throws MPIException {
     try {
       team();
       Region items = Region.of(inbuf, incount, type, false);
@@ -119,7 +144,8 @@ abstract class CommMessages extends CommBase {
   }
 
   /** Copies items from a position in packed bytes, and returns the position after them. */
-  public int unpack(byte[] inbuf, int position, Object outbuf, int outcount, Datatype type) throws MPIException {
+  public int unpack(byte[] inbuf, int position, Object outbuf, int outcount, Datatype type)
+      throws MPIException {
     try {
       team();
       Region items = Region.of(outbuf, outcount, type, true);
@@ -138,7 +164,8 @@ abstract class CommMessages extends CommBase {
       long itemBytes = Datatype.live(type).packedBytes();
       long most = Integer.MAX_VALUE / Math.max(itemBytes, 1);
       if (incount < 0 || incount > most) {
-        throw new MPIException(MPI.ERR_COUNT, "the count is " + incount + "; it must be from 0 to " + most);
+        throw new MPIException(
+            MPI.ERR_COUNT, "the count is " + incount + "; it must be from 0 to " + most);
       }
       return (int) (incount * itemBytes);
     } catch (MPIException e) {
@@ -152,7 +179,8 @@ abstract class CommMessages extends CommBase {
     if (position < 0 || bytes > length - position) {
       throw new MPIException(
           position < 0 ? MPI.ERR_ARG : MPI.ERR_TRUNCATE,
-          "%d bytes at position %d are outside this array of %d".formatted(bytes, position, length));
+          "%d bytes at position %d are outside this array of %d"
+              .formatted(bytes, position, length));
     }
     return MemorySegment.ofArray(packed).asSlice(position, bytes);
   }

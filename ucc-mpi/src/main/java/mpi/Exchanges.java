@@ -9,64 +9,129 @@ import org.jspecify.annotations.Nullable;
 final class Exchanges {
   private Exchanges() {}
 
-  static Request allGather(CommBase comm, Mode mode, @Nullable Object sendbuf, int sendcount, @Nullable Datatype sendtype, @Nullable Object recvbuf, int recvcount, @Nullable Datatype recvtype) throws MPIException {
+  static Request allGather(
+      CommBase comm,
+      Mode mode,
+      @Nullable Object sendbuf,
+      int sendcount,
+      @Nullable Datatype sendtype,
+      @Nullable Object recvbuf,
+      int recvcount,
+      @Nullable Datatype recvtype)
+      throws MPIException {
     try {
-Team team = comm.team();
-Region all = Blocks.even(team, recvbuf, recvcount, recvtype, true);
-Buffer own = Blocks.contribution(sendbuf, sendcount, sendtype, all, Blocks.own(team, all));
-return mode.launch(comm, Collective.allgather(own, all.buffer()), all);
+      Team team = comm.team();
+      Region all = Blocks.even(team, recvbuf, recvcount, recvtype, true);
+      Buffer own = Blocks.contribution(sendbuf, sendcount, sendtype, all, Blocks.own(team, all));
+      return mode.launch(comm, Collective.allgather(own, all.buffer()), all);
     } catch (MPIException | RuntimeException e) {
       throw comm.raise("allGather", e);
     }
   }
 
-  static Request allGatherv(CommBase comm, Mode mode, @Nullable Object sendbuf, int sendcount, @Nullable Datatype sendtype, @Nullable Object recvbuf, int @Nullable [] recvcounts, int @Nullable [] recvdispls, @Nullable Datatype recvtype) throws MPIException {
+  static Request allGatherv(
+      CommBase comm,
+      Mode mode,
+      @Nullable Object sendbuf,
+      int sendcount,
+      @Nullable Datatype sendtype,
+      @Nullable Object recvbuf,
+      int @Nullable [] recvcounts,
+      int @Nullable [] recvdispls,
+      @Nullable Datatype recvtype)
+      throws MPIException {
     try {
-Team team = comm.team();
-Partition all = Partition.of(recvbuf, recvcounts, recvdispls, recvtype, team.size(), true);
-Buffer own = Blocks.contribution(sendbuf, sendcount, sendtype, all, all.block(team.rank()));
-return mode.launch(comm, Collective.allgatherv(own, all.buffer(), all.counts(), all.displacements()), all);
+      Team team = comm.team();
+      Partition all = Partition.of(recvbuf, recvcounts, recvdispls, recvtype, team.size(), true);
+      Buffer own = Blocks.contribution(sendbuf, sendcount, sendtype, all, all.block(team.rank()));
+      return mode.launch(
+          comm, Collective.allgatherv(own, all.buffer(), all.counts(), all.displacements()), all);
     } catch (MPIException | RuntimeException e) {
       throw comm.raise("allGatherv", e);
     }
   }
 
-  static Request allToAll(CommBase comm, Mode mode, @Nullable Object sendbuf, int sendcount, @Nullable Datatype sendtype, @Nullable Object recvbuf, int recvcount, @Nullable Datatype recvtype) throws MPIException {
+  static Request allToAll(
+      CommBase comm,
+      Mode mode,
+      @Nullable Object sendbuf,
+      int sendcount,
+      @Nullable Datatype sendtype,
+      @Nullable Object recvbuf,
+      int recvcount,
+      @Nullable Datatype recvtype)
+      throws MPIException {
     try {
-Team team = comm.team();
-Region from = Blocks.even(team, sendbuf, sendcount, sendtype, false);
-Region to = Blocks.even(team, recvbuf, recvcount, recvtype, true);
-Buffer sent = Blocks.matching(Blocks.packed(from), to.buffer());
-return mode.launch(comm, Collective.alltoall(sent, to.buffer()), to);
+      Team team = comm.team();
+      Region from = Blocks.even(team, sendbuf, sendcount, sendtype, false);
+      Region to = Blocks.even(team, recvbuf, recvcount, recvtype, true);
+      Buffer sent = Blocks.matching(Blocks.packed(from), to.buffer());
+      return mode.launch(comm, Collective.alltoall(sent, to.buffer()), to);
     } catch (MPIException | RuntimeException e) {
       throw comm.raise("allToAll", e);
     }
   }
 
-  static Request allToAllv(CommBase comm, Mode mode, @Nullable Object sendbuf, int @Nullable [] sendcounts, int @Nullable [] senddispls, @Nullable Datatype sendtype, @Nullable Object recvbuf, int @Nullable [] recvcounts, int @Nullable [] recvdispls, @Nullable Datatype recvtype) throws MPIException {
+  static Request allToAllv(
+      CommBase comm,
+      Mode mode,
+      @Nullable Object sendbuf,
+      int @Nullable [] sendcounts,
+      int @Nullable [] senddispls,
+      @Nullable Datatype sendtype,
+      @Nullable Object recvbuf,
+      int @Nullable [] recvcounts,
+      int @Nullable [] recvdispls,
+      @Nullable Datatype recvtype)
+      throws MPIException {
     try {
-int size = comm.team().size();
-return exchange(comm, mode, Partition.of(sendbuf, sendcounts, senddispls, sendtype, size, false),
-  Partition.of(recvbuf, recvcounts, recvdispls, recvtype, size, true));
+      int size = comm.team().size();
+      return exchange(
+          comm,
+          mode,
+          Partition.of(sendbuf, sendcounts, senddispls, sendtype, size, false),
+          Partition.of(recvbuf, recvcounts, recvdispls, recvtype, size, true));
     } catch (MPIException | RuntimeException e) {
       throw comm.raise("allToAllv", e);
     }
   }
 
-  static Request allToAllw(CommBase comm, Mode mode, Object sendbuf, int[] sendcounts, int[] senddispls, Datatype[] sendtypes, Object recvbuf, int[] recvcounts, int[] recvdispls, Datatype[] recvtypes) throws MPIException {
+  static Request allToAllw(
+      CommBase comm,
+      Mode mode,
+      Object sendbuf,
+      int[] sendcounts,
+      int[] senddispls,
+      Datatype[] sendtypes,
+      Object recvbuf,
+      int[] recvcounts,
+      int[] recvdispls,
+      Datatype[] recvtypes)
+      throws MPIException {
     try {
-int size = comm.team().size();
-return exchange(comm, mode, Partition.mixed(sendbuf, sendcounts, senddispls, sendtypes, size, false),
-  Partition.mixed(recvbuf, recvcounts, recvdispls, recvtypes, size, true));
+      int size = comm.team().size();
+      return exchange(
+          comm,
+          mode,
+          Partition.mixed(sendbuf, sendcounts, senddispls, sendtypes, size, false),
+          Partition.mixed(recvbuf, recvcounts, recvdispls, recvtypes, size, true));
     } catch (MPIException | RuntimeException e) {
       throw comm.raise("allToAllw", e);
     }
   }
 
-  private static Request exchange(CommBase comm, Mode mode, Partition from, Partition to) throws MPIException {
+  private static Request exchange(CommBase comm, Mode mode, Partition from, Partition to)
+      throws MPIException {
     int rank = comm.team().rank();
     Blocks.matching(from.block(rank), to.block(rank));
-    Collective call = Collective.alltoallv(Blocks.packed(from), from.counts(), from.displacements(), to.buffer(), to.counts(), to.displacements());
+    Collective call =
+        Collective.alltoallv(
+            Blocks.packed(from),
+            from.counts(),
+            from.displacements(),
+            to.buffer(),
+            to.counts(),
+            to.displacements());
     return mode.launch(comm, call, to);
   }
 }

@@ -89,12 +89,14 @@ public class Intracomm extends Comm {
   }
 
   /** Gives rank r the combined items of ranks 0 to r. */
-  public void scan(Object sendbuf, Object recvbuf, int count, Datatype type, Op op) throws MPIException {
+  public void scan(Object sendbuf, Object recvbuf, int count, Datatype type, Op op)
+      throws MPIException {
     Reductions.scan(this, BLOCKING, sendbuf, recvbuf, count, type, op);
   }
 
   /** Starts the {@code scan} of the same arguments. */
-  public Request iScan(Buffer sendbuf, Buffer recvbuf, int count, Datatype type, Op op) throws MPIException {
+  public Request iScan(Buffer sendbuf, Buffer recvbuf, int count, Datatype type, Op op)
+      throws MPIException {
     return Reductions.scan(this, POSTED, sendbuf, recvbuf, count, type, op);
   }
 
@@ -109,12 +111,14 @@ public class Intracomm extends Comm {
   }
 
   /** Gives each rank the combined items of those below it, and leaves rank 0's buffer alone. */
-  public void exScan(Object sendbuf, Object recvbuf, int count, Datatype type, Op op) throws MPIException {
+  public void exScan(Object sendbuf, Object recvbuf, int count, Datatype type, Op op)
+      throws MPIException {
     Reductions.exScan(this, BLOCKING, sendbuf, recvbuf, count, type, op);
   }
 
   /** Starts the {@code exScan} of the same arguments. */
-  public Request iExScan(Buffer sendbuf, Buffer recvbuf, int count, Datatype type, Op op) throws MPIException {
+  public Request iExScan(Buffer sendbuf, Buffer recvbuf, int count, Datatype type, Op op)
+      throws MPIException {
     return Reductions.exScan(this, POSTED, sendbuf, recvbuf, count, type, op);
   }
 

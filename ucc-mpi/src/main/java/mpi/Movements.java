@@ -11,91 +11,140 @@ final class Movements {
 
   static Request barrier(CommBase comm, Mode mode) throws MPIException {
     try {
-return mode.launch(comm, Collective.barrier(), null);
+      return mode.launch(comm, Collective.barrier(), null);
     } catch (MPIException | RuntimeException e) {
       throw comm.raise("barrier", e);
     }
   }
 
-  static Request bcast(CommBase comm, Mode mode, Object buf, int count, Datatype type, int root) throws MPIException {
+  static Request bcast(CommBase comm, Mode mode, Object buf, int count, Datatype type, int root)
+      throws MPIException {
     try {
-boolean atRoot = Errors.isRoot(comm.team(), root);
-Region data = Region.of(buf, count, type, !atRoot);
-Buffer buffer = atRoot ? Blocks.packed(data) : data.buffer();
-if (buffer.segment().isReadOnly()) {
-  buffer = Blocks.copyOf(buffer); // The core wants a broadcast's buffer writable on every rank.
-}
-return mode.launch(comm, Collective.broadcast(buffer, root), atRoot ? null : data);
+      boolean atRoot = Errors.isRoot(comm.team(), root);
+      Region data = Region.of(buf, count, type, !atRoot);
+      Buffer buffer = atRoot ? Blocks.packed(data) : data.buffer();
+      if (buffer.segment().isReadOnly()) {
+        buffer =
+            Blocks.copyOf(buffer); // The core wants a broadcast's buffer writable on every rank.
+      }
+      return mode.launch(comm, Collective.broadcast(buffer, root), atRoot ? null : data);
     } catch (MPIException | RuntimeException e) {
       throw comm.raise("bcast", e);
     }
   }
 
-  static Request gather(CommBase comm, Mode mode, @Nullable Object sendbuf, int sendcount, @Nullable Datatype sendtype, @Nullable Object recvbuf, int recvcount, @Nullable Datatype recvtype, int root) throws MPIException {
+  static Request gather(
+      CommBase comm,
+      Mode mode,
+      @Nullable Object sendbuf,
+      int sendcount,
+      @Nullable Datatype sendtype,
+      @Nullable Object recvbuf,
+      int recvcount,
+      @Nullable Datatype recvtype,
+      int root)
+      throws MPIException {
     try {
-Team team = comm.team();
-if (!Errors.isRoot(team, root)) {
-  Buffer sent = Blocks.packed(Region.of(sendbuf, sendcount, sendtype, false));
-  return mode.launch(comm, Collective.gather(sent, null, root), null);
-}
-Region all = Blocks.even(team, recvbuf, recvcount, recvtype, true);
-Buffer own = Blocks.contribution(sendbuf, sendcount, sendtype, all, Blocks.own(team, all));
-return mode.launch(comm, Collective.gather(own, all.buffer(), root), all);
+      Team team = comm.team();
+      if (!Errors.isRoot(team, root)) {
+        Buffer sent = Blocks.packed(Region.of(sendbuf, sendcount, sendtype, false));
+        return mode.launch(comm, Collective.gather(sent, null, root), null);
+      }
+      Region all = Blocks.even(team, recvbuf, recvcount, recvtype, true);
+      Buffer own = Blocks.contribution(sendbuf, sendcount, sendtype, all, Blocks.own(team, all));
+      return mode.launch(comm, Collective.gather(own, all.buffer(), root), all);
     } catch (MPIException | RuntimeException e) {
       throw comm.raise("gather", e);
     }
   }
 
-  static Request gatherv(CommBase comm, Mode mode, @Nullable Object sendbuf, int sendcount, @Nullable Datatype sendtype, @Nullable Object recvbuf, int @Nullable [] recvcounts, int @Nullable [] recvdispls, @Nullable Datatype recvtype, int root) throws MPIException {
+  static Request gatherv(
+      CommBase comm,
+      Mode mode,
+      @Nullable Object sendbuf,
+      int sendcount,
+      @Nullable Datatype sendtype,
+      @Nullable Object recvbuf,
+      int @Nullable [] recvcounts,
+      int @Nullable [] recvdispls,
+      @Nullable Datatype recvtype,
+      int root)
+      throws MPIException {
     try {
-Team team = comm.team();
-if (!Errors.isRoot(team, root)) {
-  if (Blocks.isInPlace(sendbuf)) {
-    throw notInPlace();
-  }
-  Buffer sent = Blocks.packed(Region.of(sendbuf, sendcount, sendtype, false));
-  return mode.launch(comm, Collective.gatherv(sent, null, null, root), null);
-}
-Partition all = Partition.of(recvbuf, recvcounts, recvdispls, recvtype, team.size(), true);
-Buffer own = Blocks.contribution(sendbuf, sendcount, sendtype, all, all.block(root));
-Collective call = Collective.gatherv(own, all.buffer(), all.counts(), all.displacements(), root);
-return mode.launch(comm, call, all);
+      Team team = comm.team();
+      if (!Errors.isRoot(team, root)) {
+        if (Blocks.isInPlace(sendbuf)) {
+          throw notInPlace();
+        }
+        Buffer sent = Blocks.packed(Region.of(sendbuf, sendcount, sendtype, false));
+        return mode.launch(comm, Collective.gatherv(sent, null, null, root), null);
+      }
+      Partition all = Partition.of(recvbuf, recvcounts, recvdispls, recvtype, team.size(), true);
+      Buffer own = Blocks.contribution(sendbuf, sendcount, sendtype, all, all.block(root));
+      Collective call =
+          Collective.gatherv(own, all.buffer(), all.counts(), all.displacements(), root);
+      return mode.launch(comm, call, all);
     } catch (MPIException | RuntimeException e) {
       throw comm.raise("gatherv", e);
     }
   }
 
-  static Request scatter(CommBase comm, Mode mode, @Nullable Object sendbuf, int sendcount, @Nullable Datatype sendtype, @Nullable Object recvbuf, int recvcount, @Nullable Datatype recvtype, int root) throws MPIException {
+  static Request scatter(
+      CommBase comm,
+      Mode mode,
+      @Nullable Object sendbuf,
+      int sendcount,
+      @Nullable Datatype sendtype,
+      @Nullable Object recvbuf,
+      int recvcount,
+      @Nullable Datatype recvtype,
+      int root)
+      throws MPIException {
     try {
-Team team = comm.team();
-if (!Errors.isRoot(team, root)) {
-  Region part = Region.of(recvbuf, recvcount, recvtype, true);
-  return mode.launch(comm, Collective.scatter(null, part.buffer(), root), part);
-}
-Region all = Blocks.even(team, sendbuf, sendcount, sendtype, false);
-Region part = Blocks.isInPlace(recvbuf) ? null : Region.of(recvbuf, recvcount, recvtype, true);
-Buffer sent = Blocks.packed(all);
-return mode.launch(comm, Collective.scatter(sent, kept(part, Blocks.own(team, all)), root), part);
+      Team team = comm.team();
+      if (!Errors.isRoot(team, root)) {
+        Region part = Region.of(recvbuf, recvcount, recvtype, true);
+        return mode.launch(comm, Collective.scatter(null, part.buffer(), root), part);
+      }
+      Region all = Blocks.even(team, sendbuf, sendcount, sendtype, false);
+      Region part =
+          Blocks.isInPlace(recvbuf) ? null : Region.of(recvbuf, recvcount, recvtype, true);
+      Buffer sent = Blocks.packed(all);
+      return mode.launch(
+          comm, Collective.scatter(sent, kept(part, Blocks.own(team, all)), root), part);
     } catch (MPIException | RuntimeException e) {
       throw comm.raise("scatter", e);
     }
   }
 
-  static Request scatterv(CommBase comm, Mode mode, @Nullable Object sendbuf, int @Nullable [] sendcounts, int @Nullable [] senddispls, @Nullable Datatype sendtype, @Nullable Object recvbuf, int recvcount, @Nullable Datatype recvtype, int root) throws MPIException {
+  static Request scatterv(
+      CommBase comm,
+      Mode mode,
+      @Nullable Object sendbuf,
+      int @Nullable [] sendcounts,
+      int @Nullable [] senddispls,
+      @Nullable Datatype sendtype,
+      @Nullable Object recvbuf,
+      int recvcount,
+      @Nullable Datatype recvtype,
+      int root)
+      throws MPIException {
     try {
-Team team = comm.team();
-if (!Errors.isRoot(team, root)) {
-  if (Blocks.isInPlace(recvbuf)) {
-    throw notInPlace();
-  }
-  Region part = Region.of(recvbuf, recvcount, recvtype, true);
-  return mode.launch(comm, Collective.scatterv(null, part.buffer(), null, root), part);
-}
-Partition all = Partition.of(sendbuf, sendcounts, senddispls, sendtype, team.size(), false);
-Region part = Blocks.isInPlace(recvbuf) ? null : Region.of(recvbuf, recvcount, recvtype, true);
-Buffer sent = Blocks.packed(all);
-Buffer own = kept(part, all.block(root));
-return mode.launch(comm, Collective.scatterv(sent, own, all.counts(), all.displacements(), root), part);
+      Team team = comm.team();
+      if (!Errors.isRoot(team, root)) {
+        if (Blocks.isInPlace(recvbuf)) {
+          throw notInPlace();
+        }
+        Region part = Region.of(recvbuf, recvcount, recvtype, true);
+        return mode.launch(comm, Collective.scatterv(null, part.buffer(), null, root), part);
+      }
+      Partition all = Partition.of(sendbuf, sendcounts, senddispls, sendtype, team.size(), false);
+      Region part =
+          Blocks.isInPlace(recvbuf) ? null : Region.of(recvbuf, recvcount, recvtype, true);
+      Buffer sent = Blocks.packed(all);
+      Buffer own = kept(part, all.block(root));
+      return mode.launch(
+          comm, Collective.scatterv(sent, own, all.counts(), all.displacements(), root), part);
     } catch (MPIException | RuntimeException e) {
       throw comm.raise("scatterv", e);
     }
@@ -106,10 +155,12 @@ return mode.launch(comm, Collective.scatterv(sent, own, all.counts(), all.displa
     if (part == null) {
       return block.segment().isReadOnly() ? Blocks.copyOf(block) : block;
     }
-    return Blocks.matching(block, part.buffer()).count() == 0 ? part.buffer().as(block.type()) : part.buffer();
+    Blocks.matching(block, part.buffer());
+    return part.buffer().as(block.type());
   }
 
   private static MPIException notInPlace() {
-    return new MPIException(MPI.ERR_ARG, "the form in place is for the root; the other ranks give one count");
+    return new MPIException(
+        MPI.ERR_ARG, "the form in place is for the root; the other ranks give one count");
   }
 }
