@@ -14,6 +14,7 @@ import mpi.TypeMap.Part;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the bytes behind a program's array or NIO buffer, and checks that they suit a call. */
+@SuppressWarnings("IfChainToSwitch") // A pattern switch is linked at first use, which is slow.
 final class Memory {
   private Memory() {}
 
@@ -23,7 +24,6 @@ final class Memory {
    */
   static MemorySegment of(@Nullable Object buffer, Datatype type, boolean written)
       throws MPIException {
-    // A chain of tests, since a pattern switch costs milliseconds at first use and inlines badly.
     if (buffer instanceof double[] array) {
       return typed(MemorySegment.ofArray(array), Primitive.DOUBLE, type);
     } else if (buffer instanceof int[] array) {
