@@ -33,10 +33,10 @@ abstract class CommMessages extends CommBase {
   }
 
   /** Starts {@link #sSend}. */
-  public Request iSSend(Buffer buf, int count, Datatype type, int dest, int tag)
+  public Request isSend(Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
     return new Request(
-        Transfer.of(this, "iSSend", SYNCHRONOUS_SEND, buf, count, type, dest, tag).post());
+        Transfer.of(this, "isSend", SYNCHRONOUS_SEND, buf, count, type, dest, tag).post());
   }
 
   /** Describes {@link #sSend}, to start many times. */
@@ -52,9 +52,9 @@ abstract class CommMessages extends CommBase {
   }
 
   /** Starts {@link #rSend}. */
-  public Request iRSend(Buffer buf, int count, Datatype type, int dest, int tag)
+  public Request irSend(Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return new Request(Transfer.of(this, "iRSend", SEND, buf, count, type, dest, tag).post());
+    return new Request(Transfer.of(this, "irSend", SEND, buf, count, type, dest, tag).post());
   }
 
   /** Describes {@link #rSend}, to start many times. */

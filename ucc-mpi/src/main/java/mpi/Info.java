@@ -6,6 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Hints, as keys with values. The calls that take hints need none, and ignore them. */
+@SuppressWarnings("AvoidCommonTypeNames") // The name is MPI's.
 public final class Info implements Freeable, Cloneable {
   static final Info NULL = new Info(null);
 

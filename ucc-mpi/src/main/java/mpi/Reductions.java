@@ -132,6 +132,7 @@ final class Reductions {
   }
 
   /** Compares by identity: NIO buffers are equal if their contents are. */
+  @SuppressWarnings("ReferenceEquality")
   private static boolean isSame(Object sendbuf, @Nullable Object recvbuf) {
     return sendbuf == recvbuf;
   }
