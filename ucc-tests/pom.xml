@@ -42,6 +42,12 @@
     </dependency>
     <dependency>
       <groupId>dev.ucc</groupId>
+      <artifactId>ucc-mpi</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.ucc</groupId>
       <artifactId>ucc-tools</artifactId>
       <scope>test</scope>
     </dependency>
@@ -52,4 +58,42 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- The MPI example and benchmark belong to no module, so they are linted beside their tests. -->
+    <profile>
+      <id>lint-examples</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>examples</id>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
+                <configuration>
+                  <compileSourceRoots>
+                    <root>${project.basedir}/../examples/mpi</root>
+                    <root>${project.basedir}/../bench/mpi</root>
+                  </compileSourceRoots>
+                  <outputDirectory>${project.build.directory}/examples</outputDirectory>
+                  <useModulePath>false</useModulePath>
+                  <compilerArgs combine.children="append">
+                    <arg>${errorprone} -Xep:NullAway:OFF -Xep:DefaultPackage:OFF</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

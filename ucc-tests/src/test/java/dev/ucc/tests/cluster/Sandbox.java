@@ -22,10 +22,10 @@ import java.util.stream.Stream;
  * Runs a shell script after {@code sandbox.sh}, with a network, mounts and processes of its own.
  * Whatever it starts ends with it.
  */
-abstract class Sandbox extends Processes {
+public abstract class Sandbox extends Processes {
   static final boolean ROOT = System.getProperty("user.name").equals("root");
   private static final String PATH = System.getenv("PATH") + ":/usr/sbin:/sbin";
-  static final String MPIRUN = home("TEST_OPENMPI_HOME", "/opt/openmpi") + "/bin/mpirun";
+  protected static final String MPIRUN = home("TEST_OPENMPI_HOME", "/opt/openmpi") + "/bin/mpirun";
   static final String MPIEXEC = home("TEST_MPICH_HOME", "/opt/mpich") + "/bin/mpiexec";
 
   private static String home(String variable, String usual) {
@@ -48,7 +48,7 @@ abstract class Sandbox extends Processes {
         "MPIEXEC", MPIEXEC);
   }
 
-  static void require(String... programs) {
+  protected static void require(String... programs) {
     for (String program : programs) {
       if (Stream.of(PATH.split(":", -1))
           .noneMatch(folder -> Files.isExecutable(Path.of(folder).resolve(program)))) {
@@ -59,7 +59,7 @@ abstract class Sandbox extends Processes {
   }
 
   /** Returns the output of a script that must succeed, and leave no meeting's files behind. */
-  List<String> sh(String script) throws Exception {
+  protected List<String> sh(String script) throws Exception {
     require("unshare", "nsenter", "ip", "hostname");
     assumeTrue(
         run(unshared(

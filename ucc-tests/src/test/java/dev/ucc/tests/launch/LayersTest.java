@@ -4,6 +4,7 @@ import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -26,7 +27,7 @@ class LayersTest {
   private static final JavaClasses ALL =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
-          .importPackages("dev.ucc");
+          .importPackages("dev.ucc", "mpi");
 
   private static final DescribedPredicate<JavaClass> LIBRARY =
       resideInAPackage("dev.ucc..")
@@ -34,6 +35,9 @@ class LayersTest {
 
   private static final DescribedPredicate<JavaClass> API =
       resideInAnyPackage("dev.ucc", "java..", "org.jspecify..");
+
+  /** Where abort and MPI's fatal error handler end the job. */
+  private static final DescribedPredicate<JavaClass> MPI_ENDING = nameMatching("mpi\\.Ending(\\$.*)?").forSubtype();
 
   /** Checks that a layer uses only itself, the API, java.* and the given packages. */
   private static void layer(String layer, String... mayUse) {
@@ -94,6 +98,11 @@ class LayersTest {
   }
 
   @Test
+  void mpiUsesThePublicApiOnly() {
+    layer("mpi");
+  }
+
+  @Test
   void theToolsKnowNoTransport() {
     noClasses()
         .that()
@@ -128,7 +137,7 @@ class LayersTest {
   @Test
   void theLibraryNeitherExitsNorPrints() {
     noClasses()
-        .that(LIBRARY)
+        .that(LIBRARY.or(resideInAPackage("mpi").and(not(MPI_ENDING))))
         .should()
         .callMethod(System.class, "exit", int.class)
         .orShould()
