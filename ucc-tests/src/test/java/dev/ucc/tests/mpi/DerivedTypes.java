@@ -22,7 +22,7 @@ final class DerivedTypes extends Cases {
     Datatype vector = Datatype.createVector(2, 1, 2, INT);
     picks(Datatype.createContiguous(2, INT), 0, 1, 2, 3);
     picks(Datatype.createIndexed(array(1, 2), array(3, 0), INT), 3, 0, 1, 7, 4, 5);
-    picks(Datatype.createResized(vector, 0, 1), 0, 2, 1, 3);
+    picks(Datatype.createResized(vector, 0, Integer.BYTES), 0, 2, 1, 3);
     picks(Datatype.createContiguous(2, vector), 0, 2, 3, 5, 6, 8, 9, 11);
     picks(vector, 0, 2, 3, 5);
     columns();
@@ -63,7 +63,7 @@ final class DerivedTypes extends Cases {
 
   /** Each rank owns one column of a matrix of three rows. */
   private void columns() throws MPIException {
-    Datatype column = committed(Datatype.createResized(Datatype.createVector(3, 1, size, INT), 0, 1));
+    Datatype column = committed(Datatype.createResized(Datatype.createVector(3, 1, size, INT), 0, Integer.BYTES));
     int[] matrix = ints(3 * size, i -> data(i % size, 3)[i / size]);
     Ints mine = kind.of(blanks(3));
     comm.scatter(kind.of(matrix).raw(), 1, column, mine.raw(), 3, INT, 0);

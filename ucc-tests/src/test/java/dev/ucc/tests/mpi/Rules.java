@@ -148,7 +148,7 @@ final class Rules extends Cases {
 
   private void extents() throws MPIException {
     Datatype vector = Datatype.createVector(3, 2, 4, INT);
-    Datatype resized = Datatype.createResized(vector, -1, 3);
+    Datatype resized = Datatype.createResized(vector, -4, 12);
     for (Datatype type :
         List.of(
             vector,
