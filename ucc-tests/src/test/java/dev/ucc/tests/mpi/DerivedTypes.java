@@ -24,6 +24,12 @@ final class DerivedTypes extends Cases {
     picks(Datatype.createIndexed(array(1, 2), array(3, 0), INT), 3, 0, 1, 7, 4, 5);
     picks(Datatype.createResized(vector, 0, Integer.BYTES), 0, 2, 1, 3);
     picks(Datatype.createContiguous(2, vector), 0, 2, 3, 5, 6, 8, 9, 11);
+    picks(Datatype.createHVector(2, 1, 8, INT), 0, 2, 3, 5);
+    picks(Datatype.createHIndexed(array(1, 1), array(8, 0), INT), 2, 0, 5, 3);
+    picks(Datatype.createStruct(array(1, 1), array(0, 4), new Datatype[] {INT, vector}), 0, 1, 3, 4, 5, 7);
+    Datatype wide = Datatype.createResized(vector, -4, 40);
+    same(array(0, 3), array(wide.getTrueLb(), wide.getTrueExtent()));
+    picks(vector.clone(), 0, 2, 3, 5);
     picks(vector, 0, 2, 3, 5);
     columns();
   }

@@ -30,6 +30,7 @@ final class EveryMethod {
       new Reductions(world, form, MPI.SUM, Integer::sum).run();
     }
     new BasicTypes(world).run();
+    new Structs(world).run();
     new Requests(world).run();
     new Communicators(world).run();
     new Extras(world).run();

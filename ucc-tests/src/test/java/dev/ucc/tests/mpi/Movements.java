@@ -1,5 +1,6 @@
 package dev.ucc.tests.mpi;
 
+import java.nio.Buffer;
 import java.util.Collections;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -132,5 +133,10 @@ final class Movements extends Collectives {
     Ints inW = of(blanks(span));
     either(() -> comm.allToAllw(out.raw(), sent, fromBytes, types, inW.raw(), counts, toBytes, types), () -> comm.iAllToAllw(out.nio(), sent, fromBytes, types, inW.nio(), counts, toBytes, types));
     holds(expected, inW);
+    if (out.raw() instanceof Buffer buffer) {
+      Ints again = of(blanks(span));
+      comm.allToAllw(buffer, sent, fromBytes, types, again.nio(), counts, toBytes, types);
+      holds(expected, again);
+    }
   }
 }
