@@ -189,6 +189,7 @@
                 <include>src/**/*.java</include>
                 <include>examples/**/*.java</include>
                 <include>bench/*.java</include>
+                <include>bench/mpi/*.java</include>
               </includes>
               <excludes>
                 <exclude>**/target/**</exclude>

@@ -68,7 +68,9 @@ void compare(DoubleBuffer in, DoubleBuffer out) throws MPIException {
   double allowed = Math.max(0.05, plain / 10);
   String goal = more <= allowed ? "met" : "missed";
   String name = (in.isDirect() ? "direct | " : "array | ") + count * Double.BYTES;
-  print("| %s | %.3f | %.3f | %.3f | %.3f | %s |".formatted(name, plain, plain + more, more, allowed, goal));
+  print(
+      "| %s | %.3f | %.3f | %.3f | %.3f | %s |"
+          .formatted(name, plain, plain + more, more, allowed, goal));
 }
 
 /** Returns the slowest rank's mean time a call, having checked the sum. */

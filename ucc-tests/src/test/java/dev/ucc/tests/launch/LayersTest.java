@@ -37,7 +37,8 @@ class LayersTest {
       resideInAnyPackage("dev.ucc", "java..", "org.jspecify..");
 
   /** Where abort and MPI's fatal error handler end the job. */
-  private static final DescribedPredicate<JavaClass> MPI_ENDING = nameMatching("mpi\\.Ending(\\$.*)?").forSubtype();
+  private static final DescribedPredicate<JavaClass> MPI_ENDING =
+      nameMatching("mpi\\.Ending(\\$.*)?").forSubtype();
 
   /** Checks that a layer uses only itself, the API, java.* and the given packages. */
   private static void layer(String layer, String... mayUse) {

@@ -1,5 +1,7 @@
 package dev.ucc.tests.mpi;
 
+import static mpi.MPI.INT;
+
 import java.nio.IntBuffer;
 import mpi.CartComm;
 import mpi.Datatype;
@@ -8,7 +10,6 @@ import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Request;
-import static mpi.MPI.INT;
 
 /** Each bad argument has its error class, and leaves the communicator whole. */
 final class BadArguments extends Cases {
@@ -43,7 +44,8 @@ final class BadArguments extends Cases {
     fails(MPI.ERR_COUNT, () -> comm.allGather(two, 2, INT, new int[2 * size - 1], 2, INT));
     fails(MPI.ERR_COUNT, () -> comm.allGatherv(new int[size], ones, ints(size, r -> r + 1), INT));
     fails(MPI.ERR_COUNT, () -> comm.reduceScatterBlock(new int[size], 2, INT, MPI.SUM));
-    fails(MPI.ERR_COUNT, () -> comm.bcast(two, 1, committed(Datatype.createVector(2, 1, 2, INT)), 0));
+    fails(
+        MPI.ERR_COUNT, () -> comm.bcast(two, 1, committed(Datatype.createVector(2, 1, 2, INT)), 0));
     fails(MPI.ERR_ARG, () -> comm.allGatherv(new int[size], new int[size - 1], ones, INT));
     fails(MPI.ERR_ARG, () -> comm.reduceScatter(two, null, INT, MPI.SUM));
     fails(MPI.ERR_BUFFER, () -> comm.bcast(null, 1, INT, 0));

@@ -20,21 +20,24 @@ import mpi.Op;
 import mpi.ShortInt;
 import mpi.UserFunction;
 
-/** Every predefined type with every operator that suits it, and the views of pairs and complexes. */
+/**
+ * Every predefined type with every operator that suits it, and the views of pairs and complexes.
+ */
 final class BasicTypes extends Cases {
   private record Operator(Op op, boolean forReals, LongBinaryOperator arithmetic) {}
 
-  private static final List<Operator> OPERATORS = List.of(
-    new Operator(MPI.SUM, true, Long::sum),
-    new Operator(MPI.PROD, true, (a, b) -> a * b),
-    new Operator(MPI.MIN, true, Math::min),
-    new Operator(MPI.MAX, true, Math::max),
-    new Operator(MPI.BAND, false, (a, b) -> a & b),
-    new Operator(MPI.BOR, false, (a, b) -> a | b),
-    new Operator(MPI.BXOR, false, (a, b) -> a ^ b),
-    new Operator(MPI.LAND, false, (a, b) -> a != 0 && b != 0 ? 1 : 0),
-    new Operator(MPI.LOR, false, (a, b) -> a != 0 || b != 0 ? 1 : 0),
-    new Operator(MPI.LXOR, false, (a, b) -> (a != 0) != (b != 0) ? 1 : 0));
+  private static final List<Operator> OPERATORS =
+      List.of(
+          new Operator(MPI.SUM, true, Long::sum),
+          new Operator(MPI.PROD, true, (a, b) -> a * b),
+          new Operator(MPI.MIN, true, Math::min),
+          new Operator(MPI.MAX, true, Math::max),
+          new Operator(MPI.BAND, false, (a, b) -> a & b),
+          new Operator(MPI.BOR, false, (a, b) -> a | b),
+          new Operator(MPI.BXOR, false, (a, b) -> a ^ b),
+          new Operator(MPI.LAND, false, (a, b) -> a != 0 && b != 0 ? 1 : 0),
+          new Operator(MPI.LOR, false, (a, b) -> a != 0 || b != 0 ? 1 : 0),
+          new Operator(MPI.LXOR, false, (a, b) -> (a != 0) != (b != 0) ? 1 : 0));
 
   BasicTypes(Intracomm comm) throws MPIException {
     super(comm);
@@ -43,7 +46,11 @@ final class BasicTypes extends Cases {
   @Override
   void run() throws MPIException {
     for (Operator operator : OPERATORS) {
-      long expected = LongStream.range(0, size).map(r -> (r + 1) % 3).reduce(operator.arithmetic()).orElseThrow();
+      long expected =
+          LongStream.range(0, size)
+              .map(r -> (r + 1) % 3)
+              .reduce(operator.arithmetic())
+              .orElseThrow();
       integers(operator.op(), (rank + 1) % 3, (int) expected);
       if (operator.forReals()) {
         reals(operator.op(), (rank + 1) % 3, (int) expected);
@@ -57,31 +64,48 @@ final class BasicTypes extends Cases {
 
   private void integers(Op op, int mine, int expected) throws MPIException {
     byte[] bytes = {9, 9};
-    comm.allReduce(MPI.slice(MPI.newByteBuffer(2).put(1, (byte) mine), 1), MPI.slice(bytes, 1), 1, MPI.BYTE, op);
+    comm.allReduce(
+        MPI.slice(MPI.newByteBuffer(2).put(1, (byte) mine), 1),
+        MPI.slice(bytes, 1),
+        1,
+        MPI.BYTE,
+        op);
     same(new byte[] {9, (byte) expected}, bytes);
     bytes[0] = (byte) mine;
     comm.allReduce(bytes, 1, MPI.BYTE, op);
     same(bytes[1], bytes[0]);
     char[] chars = {9, 9};
-    comm.allReduce(MPI.slice(MPI.newCharBuffer(2).put(1, (char) mine), 1), MPI.slice(chars, 1), 1, MPI.CHAR, op);
+    comm.allReduce(
+        MPI.slice(MPI.newCharBuffer(2).put(1, (char) mine), 1),
+        MPI.slice(chars, 1),
+        1,
+        MPI.CHAR,
+        op);
     same(new char[] {9, (char) expected}, chars);
     chars[0] = (char) mine;
     comm.allReduce(chars, 1, MPI.CHAR, op);
     same(chars[1], chars[0]);
     short[] shorts = {9, 9};
-    comm.allReduce(MPI.slice(MPI.newShortBuffer(2).put(1, (short) mine), 1), MPI.slice(shorts, 1), 1, MPI.SHORT, op);
+    comm.allReduce(
+        MPI.slice(MPI.newShortBuffer(2).put(1, (short) mine), 1),
+        MPI.slice(shorts, 1),
+        1,
+        MPI.SHORT,
+        op);
     same(new short[] {9, (short) expected}, shorts);
     shorts[0] = (short) mine;
     comm.allReduce(shorts, 1, MPI.SHORT, op);
     same(shorts[1], shorts[0]);
     int[] ints = {9, 9};
-    comm.allReduce(MPI.slice(MPI.newIntBuffer(2).put(1, mine), 1), MPI.slice(ints, 1), 1, MPI.INT, op);
+    comm.allReduce(
+        MPI.slice(MPI.newIntBuffer(2).put(1, mine), 1), MPI.slice(ints, 1), 1, MPI.INT, op);
     same(new int[] {9, expected}, ints);
     ints[0] = mine;
     comm.allReduce(ints, 1, MPI.INT, op);
     same(ints[1], ints[0]);
     long[] longs = {9, 9};
-    comm.allReduce(MPI.slice(MPI.newLongBuffer(2).put(1, mine), 1), MPI.slice(longs, 1), 1, MPI.LONG, op);
+    comm.allReduce(
+        MPI.slice(MPI.newLongBuffer(2).put(1, mine), 1), MPI.slice(longs, 1), 1, MPI.LONG, op);
     same(new long[] {9, expected}, longs);
     longs[0] = mine;
     comm.allReduce(longs, 1, MPI.LONG, op);
@@ -90,13 +114,23 @@ final class BasicTypes extends Cases {
 
   private void reals(Op op, int mine, int expected) throws MPIException {
     float[] floats = {9, 9};
-    comm.allReduce(MPI.slice(MPI.newFloatBuffer(2).put(1, (float) mine), 1), MPI.slice(floats, 1), 1, MPI.FLOAT, op);
+    comm.allReduce(
+        MPI.slice(MPI.newFloatBuffer(2).put(1, (float) mine), 1),
+        MPI.slice(floats, 1),
+        1,
+        MPI.FLOAT,
+        op);
     same(new float[] {9, (float) expected}, floats);
     floats[0] = (float) mine;
     comm.allReduce(floats, 1, MPI.FLOAT, op);
     same(floats[1], floats[0]);
     double[] doubles = {9, 9};
-    comm.allReduce(MPI.slice(MPI.newDoubleBuffer(2).put(1, (double) mine), 1), MPI.slice(doubles, 1), 1, MPI.DOUBLE, op);
+    comm.allReduce(
+        MPI.slice(MPI.newDoubleBuffer(2).put(1, (double) mine), 1),
+        MPI.slice(doubles, 1),
+        1,
+        MPI.DOUBLE,
+        op);
     same(new double[] {9, (double) expected}, doubles);
     doubles[0] = (double) mine;
     comm.allReduce(doubles, 1, MPI.DOUBLE, op);
@@ -165,7 +199,14 @@ final class BasicTypes extends Cases {
     float[] floats = new float[4];
     FloatBuffer floatBuffer = MPI.newFloatBuffer(4);
     ByteBuffer floatBytes = MPI.newByteBuffer(4 * Float.BYTES);
-    List<FloatComplex> floatViews = List.of(FloatComplex.get(floats), FloatComplex.get(floats, 1), FloatComplex.get(floatBuffer), FloatComplex.get(floatBuffer, 1), FloatComplex.get(floatBytes), FloatComplex.get(floatBytes, 1));
+    List<FloatComplex> floatViews =
+        List.of(
+            FloatComplex.get(floats),
+            FloatComplex.get(floats, 1),
+            FloatComplex.get(floatBuffer),
+            FloatComplex.get(floatBuffer, 1),
+            FloatComplex.get(floatBytes),
+            FloatComplex.get(floatBytes, 1));
     for (FloatComplex z : floatViews) {
       z.putReal(0);
       z.putImag(1);
@@ -181,7 +222,14 @@ final class BasicTypes extends Cases {
     double[] doubles = new double[4];
     DoubleBuffer doubleBuffer = MPI.newDoubleBuffer(4);
     ByteBuffer doubleBytes = MPI.newByteBuffer(4 * Double.BYTES);
-    List<DoubleComplex> doubleViews = List.of(DoubleComplex.get(doubles), DoubleComplex.get(doubles, 1), DoubleComplex.get(doubleBuffer), DoubleComplex.get(doubleBuffer, 1), DoubleComplex.get(doubleBytes), DoubleComplex.get(doubleBytes, 1));
+    List<DoubleComplex> doubleViews =
+        List.of(
+            DoubleComplex.get(doubles),
+            DoubleComplex.get(doubles, 1),
+            DoubleComplex.get(doubleBuffer),
+            DoubleComplex.get(doubleBuffer, 1),
+            DoubleComplex.get(doubleBytes),
+            DoubleComplex.get(doubleBytes, 1));
     for (DoubleComplex z : doubleViews) {
       z.putReal(0);
       z.putImag(1);

@@ -1,5 +1,7 @@
 package dev.ucc.tests.mpi;
 
+import static mpi.MPI.INT;
+
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -11,7 +13,6 @@ import mpi.Info;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
-import static mpi.MPI.INT;
 
 /** Groups, and communicators that are made from others. */
 final class Communicators extends Cases {
@@ -44,7 +45,14 @@ final class Communicators extends Cases {
 
   private void copies() throws MPIException {
     Comm plain = comm;
-    for (Comm copy : List.of(comm.dup(), comm.clone(), plain.dup(), plain.clone(), comm.dupWithInfo(new Info()), plain.dupWithInfo(new Info()))) {
+    for (Comm copy :
+        List.of(
+            comm.dup(),
+            comm.clone(),
+            plain.dup(),
+            plain.clone(),
+            comm.dupWithInfo(new Info()),
+            plain.dupWithInfo(new Info()))) {
       same(MPI.CONGRUENT, Comm.compare(comm, copy));
       int[] in = new int[1];
       comm.send(array(1), 1, INT, next, 0);
@@ -106,7 +114,8 @@ final class Communicators extends Cases {
     same(at[1] == 0 ? MPI.PROC_NULL : rank - 1, grid.shift(1, 1).getRankSource());
     for (CartComm copy : List.of(grid.dup(), grid.clone(), grid.dupWithInfo(new Info()))) {
       CartParms shape = copy.getTopo();
-      same(array(2, columns, at[0]), array(shape.getDimCount(), shape.getDim(1), shape.getCoord(0)));
+      same(
+          array(2, columns, at[0]), array(shape.getDimCount(), shape.getDim(1), shape.getCoord(0)));
       same(periods, new boolean[] {shape.getPeriod(0), shape.getPeriod(1)});
       has(ranks(_ -> true), copy);
     }

@@ -1,5 +1,8 @@
 package dev.ucc.tests.mpi;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMember;
@@ -10,8 +13,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import mpi.UserFunction;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 class CoverageTest {
   /** Names a member after the public class through which programs see it. */
@@ -25,7 +26,8 @@ class CoverageTest {
 
   @Test
   void theCasesCallEveryPublicMethod() {
-    JavaClasses classes = new ClassFileImporter().importPackages("mpi", getClass().getPackageName());
+    JavaClasses classes =
+        new ClassFileImporter().importPackages("mpi", getClass().getPackageName());
     Set<String> called =
         classes.stream()
             .filter(type -> !type.getPackageName().equals("mpi"))
@@ -47,6 +49,8 @@ class CoverageTest {
             .map(CoverageTest::name)
             .toList();
     assertTrue(offered.contains(".barrier() of mpi.Comm"), offered::toString);
-    assertEquals(List.of(), offered.stream().filter(name -> !called.contains(name)).distinct().sorted().toList());
+    assertEquals(
+        List.of(),
+        offered.stream().filter(name -> !called.contains(name)).distinct().sorted().toList());
   }
 }

@@ -1,12 +1,13 @@
 package dev.ucc.tests.mpi;
 
+import static mpi.MPI.INT;
+
 import java.nio.Buffer;
 import java.util.stream.IntStream;
 import mpi.Datatype;
 import mpi.Intracomm;
 import mpi.MPIException;
 import mpi.Request;
-import static mpi.MPI.INT;
 
 /** Types with gaps, in messages and collectives. A call leaves the gaps alone. */
 final class DerivedTypes extends Cases {
@@ -26,7 +27,14 @@ final class DerivedTypes extends Cases {
     picks(Datatype.createContiguous(2, vector), 0, 2, 3, 5, 6, 8, 9, 11);
     picks(Datatype.createHVector(2, 1, 8, INT), 0, 2, 3, 5);
     picks(Datatype.createHIndexed(array(1, 1), array(8, 0), INT), 2, 0, 5, 3);
-    picks(Datatype.createStruct(array(1, 1), array(0, 4), new Datatype[] {INT, vector}), 0, 1, 3, 4, 5, 7);
+    picks(
+        Datatype.createStruct(array(1, 1), array(0, 4), new Datatype[] {INT, vector}),
+        0,
+        1,
+        3,
+        4,
+        5,
+        7);
     Datatype wide = Datatype.createResized(vector, -4, 40);
     same(array(0, 3), array(wide.getTrueLb(), wide.getTrueExtent()));
     picks(vector.clone(), 0, 2, 3, 5);
@@ -40,11 +48,15 @@ final class DerivedTypes extends Cases {
     int count = places.length;
     int span = IntStream.of(places).max().orElseThrow() + 1;
     Ints dense = kind.of(blanks(count));
-    comm.sendRecv(kind.of(data(rank, span)).raw(), 2, type, next, 0, dense.raw(), count, INT, previous, 0);
+    comm.sendRecv(
+        kind.of(data(rank, span)).raw(), 2, type, next, 0, dense.raw(), count, INT, previous, 0);
     holds(ints(count, i -> data(previous, span)[places[i]]), dense);
 
     Ints sparse = kind.of(blanks(span));
-    same(2, comm.sendRecv(dense.raw(), count, INT, previous, 0, sparse.raw(), 2, type, next, 0).getCount(type));
+    same(
+        2,
+        comm.sendRecv(dense.raw(), count, INT, previous, 0, sparse.raw(), 2, type, next, 0)
+            .getCount(type));
     holds(only(places, data(rank, span)), sparse);
     comm.bcast(sparse.raw(), 2, type, size - 1);
     holds(only(places, data(size - 1, span)), sparse);
@@ -69,7 +81,8 @@ final class DerivedTypes extends Cases {
 
   /** Each rank owns one column of a matrix of three rows. */
   private void columns() throws MPIException {
-    Datatype column = committed(Datatype.createResized(Datatype.createVector(3, 1, size, INT), 0, Integer.BYTES));
+    Datatype column =
+        committed(Datatype.createResized(Datatype.createVector(3, 1, size, INT), 0, Integer.BYTES));
     int[] matrix = ints(3 * size, i -> data(i % size, 3)[i / size]);
     Ints mine = kind.of(blanks(3));
     comm.scatter(kind.of(matrix).raw(), 1, column, mine.raw(), 3, INT, 0);

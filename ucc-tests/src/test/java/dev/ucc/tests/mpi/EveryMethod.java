@@ -25,7 +25,10 @@ final class EveryMethod {
       new Messages(world, kind).run();
       new DerivedTypes(world, kind).run();
     }
-    for (var form : List.of(new Collectives.Form(Ints.Kind.ARRAY, false, LARGE), new Collectives.Form(Ints.Kind.DIRECT, true, LARGE))) {
+    for (var form :
+        List.of(
+            new Collectives.Form(Ints.Kind.ARRAY, false, LARGE),
+            new Collectives.Form(Ints.Kind.DIRECT, true, LARGE))) {
       new Movements(world, form).run();
       new Reductions(world, form, MPI.SUM, Integer::sum).run();
     }

@@ -1,5 +1,7 @@
 package dev.ucc.tests.mpi;
 
+import static mpi.MPI.INT;
+
 import java.nio.IntBuffer;
 import java.util.List;
 import mpi.Comm;
@@ -12,7 +14,6 @@ import mpi.MPIException;
 import mpi.Prequest;
 import mpi.Request;
 import mpi.Status;
-import static mpi.MPI.INT;
 
 /** The environment, names, hints, packing and ready sends. */
 final class Extras extends Cases {
@@ -69,7 +70,13 @@ final class Extras extends Cases {
 
   private void packing() throws MPIException {
     byte[] packed = new byte[comm.packSize(2, INT) + comm.packSize(1, MPI.DOUBLE)];
-    int end = comm.pack(new double[] {rank}, 1, MPI.DOUBLE, packed, comm.pack(data(rank, 2), 2, INT, packed, 0));
+    int end =
+        comm.pack(
+            new double[] {rank},
+            1,
+            MPI.DOUBLE,
+            packed,
+            comm.pack(data(rank, 2), 2, INT, packed, 0));
     comm.sendRecvReplace(packed, end, MPI.BYTE, next, 0, previous, 0);
     int[] ints = new int[2];
     double[] real = new double[1];

@@ -1,12 +1,13 @@
 package dev.ucc.tests.mpi;
 
+import static mpi.MPI.INT;
+
 import java.nio.IntBuffer;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Request;
 import mpi.Status;
-import static mpi.MPI.INT;
 
 /** Blocking messages and probes. */
 final class Messages extends Cases {
@@ -32,13 +33,20 @@ final class Messages extends Cases {
   }
 
   static void says(Status status, int source, int tag, int count) throws MPIException {
-    same(array(source, tag, count), array(status.getSource(), status.getTag(), status.getCount(INT)));
+    same(
+        array(source, tag, count),
+        array(status.getSource(), status.getTag(), status.getCount(INT)));
   }
 
   private void exchange(int count) throws MPIException {
     Ints out = kind.of(data(rank, count));
     Ints in = kind.of(blanks(count + 1));
-    says(comm.sendRecv(out.raw(), count, INT, next, rank, in.raw(), count + 1, INT, previous, previous), previous, previous, count);
+    says(
+        comm.sendRecv(
+            out.raw(), count, INT, next, rank, in.raw(), count + 1, INT, previous, previous),
+        previous,
+        previous,
+        count);
     int[] sent = data(previous, count);
     holds(ints(count + 1, i -> i < count ? sent[i] : BLANK), in);
     says(comm.sendRecvReplace(out.raw(), count, INT, next, 1, previous, 1), previous, 1, count);

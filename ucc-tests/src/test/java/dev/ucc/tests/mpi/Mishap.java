@@ -1,17 +1,20 @@
 package dev.ucc.tests.mpi;
 
+import static mpi.MPI.INT;
+
 import java.util.concurrent.Semaphore;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
-import static mpi.MPI.INT;
 
 /** A job in which the last rank goes wrong, in the way that its argument names. */
 final class Mishap {
   private Mishap() {}
 
   public static void main(String[] args) throws MPIException {
-    Cases.same(MPI.THREAD_FUNNELED, Math.min(MPI.THREAD_FUNNELED, MPI.InitThread(args, MPI.THREAD_FUNNELED)));
+    Cases.same(
+        MPI.THREAD_FUNNELED,
+        Math.min(MPI.THREAD_FUNNELED, MPI.InitThread(args, MPI.THREAD_FUNNELED)));
     Intracomm world = MPI.COMM_WORLD;
     if (args.length > 1) {
       world.setErrhandler(MPI.ERRORS_RETURN);

@@ -1,10 +1,11 @@
 package dev.ucc.tests.mpi;
 
+import static org.junit.jupiter.api.Assertions.assertIterableEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.ucc.tests.cluster.Sandbox;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertIterableEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 /** A C program on Open MPI gives the expected values. Its Java twin runs under the same mpirun. */
 class OpenMpiTest extends Sandbox {

@@ -1,5 +1,8 @@
 package dev.ucc.tests.mpi;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.ucc.tests.launch.Processes;
 import java.nio.file.Path;
 import java.util.List;
@@ -7,8 +10,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 /** Programs that are written for mpi.*, as real processes under uccrun. */
 class ProgramsTest extends Processes {
@@ -17,7 +18,8 @@ class ProgramsTest extends Processes {
   @ParameterizedTest
   @CsvSource({"1, ^tcp", "2, ^tcp", "5, ^tcp", "8, ^tcp", "1, tcp", "2, tcp", "5, tcp", "8, tcp"})
   void everyMethodInEveryForm(int ranks, String transports) throws Exception {
-    Outcome job = run(uccrun(ranks, "-x", "UCC_TLS=" + transports, QUICK, EveryMethod.class.getName()));
+    Outcome job =
+        run(uccrun(ranks, "-x", "UCC_TLS=" + transports, QUICK, EveryMethod.class.getName()));
     assertEquals(
         IntStream.range(0, ranks).mapToObj(rank -> "rank " + rank + " of " + ranks).toList(),
         job.cleanOut().stream().sorted().toList());
@@ -64,6 +66,9 @@ class ProgramsTest extends Processes {
   @CsvSource({"mismatch, 2, the ranks made different calls", "die, 1, 'rank 1 .*died'"})
   void underErrorsReturnAPeersFaultIsThrown(String how, long ranks, String words) throws Exception {
     Outcome job = mishap(how, "return");
-    assertEquals(ranks, job.out().stream().filter(line -> line.matches("caught .*" + words + ".*")).count(), job::toString);
+    assertEquals(
+        ranks,
+        job.out().stream().filter(line -> line.matches("caught .*" + words + ".*")).count(),
+        job::toString);
   }
 }

@@ -1,5 +1,7 @@
 package dev.ucc.tests.mpi;
 
+import static mpi.MPI.INT;
+
 import java.nio.IntBuffer;
 import java.util.Objects;
 import mpi.Intracomm;
@@ -8,7 +10,6 @@ import mpi.MPIException;
 import mpi.Prequest;
 import mpi.Request;
 import mpi.Status;
-import static mpi.MPI.INT;
 
 /** Non-blocking and persistent messages, and every way to wait for them. */
 final class Requests extends Cases {

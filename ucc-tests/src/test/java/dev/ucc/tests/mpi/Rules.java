@@ -1,5 +1,7 @@
 package dev.ucc.tests.mpi;
 
+import static mpi.MPI.INT;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -13,7 +15,6 @@ import mpi.MPI;
 import mpi.MPIException;
 import mpi.Op;
 import mpi.ShiftParms;
-import static mpi.MPI.INT;
 
 /** The twin of src/test/c/mpi/rules.c, call for call. Both run on five ranks. */
 final class Rules extends Cases {
@@ -49,7 +50,8 @@ final class Rules extends Cases {
     int[] all = new int[size * values.length];
     comm.gather(values, values.length, INT, all, values.length, INT, 0);
     if (rank == 0) {
-      System.out.println(name + IntStream.of(all).mapToObj(v -> " " + v).collect(Collectors.joining()));
+      System.out.println(
+          name + IntStream.of(all).mapToObj(v -> " " + v).collect(Collectors.joining()));
     }
   }
 
@@ -169,8 +171,19 @@ final class Rules extends Cases {
     Group all = comm.getGroup();
     Group a = all.incl(array(4, 0, 2));
     Group b = all.excl(array(2, 1));
-    for (Group group : List.of(a, b, Group.union(a, b), Group.intersection(a, b), Group.intersection(b, a), Group.difference(b, a))) {
-      show("group", group.getSize(), group.getRank(), Group.translateRanks(all, array(next), group)[0]);
+    for (Group group :
+        List.of(
+            a,
+            b,
+            Group.union(a, b),
+            Group.intersection(a, b),
+            Group.intersection(b, a),
+            Group.difference(b, a))) {
+      show(
+          "group",
+          group.getSize(),
+          group.getRank(),
+          Group.translateRanks(all, array(next), group)[0]);
     }
   }
 }

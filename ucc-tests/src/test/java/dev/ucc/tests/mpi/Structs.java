@@ -26,7 +26,9 @@ final class Structs extends Cases {
     final int[] pairs;
 
     Everything() throws MPIException {
-      pairs = array(addStruct(MPI.int2), addStruct(MPI.int2, 2), addData(MPI.INT2), addData(MPI.INT2, 2));
+      pairs =
+          array(
+              addStruct(MPI.int2), addStruct(MPI.int2, 2), addData(MPI.INT2), addData(MPI.INT2, 2));
     }
 
     @Override
