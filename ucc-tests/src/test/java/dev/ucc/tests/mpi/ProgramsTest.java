@@ -44,7 +44,7 @@ class ProgramsTest extends Processes {
 
   @ParameterizedTest
   @CsvSource({
-    "bad-rank, ERR_RANK",
+    "bad-rank, destination 99 is outside",
     "throw, the program's own fault",
     "mismatch, the ranks made different calls",
     "die, rank 1"
