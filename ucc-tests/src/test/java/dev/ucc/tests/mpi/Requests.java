@@ -4,6 +4,7 @@ import static mpi.MPI.INT;
 
 import java.nio.IntBuffer;
 import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
@@ -32,7 +33,7 @@ final class Requests extends Cases {
   private static <T> T until(T none, Poll<T> poll) throws MPIException {
     T answer = poll.get();
     while (Objects.deepEquals(none, answer)) {
-      Thread.yield();
+      LockSupport.parkNanos(100_000);
       answer = poll.get();
     }
     return answer;

@@ -21,6 +21,8 @@ final class Rules extends Cases {
   private static final int[] COUNTS = {2, 0, 1, 3, 1};
   private static final int[] PLACES = {8, 0, 6, 1, 5};
 
+  private final int[] buffer = new int[10];
+
   private Rules() throws MPIException {
     super(MPI.COMM_WORLD);
   }
@@ -56,41 +58,41 @@ final class Rules extends Cases {
   }
 
   private int[] fresh() {
-    return data(rank, 10);
+    System.arraycopy(data(rank, buffer.length), 0, buffer, 0, buffer.length);
+    return buffer;
   }
 
   private void inPlace() throws MPIException {
-    int[] b;
-    comm.gather(b = fresh(), 2, INT, 3);
-    show("gather", b);
-    comm.scatter(b = fresh(), 2, INT, 3);
-    show("scatter", b);
-    int[] scattered = fresh();
-    b = fresh();
+    comm.gather(fresh(), 2, INT, 3);
+    show("gather", buffer);
+    comm.scatter(fresh(), 2, INT, 3);
+    show("scatter", buffer);
+    int[] scattered = data(rank, buffer.length);
+    fresh();
     if (rank == 3) {
-      comm.gatherv(b, COUNTS, PLACES, INT, 3);
+      comm.gatherv(buffer, COUNTS, PLACES, INT, 3);
       comm.scatterv(scattered, COUNTS, PLACES, INT, 3);
     } else {
-      comm.gatherv(b, COUNTS[rank], INT, 3);
+      comm.gatherv(buffer, COUNTS[rank], INT, 3);
       comm.scatterv(scattered, COUNTS[rank], INT, 3);
     }
-    show("gatherv", b);
+    show("gatherv", buffer);
     show("scatterv", scattered);
-    comm.allGather(b = fresh(), 2, INT);
-    show("allgather", b);
-    comm.allGatherv(b = fresh(), COUNTS, PLACES, INT);
-    show("allgatherv", b);
-    comm.reduce(b = fresh(), 2, INT, MPI.SUM, 3);
-    show("reduce", b);
-    comm.reduceScatterBlock(b = fresh(), 2, INT, MPI.SUM);
-    show("reduce_scatter_block", b[0], b[1]);
-    comm.reduceScatter(b = fresh(), COUNTS, INT, MPI.SUM);
-    Arrays.fill(b, COUNTS[rank], b.length, 0);
-    show("reduce_scatter", b);
-    comm.exScan(b = fresh(), 2, INT, MPI.SUM);
-    show("exscan in place", b);
-    comm.exScan(array(1, 2), b = fresh(), 2, INT, MPI.SUM);
-    show("exscan", b);
+    comm.allGather(fresh(), 2, INT);
+    show("allgather", buffer);
+    comm.allGatherv(fresh(), COUNTS, PLACES, INT);
+    show("allgatherv", buffer);
+    comm.reduce(fresh(), 2, INT, MPI.SUM, 3);
+    show("reduce", buffer);
+    comm.reduceScatterBlock(fresh(), 2, INT, MPI.SUM);
+    show("reduce_scatter_block", buffer[0], buffer[1]);
+    comm.reduceScatter(fresh(), COUNTS, INT, MPI.SUM);
+    Arrays.fill(buffer, COUNTS[rank], buffer.length, 0);
+    show("reduce_scatter", buffer);
+    comm.exScan(fresh(), 2, INT, MPI.SUM);
+    show("exscan in place", buffer);
+    comm.exScan(array(1, 2), fresh(), 2, INT, MPI.SUM);
+    show("exscan", buffer);
   }
 
   private void operators() throws MPIException {
