@@ -30,6 +30,7 @@ void main(String[] args) throws MPIException {
       compare(DoubleBuffer.allocate(count), DoubleBuffer.allocate(count));
       compare(MPI.newDoubleBuffer(count), MPI.newDoubleBuffer(count));
     }
+    compareInTurn();
   }
   MPI.Finalize();
 }
@@ -54,7 +55,32 @@ void compare(DoubleBuffer in, DoubleBuffer out) throws MPIException {
         }
       };
   in.put(count - 1, 1);
+  report((in.isDirect() ? "direct | " : "array | ") + count * Double.BYTES, team, mpi, out);
+}
 
+/** Has more sources than the adapter remembers, so that it checks and wraps them at each call. */
+void compareInTurn() throws MPIException {
+  double[][] sources = new double[16][];
+  Arrays.setAll(sources, _ -> new double[] {1});
+  Buffer[] wrapped = Arrays.stream(sources).map(Buffer::of).toArray(Buffer[]::new);
+  double[] out = new double[1];
+  Buffer result = Buffer.of(out);
+  Calls team =
+      calls -> {
+        for (int i = 0; i < calls; i++) {
+          world.allreduce(wrapped[i & 15], result, ReduceOp.SUM);
+        }
+      };
+  Calls mpi =
+      calls -> {
+        for (int i = 0; i < calls; i++) {
+          MPI.COMM_WORLD.allReduce(sources[i & 15], out, 1, MPI.DOUBLE, MPI.SUM);
+        }
+      };
+  report("16 arrays in turn | 8", team, mpi, DoubleBuffer.wrap(out));
+}
+
+void report(String name, Calls team, Calls mpi, DoubleBuffer out) throws MPIException {
   // Short blocks of each take turns, so that a change in the machine's speed hits both alike.
   double[][] micros = new double[2][BLOCKS];
   for (int block = -WARM_UP_BLOCKS; block < BLOCKS; block++) {
@@ -67,7 +93,6 @@ void compare(DoubleBuffer in, DoubleBuffer out) throws MPIException {
   double more = micros[1][BLOCKS / 2] - plain;
   double allowed = Math.max(0.05, plain / 10);
   String goal = more <= allowed ? "met" : "missed";
-  String name = (in.isDirect() ? "direct | " : "array | ") + count * Double.BYTES;
   print(
       "| %s | %.3f | %.3f | %.3f | %.3f | %s |"
           .formatted(name, plain, plain + more, more, allowed, goal));

@@ -69,7 +69,6 @@ public final class MPI {
   public static final int ERR_NOT_SAME = 40;
   public static final int ERR_UNSUPPORTED_OPERATION = 52;
   public static final int ERR_PROC_ABORTED = 74;
-  public static final int ERR_PROC_FAILED = 75;
   public static final int ERR_LASTCODE = 92;
 
   public static final Datatype DATATYPE_NULL = Datatype.none();

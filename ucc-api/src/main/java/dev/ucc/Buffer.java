@@ -130,12 +130,16 @@ public final class Buffer {
   /** Views a segment, at any alignment, which must hold a whole number of elements. */
   public static Buffer of(MemorySegment segment, DataType type) {
     long bytes = given(segment, "Buffer.of: the segment").byteSize();
-    if (bytes % given(type, TYPE).byteSize() != 0) {
+    int size = given(type, TYPE).byteSize();
+    // Adapters call this for every buffer of every call, and a shift is much quicker than dividing.
+    long count =
+        Integer.bitCount(size) == 1 ? bytes >> Integer.numberOfTrailingZeros(size) : bytes / size;
+    if (count * size != bytes) {
       throw new IllegalArgumentException(
           "Buffer.of: %d bytes are not a whole number of %s elements, which take %d each"
               .formatted(bytes, type, type.byteSize()));
     }
-    return new Buffer(segment, type, bytes / type.byteSize());
+    return new Buffer(segment, type, count);
   }
 
   /** Views the bytes from position to limit as {@link DataType#INT8}. */

@@ -43,8 +43,34 @@ final class BasicTypes extends Cases {
     super(comm);
   }
 
+  /**
+   * The adapter remembers repeated calls, which must still see every change of data or argument.
+   */
+  private void repeat() throws MPIException {
+    int[] in = new int[2];
+    int[] out = new int[2];
+    boolean[] flags = new boolean[1];
+    Datatype two = committed(Datatype.createContiguous(2, MPI.INT));
+    for (int round = 1; round <= 30; round++) {
+      in[0] = round;
+      in[1] = rank;
+      comm.allReduce(in, out, 1, two, MPI.MAX);
+      same(List.of(round, size - 1), List.of(out[0], out[1]));
+      comm.allReduce(in, out, 1, MPI.INT, MPI.SUM);
+      same(List.of(round * size, size - 1), List.of(out[0], out[1]));
+      comm.allReduce(in, out, 2, MPI.INT, MPI.MIN);
+      same(List.of(round, 0), List.of(out[0], out[1]));
+      flags[0] = round % 2 == 0;
+      comm.allReduce(flags, 1, MPI.BOOLEAN, MPI.LOR);
+      same(round % 2 == 0, flags[0]);
+    }
+    two.free();
+    fails(MPI.ERR_TYPE, () -> comm.allReduce(in, out, 1, two, MPI.MAX));
+  }
+
   @Override
   void run() throws MPIException {
+    repeat();
     for (Operator operator : OPERATORS) {
       long expected =
           LongStream.range(0, size)
