@@ -1,5 +1,6 @@
 package dev.ucc.core.call;
 
+import dev.ucc.Blocks;
 import dev.ucc.Buffer;
 import dev.ucc.Collective;
 import dev.ucc.CollectiveKind;
@@ -39,24 +40,52 @@ public final class Arguments implements CallShape {
     this.hosts = hosts;
   }
 
-  /** Takes up a collective, or throws an {@link IllegalArgumentException}. */
+  /**
+   * Takes up a collective, or throws an {@link IllegalArgumentException}. Only its parts go
+   * further, so the JIT need not allocate one that a shorthand has just made. That matters: the
+   * stores to fresh memory miss the cache, and the flag that peers wait for queues behind them.
+   */
   public void bind(Collective collective, Purpose purpose) {
+    take(
+        collective.kind(),
+        collective.source(),
+        collective.destination(),
+        collective.op(),
+        collective.root(),
+        collective.sourceBlocks(),
+        collective.destinationBlocks(),
+        collective.timeout(),
+        collective.stream(),
+        purpose);
+  }
+
+  private void take(
+      CollectiveKind kind,
+      @Nullable Buffer from,
+      @Nullable Buffer to,
+      @Nullable ReduceOp operator,
+      int root,
+      @Nullable Blocks fromBlocks,
+      @Nullable Blocks toBlocks,
+      @Nullable Duration timeout,
+      @Nullable DeviceStream stream,
+      Purpose purpose) {
     clear();
-    kind = collective.kind();
+    this.kind = kind;
     form = Signature.form(kind);
-    root = collective.root();
-    timeout = collective.timeout();
+    this.root = root;
+    this.timeout = timeout;
     Checks.rank(kind, "root", root, size);
     type = DataType.INT8;
     memoryType = MemoryType.HOST;
     if (form.source.isUsed(rank == root)) {
-      Buffer buffer = Checks.given(kind, collective.source(), nameOf("source"));
+      Buffer buffer = Checks.given(kind, from, nameOf("source"));
       type = buffer.type();
       memoryType = buffer.memoryType();
-      source.bind(kind, form.source, buffer, collective.sourceBlocks(), size);
+      source.bind(kind, form.source, buffer, fromBlocks, size);
     }
     if (form.destination.isUsed(rank == root)) {
-      Buffer buffer = Checks.given(kind, collective.destination(), nameOf("destination"));
+      Buffer buffer = Checks.given(kind, to, nameOf("destination"));
       if (source.isUsed() && !type.equals(buffer.type())) {
         throw Checks.bad(
             kind,
@@ -71,10 +100,10 @@ public final class Arguments implements CallShape {
       }
       type = buffer.type();
       memoryType = buffer.memoryType();
-      destination.bind(kind, form.destination, buffer, collective.destinationBlocks(), size);
+      destination.bind(kind, form.destination, buffer, toBlocks, size);
       Checks.writable(kind, destination.memory());
     }
-    stream = collective.stream();
+    this.stream = stream;
     if (stream != null) {
       takeStream(stream);
     }
@@ -83,7 +112,7 @@ public final class Arguments implements CallShape {
       checkCounts();
       inPlace = Overlap.inPlace(kind, form, source, destination, rank, size);
     }
-    op = form.reduces ? checked(Checks.given(kind, collective.op(), "operator")) : null;
+    op = form.reduces ? checked(Checks.given(kind, operator, "operator")) : null;
     this.purpose = purpose;
     sign();
   }
