@@ -38,8 +38,10 @@ final class Job {
           MPI.ERR_ARG, "InitThread: the level is " + required + "; it must be one of MPI.THREAD_*");
     }
     try {
-      // MPI's calls wait for as long as it takes, unless the user sets a limit.
-      Job joined = new Job(Ucc.builder().setDefault("UCC_TIMEOUT", "never").build(), required);
+      // MPI programs expect calls to wait for as long as it takes, and small sends not to wait.
+      Ucc.Builder builder =
+          Ucc.builder().setDefault("UCC_TIMEOUT", "never").setDefault("UCC_SEND_AHEAD", "64m");
+      Job joined = new Job(builder.build(), required);
       Team world = joined.context.world();
       WORLD.open(joined.watch(world), Errhandler.FATAL, "MPI_COMM_WORLD");
       SELF.open(joined.watch(world.subteam(world.rank())), Errhandler.FATAL, "MPI_COMM_SELF");

@@ -38,6 +38,15 @@ public final class CoreSettings {
           "1m",
           "How long to wait for other ranks before logging, once, which are missing; a time or never.");
 
+  /** What small messages may take at one receiver, from all of a team's members together. */
+  public static final Setting<Long> SEND_AHEAD =
+      Setting.ofBytes(
+          "UCC_SEND_AHEAD",
+          "0",
+          "How many bytes of a team's small messages may wait at one rank before senders are held back, if that is more than the usual window; at most a sixteenth of the heap is used.",
+          0,
+          1L << 40);
+
   /** The level at which each call is logged. */
   public static final Setting<Level> COLL_TRACE =
       Setting.of(
@@ -105,6 +114,7 @@ public final class CoreSettings {
           CONFIG_FILE,
           TIMEOUT,
           WARN_AFTER,
+          SEND_AHEAD,
           COLL_TRACE,
           HOST_ID,
           RANK,

@@ -59,7 +59,14 @@ final class CoreTeam implements Team {
     watch = new Watch(this, settings, parent == null ? null : parent.watch);
     runners = new Runners(context, members);
     queue = new CallQueue(this, new Trace(members, settings.get(CoreSettings.COLL_TRACE)));
-    post = new PostOffice(messages, engine, context.network, members.id(), members.size());
+    post =
+        new PostOffice(
+            messages,
+            engine,
+            context.network,
+            members.id(),
+            members.size(),
+            settings.get(CoreSettings.SEND_AHEAD));
     spare = new Call(this);
   }
 

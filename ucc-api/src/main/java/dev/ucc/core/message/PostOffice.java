@@ -42,9 +42,6 @@ public final class PostOffice {
   /** What a waiting message costs beyond its data. */
   private static final int OVERHEAD_BYTES = 128;
 
-  /** What all members together may have waiting at one of them, if that is a share of the heap. */
-  private static final long WAITING_BYTES = 64 << 20;
-
   private static final int HEAP_SHARE = 16;
 
   private static final byte[] NO_BODY = {};
@@ -65,14 +62,16 @@ public final class PostOffice {
   /** How many of the pending are sends. */
   private int unsent;
 
-  public PostOffice(Home home, Engine engine, Network network, long team, int teamSize) {
+  /** Takes how many bytes all members together may have waiting at one of them. */
+  public PostOffice(
+      Home home, Engine engine, Network network, long team, int teamSize, long waitingBytes) {
     this.home = home;
     this.engine = engine;
     this.network = network;
     this.team = team;
     port = network.port(team);
     // Waiting messages lie in the receiver's heap, for which this rank's own is the best guess.
-    long room = Math.min(WAITING_BYTES, Runtime.getRuntime().maxMemory() / HEAP_SHARE);
+    long room = Math.min(waitingBytes, Runtime.getRuntime().maxMemory() / HEAP_SHARE);
     credit = Math.max(port.window(), room / teamSize);
   }
 

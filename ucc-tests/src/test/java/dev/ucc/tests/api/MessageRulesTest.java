@@ -94,6 +94,7 @@ class MessageRulesTest {
   void manyMessagesWaitAndAreFoundInAnyOrder(String transport) {
     int messages = 100_000;
     on(transport)
+        .set("UCC_SEND_AHEAD", "64m")
         .runLocal(
             2,
             team -> {

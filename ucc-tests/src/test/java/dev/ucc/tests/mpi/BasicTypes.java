@@ -65,7 +65,9 @@ final class BasicTypes extends Cases {
       same(round % 2 == 0, flags[0]);
     }
     two.free();
+    comm.setErrhandler(MPI.ERRORS_RETURN);
     fails(MPI.ERR_TYPE, () -> comm.allReduce(in, out, 1, two, MPI.MAX));
+    comm.setErrhandler(MPI.ERRORS_ARE_FATAL);
   }
 
   @Override

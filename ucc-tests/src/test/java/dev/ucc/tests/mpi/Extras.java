@@ -21,8 +21,22 @@ final class Extras extends Cases {
     super(comm);
   }
 
+  /** More than the core lets a sender get ahead by default, and no receive until all have gone. */
+  private void sendAhead() throws MPIException {
+    int[] block = new int[4096];
+    for (int i = 0; i < 100; i++) {
+      block[0] = i;
+      comm.send(block, block.length, MPI.INT, next, 0);
+    }
+    for (int i = 0; i < 100; i++) {
+      comm.recv(block, block.length, MPI.INT, previous, 0);
+      same(i, block[0]);
+    }
+  }
+
   @Override
   void run() throws MPIException {
+    sendAhead();
     environment();
     names();
     hints();
