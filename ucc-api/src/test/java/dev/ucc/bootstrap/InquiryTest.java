@@ -114,13 +114,12 @@ class InquiryTest {
         sync(rank);
       }
       next(all.getFirst(), Probe.class);
-      for (int batch = 0; batch < 2; batch++) {
+      // The clock moves again only once a batch has come, or one tick could see both moves.
+      for (List<StoreClient> batch : List.of(all.subList(0, 64), all.subList(64, 70))) {
         large.nanos.addAndGet(SECOND_NANOS);
-        sync(all.getFirst());
-        sync(all.getFirst()); // The store ticks between the two.
-      }
-      for (StoreClient rank : all) {
-        assertEquals(List.of(0), next(rank, Findings.class).silent());
+        for (StoreClient rank : batch) {
+          assertEquals(List.of(0), next(rank, Findings.class).silent());
+        }
       }
     }
   }
