@@ -1,7 +1,7 @@
 package mpi;
 
 import dev.ucc.Context;
-import dev.ucc.UccException;
+import dev.ucc.TeamAbortedException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.Thread.UncaughtExceptionHandler;
@@ -56,9 +56,9 @@ final class Ending {
   void consider(MPIException error, boolean fatal) {
     if (begun.get()) {
       awaitEnd();
-    } else if (error.getCause() instanceof UccException cause) {
-      Matcher notice = Pattern.compile(NOTICE + "(-?\\d+)").matcher("" + cause.getMessage());
-      if (notice.find()) {
+    } else if (error.getCause() instanceof TeamAbortedException abort) {
+      Matcher notice = Pattern.compile(NOTICE + "(-?\\d+)").matcher(abort.reason().orElse(""));
+      if (notice.matches()) {
         end(Integer.parseInt(notice.group(1)), null);
       }
     }

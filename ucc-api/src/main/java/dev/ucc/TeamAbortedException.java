@@ -1,5 +1,6 @@
 package dev.ucc;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,13 +12,19 @@ public class TeamAbortedException extends UccException {
 
   private final int abortingRank;
   private final boolean remote;
+  private final @Nullable String reason;
 
-  /** Creates an exception that says where the failure began. */
+  /** Creates an exception that says where the failure began, and the reason of an abort. */
   public TeamAbortedException(
-      String message, int abortingRank, boolean remote, @Nullable Throwable cause) {
+      String message,
+      int abortingRank,
+      boolean remote,
+      @Nullable String reason,
+      @Nullable Throwable cause) {
     super(message, cause);
     this.abortingRank = abortingRank;
     this.remote = remote;
+    this.reason = reason;
   }
 
   /** Returns the rank on which the failure began, as numbered in the team whose call threw. */
@@ -28,5 +35,13 @@ public class TeamAbortedException extends UccException {
   /** Returns whether that is another rank than the one whose call threw. */
   public boolean isRemote() {
     return remote;
+  }
+
+  /**
+   * Returns what that rank gave to {@link Team#abort}, or empty if it failed in another way. Other
+   * ranks get only the start of a reason of more than 15,000 characters.
+   */
+  public Optional<String> reason() {
+    return Optional.ofNullable(reason);
   }
 }

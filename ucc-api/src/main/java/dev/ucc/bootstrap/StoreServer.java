@@ -64,12 +64,9 @@ public final class StoreServer implements AutoCloseable {
     server.start();
   }
 
-  /** Starts the store of a job whose ranks are all on this machine, on any free port. */
-  public static StoreServer onLoopback(int size) {
-    return onLoopback(size, ListenPolicy.ANY);
-  }
-
-  /** As {@link #onLoopback(int)}, on a port that a policy allows. */
+  /**
+   * Starts the store of a job whose ranks are all on this machine, on a port that a policy allows.
+   */
   public static StoreServer onLoopback(int size, ListenPolicy policy) {
     return start(policy, true, size);
   }

@@ -116,7 +116,8 @@ final class Health {
     if (doom != null && confirmed) {
       succumb();
     }
-    failHere("aborted the team: " + reason, null);
+    String who = team.members.describe(team.members.rank());
+    fail(Cause.abort(team.rank(), who + " aborted the team: ", reason), null);
   }
 
   void interrupted(Operation waitedFor) {

@@ -182,7 +182,7 @@ final class Lane implements TlTeamEnvironment {
   }
 
   @Override
-  public int contextRank(int teamRank) {
+  public int worldRank(int teamRank) {
     return members.worldRank(teamRank);
   }
 }

@@ -31,6 +31,7 @@ public final class ListenPolicy {
    *
    * @param <T> the kind of socket
    */
+  @FunctionalInterface
   public interface Binding<T> {
     /** Returns a socket on the address, or throws and leaves nothing open. */
     T bind(InetSocketAddress address) throws IOException;

@@ -15,8 +15,8 @@ public interface TlTeamEnvironment {
   /** Returns the number of members. */
   int size();
 
-  /** Returns a member's rank in the context. */
-  int contextRank(int teamRank);
+  /** Returns a member's rank in the context's world, as {@link TlEnvironment} numbers it. */
+  int worldRank(int rank);
 
   /** Returns false if init follows creation at once, on the strength of {@code LAZY_INIT=no}. */
   boolean isLazy();

@@ -14,7 +14,10 @@ import java.util.Set;
  * before {@link TlContext#connect} or {@link TlTeam#init}.
  */
 public interface Transport {
-  /** The version of this SPI. */
+  /**
+   * The version of this SPI. A later release raises it when it offers plugins more, and still loads
+   * those of every earlier version.
+   */
   int SPI_VERSION = 1;
 
   /** Returns the name that settings use: lower-case letters and digits, such as {@code tcp}. */

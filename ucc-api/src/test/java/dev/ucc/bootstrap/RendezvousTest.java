@@ -15,6 +15,7 @@ import dev.ucc.UccException;
 import dev.ucc.bootstrap.Message.Died;
 import dev.ucc.bootstrap.Message.Join;
 import dev.ucc.bootstrap.Message.Joined;
+import dev.ucc.spi.ListenPolicy;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -41,7 +42,7 @@ class RendezvousTest {
 
   @Test
   void launchersVariablesLeadToItsStore() throws Exception {
-    try (StoreServer store = StoreServer.onLoopback(2)) {
+    try (StoreServer store = StoreServer.onLoopback(2, ListenPolicy.ANY)) {
       Map<String, String> set = store.environment(1);
       Rendezvous rendezvous =
           Rendezvous.launched(

@@ -1,5 +1,7 @@
 package dev.ucc.managed;
 
+import static dev.ucc.managed.Given.given;
+
 import dev.ucc.UccException;
 import dev.ucc.core.Startup;
 import dev.ucc.managed.quorum.LighthouseServer;
@@ -11,7 +13,6 @@ import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +50,10 @@ public final class Lighthouse implements AutoCloseable {
   public static Status status(InetSocketAddress address, String secret, Duration timeout) {
     try {
       return new LighthouseStatus(
-          LighthouseServer.query(address, checked(secret), positiveNanos("timeout", timeout)));
+          LighthouseServer.query(
+              given(address, "status: the address"),
+              checked(secret),
+              positiveNanos("status", timeout)));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new UccException("interrupted while asking the lighthouse", e);
@@ -73,17 +77,14 @@ public final class Lighthouse implements AutoCloseable {
   }
 
   private static String checked(String secret) {
-    if (secret.isEmpty()) {
+    if (given(secret, "the lighthouse's secret").isEmpty()) {
       throw new IllegalArgumentException("the lighthouse's secret must not be empty");
     }
     return secret;
   }
 
   private static long positiveNanos(String name, Duration time) {
-    if (!time.isPositive()) {
-      throw new IllegalArgumentException(name + " must be positive, not " + time);
-    }
-    return TimeUnit.NANOSECONDS.convert(time);
+    return TimeUnit.NANOSECONDS.convert(Given.positive(time, name + ": the time"));
   }
 
   /** Describes a lighthouse. Not thread-safe. */
@@ -103,15 +104,13 @@ public final class Lighthouse implements AutoCloseable {
      * UCC_TL_TCP_PORT_RANGE} if that is set.
      */
     public Builder address(InetSocketAddress address) {
-      this.address = Objects.requireNonNull(address, "address");
+      this.address = given(address, "address: the address");
       return this;
     }
 
     /** Sets the least number of members in a quorum. The default is 1. */
     public Builder minReplicas(int minReplicas) {
-      if (minReplicas < 1) {
-        throw new IllegalArgumentException("minReplicas must be 1 or more, not " + minReplicas);
-      }
+      Given.atLeast(1, minReplicas, "minReplicas: the count");
       this.minReplicas = minReplicas;
       return this;
     }
@@ -121,8 +120,9 @@ public final class Lighthouse implements AutoCloseable {
      * for all ranks of a launched job. It may be zero. The default is 60 s.
      */
     public Builder joinTimeout(Duration timeout) {
-      if (timeout.isNegative()) {
-        throw new IllegalArgumentException("joinTimeout must be zero or more, not " + timeout);
+      if (given(timeout, "joinTimeout: the time").isNegative()) {
+        throw new IllegalArgumentException(
+            "joinTimeout: the time is " + timeout + "; it must be zero or more");
       }
       joinTimeoutNanos = TimeUnit.NANOSECONDS.convert(timeout);
       return this;

@@ -14,14 +14,17 @@ final class Commands {
 
   /** Runs a command, and returns the status to exit with. */
   static int execute(CommandSpec spec, String[] args) {
+    return parser(spec).execute(args);
+  }
+
+  static CommandLine parser(CommandSpec spec) {
     // Otherwise picocli loads the classes of all the types that it can convert to.
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     addHelp(spec);
     return new CommandLine(spec)
         .setExpandAtFiles(false)
         .setParameterExceptionHandler((error, _) -> reportMisuse(error))
-        .setExecutionExceptionHandler((error, command, _) -> reportFailure(error, command))
-        .execute(args);
+        .setExecutionExceptionHandler((error, command, _) -> reportFailure(error, command));
   }
 
   static String version() {

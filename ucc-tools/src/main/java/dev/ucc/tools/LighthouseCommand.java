@@ -1,6 +1,7 @@
 package dev.ucc.tools;
 
 import dev.ucc.UccException;
+import dev.ucc.bootstrap.Rendezvous;
 import dev.ucc.managed.Lighthouse;
 import dev.ucc.tools.launch.HostAndPort;
 import dev.ucc.tools.program.LaunchException;
@@ -85,7 +86,7 @@ final class LighthouseCommand implements Callable<Integer> {
     Optional.ofNullable(joinTimeout.<Duration>getValue()).ifPresent(builder::joinTimeout);
     Optional.ofNullable(heartbeatTimeout.<Duration>getValue()).ifPresent(builder::heartbeatTimeout);
     try (Lighthouse lighthouse = builder.start()) {
-      System.out.println("UCC_LIGHTHOUSE=" + HostAndPort.format(lighthouse.address()));
+      System.out.println("UCC_LIGHTHOUSE=" + Rendezvous.format(lighthouse.address()));
       Thread.currentThread().join(); // Only a signal ends it.
     }
   }

@@ -16,6 +16,10 @@ public final class UccCommand {
 
   /** Runs the subcommand that {@code args} name, and exits. */
   public static void main(String[] args) {
+    System.exit(Commands.execute(spec(), args));
+  }
+
+  static CommandSpec spec() {
     CommandSpec spec = CommandSpec.create().name("ucc");
     spec.usageMessage()
         .description("Tools for UCC, collective communication for the JVM.")
@@ -23,7 +27,7 @@ public final class UccCommand {
     for (CommandSpec subcommand : subcommands()) {
       spec.addSubcommand(subcommand.name(), subcommand);
     }
-    System.exit(Commands.execute(spec, args));
+    return spec;
   }
 
   private static List<CommandSpec> subcommands() {

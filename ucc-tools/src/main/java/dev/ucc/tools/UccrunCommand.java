@@ -46,7 +46,11 @@ public final class UccrunCommand implements Callable<Integer> {
 
   /** Runs the job that {@code args} describe, and exits with its status. */
   public static void main(String[] args) {
-    System.exit(Commands.execute(new UccrunCommand().spec, args));
+    System.exit(Commands.execute(spec(), args));
+  }
+
+  static CommandSpec spec() {
+    return new UccrunCommand().spec;
   }
 
   @Override

@@ -88,14 +88,14 @@ final class Providers {
   }
 
   private static void check(Transport transport) {
-    if (transport.spiVersion() != Transport.SPI_VERSION) {
+    if (transport.spiVersion() < 1 || transport.spiVersion() > Transport.SPI_VERSION) {
       throw new ConfigException(
           describe(transport)
               + " was built for SPI version "
               + transport.spiVersion()
-              + ", but this library has version "
+              + ", but this library knows those from 1 to "
               + Transport.SPI_VERSION
-              + "; use matching releases");
+              + "; use a release of UCC that knows it");
     }
     if (!isValidName(transport.name())) {
       throw new ConfigException(

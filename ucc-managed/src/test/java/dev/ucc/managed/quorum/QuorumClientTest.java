@@ -269,6 +269,9 @@ class QuorumClientTest {
   @Test
   void badSettingsAreNamed() {
     assertThrows(IllegalArgumentException.class, () -> Lighthouse.builder(""));
+    assertThrows(IllegalArgumentException.class, () -> Lighthouse.builder(null));
+    assertThrows(IllegalArgumentException.class, () -> Lighthouse.builder("s").address(null));
+    assertThrows(IllegalArgumentException.class, () -> Lighthouse.builder("s").joinTimeout(null));
     assertThrows(IllegalArgumentException.class, () -> builder().minReplicas(0));
     assertThrows(IllegalArgumentException.class, () -> builder().heartbeatTimeout(Duration.ZERO));
     assertThrows(IllegalArgumentException.class, () -> builder().joinTimeout(LONG.negated()));

@@ -163,7 +163,9 @@ class AwaitAnyTest {
           Request receive = team.postReceive(ints(1), 0, 0);
           assertWokenBy(Thread.currentThread()::interrupt, 0, receive);
           assertTrue(Thread.interrupted());
-          assertFalse(assertThrows(TeamAbortedException.class, receive::test).isRemote());
+          TeamAbortedException abort = assertThrows(TeamAbortedException.class, receive::test);
+          assertFalse(abort.isRemote());
+          assertTrue(abort.reason().isEmpty());
         });
   }
 

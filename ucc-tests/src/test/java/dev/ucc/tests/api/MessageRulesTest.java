@@ -253,6 +253,7 @@ class MessageRulesTest {
                       });
               assertEquals(1, abort.abortingRank());
               assertEquals(world.rank() == 1, abort.isRemote());
+              assertEquals("enough", abort.reason().orElseThrow());
               assertWorks(world);
             });
   }

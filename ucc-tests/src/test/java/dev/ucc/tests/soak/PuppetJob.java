@@ -1,6 +1,7 @@
 package dev.ucc.tests.soak;
 
 import dev.ucc.bootstrap.StoreServer;
+import dev.ucc.spi.ListenPolicy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ public final class PuppetJob implements AutoCloseable {
   /** Takes the JVM of each rank. */
   public PuppetJob(List<? extends Ranks> places) {
     this.places = List.copyOf(places);
-    store = StoreServer.onLoopback(places.size());
+    store = StoreServer.onLoopback(places.size(), ListenPolicy.ANY);
   }
 
   public StoreServer store() {

@@ -8,12 +8,6 @@ import java.util.regex.Pattern;
 public final class HostAndPort {
   private HostAndPort() {}
 
-  /** Returns the numeric form of a resolved address. */
-  public static String format(InetSocketAddress address) {
-    String host = address.getAddress().getHostAddress();
-    return (host.contains(":") ? "[" + host + "]" : host) + ":" + address.getPort();
-  }
-
   /** Reads and resolves an address, or throws an {@link IllegalArgumentException} that says why. */
   public static InetSocketAddress parse(String text) {
     Matcher parts = Pattern.compile("(\\[.+]|[^:]+):([0-9]{1,5})").matcher(text.strip());

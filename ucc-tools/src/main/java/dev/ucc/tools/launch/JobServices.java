@@ -1,5 +1,6 @@
 package dev.ucc.tools.launch;
 
+import dev.ucc.bootstrap.Rendezvous;
 import dev.ucc.bootstrap.StoreServer;
 import dev.ucc.managed.quorum.LighthouseServer;
 import dev.ucc.managed.quorum.Limits;
@@ -81,7 +82,7 @@ final class JobServices implements AutoCloseable {
   /** Returns the variables by which a rank finds the servers, given the store's address for it. */
   Map<String, String> environment(int rank, InetSocketAddress storeAddress) {
     Map<String, String> variables = new HashMap<>(store.environment(rank));
-    variables.put("UCC_RENDEZVOUS", HostAndPort.format(storeAddress));
+    variables.put("UCC_RENDEZVOUS", Rendezvous.format(storeAddress));
     if (lighthouse != null) {
       InetSocketAddress beside = lighthouseAddresses.getFirst();
       for (InetSocketAddress address : lighthouseAddresses) {
@@ -89,8 +90,8 @@ final class JobServices implements AutoCloseable {
           beside = address;
         }
       }
-      variables.put(LIGHTHOUSE, HostAndPort.format(beside));
-      variables.put(EMBEDDED, HostAndPort.format(beside));
+      variables.put(LIGHTHOUSE, Rendezvous.format(beside));
+      variables.put(EMBEDDED, Rendezvous.format(beside));
     }
     return variables;
   }

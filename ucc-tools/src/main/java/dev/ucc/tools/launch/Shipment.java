@@ -1,5 +1,6 @@
 package dev.ucc.tools.launch;
 
+import dev.ucc.bootstrap.Rendezvous;
 import dev.ucc.spi.ListenPolicy;
 import dev.ucc.tools.program.ClassPath;
 import dev.ucc.tools.program.Invocation;
@@ -82,7 +83,7 @@ final class Shipment {
         configFile,
         variables(),
         ListenPolicy.networkId(),
-        services.store().addresses().stream().map(HostAndPort::format).toList(),
+        services.store().addresses().stream().map(Rendezvous::format).toList(),
         services.secret());
   }
 
