@@ -28,6 +28,7 @@
     <module>ucc-tools</module>
     <module>ucc-tests</module>
     <module>ucc-spark</module>
+    <module>ucc-compatibility</module>
     <module>ucc-bom</module>
     <module>ucc-dist</module>
   </modules>
@@ -39,6 +40,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <netty.version>4.2.21.Final</netty.version>
     <jcuda.version>12.6.0</jcuda.version>
+    <spark.version>4.3.0</spark.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
     <werror>-Werror</werror>
     <xlint>-Xlint:all,-exports</xlint>

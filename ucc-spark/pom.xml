@@ -11,10 +11,6 @@
   <artifactId>ucc-spark</artifactId>
   <description>Collectives among the tasks of a Spark barrier stage.</description>
 
-  <properties>
-    <spark.version>4.3.0</spark.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.apache.spark</groupId>

@@ -1,0 +1,105 @@
+package dev.ucc.compatibility;
+
+import static java.util.stream.Collectors.joining;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.ucc.CollectiveKind;
+import dev.ucc.MemoryType;
+import dev.ucc.config.Configuration;
+import dev.ucc.config.CoreSettings;
+import dev.ucc.core.selection.Catalog;
+import dev.ucc.tools.Parsers;
+import dev.ucc.tools.hosts.HostLists;
+import dev.ucc.tools.hosts.Placement;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Files and command lines that were written for a release still mean the same. Nothing is run. */
+class ReleasedFilesTest {
+  private static final Path FIRST = Path.of("released/0.1.0");
+
+  private static Catalog open(String file) {
+    Catalog catalog = Product.catalog(Map.of("UCC_CONFIG_FILE", FIRST.resolve(file).toString()));
+    assertEquals(List.of(), catalog.configuration().warnings());
+    return catalog;
+  }
+
+  @Test
+  void settingsKeepTheirValues() {
+    Configuration top = open("ucc.conf").configuration();
+    assertEquals(Duration.ofSeconds(90), top.get(CoreSettings.TIMEOUT));
+    assertEquals(ChronoUnit.FOREVER.getDuration(), top.get(CoreSettings.WARN_AFTER));
+    assertEquals(3L << 19, top.get(CoreSettings.SEND_AHEAD));
+    assertEquals(Level.DEBUG, top.get(CoreSettings.COLL_TRACE));
+    assertEquals("rack 1 # left", top.get(CoreSettings.HOST_ID));
+    assertEquals(Duration.ofMillis(500), top.forTeam(4, 1, 4).get(CoreSettings.TIMEOUT));
+    assertEquals(Duration.ofHours(2), top.forTeam(64, 8, 8).get(CoreSettings.TIMEOUT));
+    assertEquals(Duration.ofSeconds(90), top.forTeam(4, 2, 2).get(CoreSettings.TIMEOUT));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "2, 1, allreduce, 64, tcp/ring",
+    "2, 1, allreduce, 8192, tcp/recursive_doubling",
+    "2, 1, broadcast, 64, tcp/chain",
+    "4, 4, allreduce, 8192, tcp/ring"
+  })
+  void tuningKeepsItsEffect(int ranks, int hosts, String collective, long bytes, String way) {
+    CollectiveKind kind = CollectiveKind.named(collective).orElseThrow();
+    assertEquals(
+        List.of(way),
+        open("ucc.conf").selector(ranks, ranks / hosts, hosts).table(Map.of()).stream()
+            .filter(row -> row.kind().equals(kind) && row.memoryType().equals(MemoryType.HOST))
+            .filter(row -> row.bytes().contains(bytes))
+            .map(row -> row.choice().way() + "/" + row.choice().algorithmName())
+            .toList());
+  }
+
+  @Test
+  void aFileFromWindowsOpens() {
+    assertEquals(
+        Duration.ofSeconds(45), open("windows.conf").configuration().get(CoreSettings.TIMEOUT));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "open-mpi.hosts, a a b b b me@c you@fd00::6",
+    "mpich.hosts, a a b fd00::5 fd00::5 me@10.0.0.1",
+    "pbs.hosts, a a a b"
+  })
+  void aHostFilePlacesRanksAsBefore(String file, String expected) {
+    var hosts = HostLists.read(List.of(), FIRST.resolve(file).toString());
+    int slots = hosts.stream().mapToInt(host -> host.slots()).sum();
+    assertEquals(
+        expected,
+        Placement.of(hosts, slots, false).hostOfRank().stream()
+            .map(host -> host.name())
+            .collect(joining(" ")));
+  }
+
+  static Stream<String> commands() throws IOException {
+    return Files.readAllLines(FIRST.resolve("commands.txt")).stream()
+        .filter(line -> !line.startsWith("#"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("commands")
+  void aCommandLineParses(String line) {
+    String[] words = line.split(" ", -1);
+    String[] arguments = Arrays.copyOfRange(words, 1, words.length);
+    assertDoesNotThrow(() -> Parsers.all().get(words[0]).get().parseArgs(arguments));
+  }
+}
