@@ -29,6 +29,7 @@
     <module>ucc-tests</module>
     <module>ucc-spark</module>
     <module>ucc-compatibility</module>
+    <module>ucc-bench</module>
     <module>ucc-bom</module>
     <module>ucc-dist</module>
   </modules>
