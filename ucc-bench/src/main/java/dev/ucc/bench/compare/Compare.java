@@ -38,6 +38,12 @@ public final class Compare {
   static void run(Path root, List<String> arguments, PrintStream out)
       throws IOException, InterruptedException {
     Options options = new Options(root, arguments);
+    Peers peers = Peers.of(root);
+    if (options.starts) {
+      peers.installOpenMpi();
+      out.print(new Starts(root, options, peers).run());
+      return;
+    }
     Files.createDirectories(options.out);
     Map<String, Results> byName = new LinkedHashMap<>();
     for (Path file : options.saved) {
@@ -49,7 +55,6 @@ public final class Compare {
         throw new Failure("two files are named " + name + ", and so would be their charts");
       }
     }
-    Peers peers = Peers.of(root);
     for (String transport : options.transports) {
       peers.install(transport);
     }

@@ -14,9 +14,11 @@ final class Options {
       """
       Usage: bench/compare [shm] [tcp] [COLLECTIVE:BYTES]... [OPTION]...
              bench/compare report FILE... [--out FOLDER]
+             bench/compare start [-n N] [--rounds N]
       Times this library beside Open MPI, UCC, MPICH and Gloo: by default over both transports, on the
       whole grid. It saves the tables, draws the charts and prints Markdown; report does the last two
-      from saved tables. The peers are installed in $PEERS_HOME (default: ~/.cache/ucc-peers).
+      from saved tables. start times jobs that only start and end, by default 9 of 4 ranks.
+      The peers are installed in $PEERS_HOME (default: ~/.cache/ucc-peers).
         -n, --ranks N   The ranks (default: 2).
         --memory KIND   Our buffers: native, heap or team (default: native).
         --rounds N      Start each contender N times, and keep its best (default: 3).
@@ -32,6 +34,7 @@ final class Options {
   int ranks = 2;
   int rounds = 3;
   String memory = "native";
+  boolean starts;
   boolean noFlags;
   boolean peersOnly;
   Path out;
@@ -46,6 +49,9 @@ final class Options {
     if ("report".equals(words.peek())) {
       words.pop();
       readReport(words);
+    } else if ("start".equals(words.peek())) {
+      words.pop();
+      readStart(words);
     } else {
       readMeasurement(words);
     }
@@ -81,6 +87,20 @@ final class Options {
     }
     if (saved.isEmpty()) {
       throw new Failure("report needs a file of saved results");
+    }
+  }
+
+  private void readStart(Deque<String> words) {
+    starts = true;
+    ranks = 4;
+    rounds = 9;
+    while (!words.isEmpty()) {
+      String word = words.pop();
+      switch (word) {
+        case "-n", "--ranks" -> ranks = count(word, 1, words);
+        case "--rounds" -> rounds = count(word, 1, words);
+        default -> throw new Failure("start takes -n and --rounds, not " + word);
+      }
     }
   }
 

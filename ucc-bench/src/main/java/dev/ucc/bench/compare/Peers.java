@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * Installs the other libraries, and knows how to start them.
@@ -28,11 +29,20 @@ record Peers(Path sources, Path home) {
 
   /** Installs whichever of the peers over this transport are missing. */
   void install(String transport) throws IOException, InterruptedException {
-    installMpi("openmpi", List.of("openmpi=5", "ucc", "ucx"));
+    installOpenMpi();
     installMpi("mpich", List.of("mpich=5"));
     if (transport.equals("tcp") && !Files.exists(glooDriver())) {
       installGloo();
     }
+  }
+
+  void installOpenMpi() throws IOException, InterruptedException {
+    installMpi("openmpi", List.of("openmpi=5", "ucc", "ucx"));
+  }
+
+  /** Returns the command that starts Open MPI's driver over shared memory. */
+  List<String> openMpiCommand(int ranks) {
+    return Objects.requireNonNull(mpiCommands("shm", ranks).get("openmpi"));
   }
 
   Path glooDriver() {
