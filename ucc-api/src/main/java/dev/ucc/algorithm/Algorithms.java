@@ -54,7 +54,13 @@ public final class Algorithms {
           new LinearReduceScatter(REDUCE_SCATTER),
           new RingReduceScatter(REDUCE_SCATTER),
           new LinearReduceScatter(REDUCE_SCATTERV),
-          new RingReduceScatter(REDUCE_SCATTERV));
+          new RingReduceScatter(REDUCE_SCATTERV),
+          new SlicedBroadcast(),
+          new HalvingAllreduce(),
+          new HalvingReduce(),
+          new BruckAlltoall(),
+          new HalvingReduceScatter(REDUCE_SCATTER),
+          new HalvingReduceScatter(REDUCE_SCATTERV));
 
   /**
    * For teams on several hosts, over each pair's best link. They stand in one list with the shared
@@ -63,11 +69,15 @@ public final class Algorithms {
   public static final List<Algorithm> HIERARCHICAL =
       List.of(
           new HierarchicalBarrier(),
-          new HierarchicalBroadcast(),
+          HierarchicalBroadcast.byTree(),
+          HierarchicalBroadcast.bySlices(),
           HierarchicalAllreduce.byRecursiveDoubling(),
           HierarchicalAllreduce.byRing(),
-          new HierarchicalReduce(),
-          new HierarchicalAllgather());
+          HierarchicalAllreduce.byHalving(),
+          HierarchicalReduce.byTree(),
+          HierarchicalReduce.byHalving(),
+          HierarchicalAllgather.byRing(),
+          HierarchicalAllgather.byBruck());
 
   private Algorithms() {}
 

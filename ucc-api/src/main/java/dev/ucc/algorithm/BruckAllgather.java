@@ -14,7 +14,7 @@ final class BruckAllgather extends Algorithm {
 
   @Override
   public boolean suits(CallShape call) {
-    return TreeGather.hasSmallBlocks(call);
+    return Thresholds.allgatherByBruck(call.bytes(), call.teamSize());
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.ucc.algorithm;
 
 import dev.ucc.CollectiveKind;
+import dev.ucc.spi.CallShape;
 
 /**
  * Each rank hands piece after piece to the next. The last has the first piece after p - 1 steps,
@@ -9,6 +10,11 @@ import dev.ucc.CollectiveKind;
 final class ChainBroadcast extends Algorithm {
   ChainBroadcast() {
     super("chain", CollectiveKind.BROADCAST);
+  }
+
+  @Override
+  public boolean suits(CallShape call) {
+    return Thresholds.broadcastByChain(call.bytes(), call.teamSize());
   }
 
   @Override

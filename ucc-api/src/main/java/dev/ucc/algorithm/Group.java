@@ -3,7 +3,7 @@ package dev.ucc.algorithm;
 /** The ranks that one stage of an algorithm runs among. Members are told by their index. */
 final class Group {
   private final int[] ranks;
-  private final int me;
+  private int me;
 
   /** Takes the members' ranks in the team, and this rank's index among them. */
   Group(int[] ranks, int me) {
@@ -19,9 +19,22 @@ final class Group {
     return me;
   }
 
+  /** Takes another member's view, so that a simulation can plan for thousands with one group. */
+  void moveTo(int index) {
+    me = index;
+  }
+
   /** Returns the index so many places after this rank's, round the ring; negative for before. */
   int around(int distance) {
     return Math.floorMod(me + distance, ranks.length);
+  }
+
+  /**
+   * Returns where a member's slice starts if so many units are shared out evenly. An index beyond
+   * the last member's goes on round the ring, into a second copy of the units.
+   */
+  long sliceStart(int index, long count) {
+    return count * index / ranks.length;
   }
 
   int rank(int index) {

@@ -9,39 +9,56 @@ import dev.ucc.spi.CallShape;
  * the leaders finish them, so halves still round once.
  */
 final class HierarchicalAllreduce extends Algorithm {
-  private final boolean ring;
+  private enum Across {
+    DOUBLING,
+    RING,
+    HALVING
+  }
 
-  private HierarchicalAllreduce(String name, boolean ring) {
+  private final Across across;
+
+  private HierarchicalAllreduce(String name, Across across) {
     super(name, CollectiveKind.ALLREDUCE);
-    this.ring = ring;
+    this.across = across;
   }
 
   static Algorithm byRecursiveDoubling() {
-    return new HierarchicalAllreduce("leader_doubling", false);
+    return new HierarchicalAllreduce("leader_doubling", Across.DOUBLING);
   }
 
   static Algorithm byRing() {
-    return new HierarchicalAllreduce("leader_ring", true);
+    return new HierarchicalAllreduce("leader_ring", Across.RING);
+  }
+
+  static Algorithm byHalving() {
+    return new HierarchicalAllreduce("leader_halving", Across.HALVING);
   }
 
   @Override
   public boolean suits(CallShape call) {
-    return ring || RecursiveDoublingAllreduce.beatsRing(call.bytes(), call.hosts());
+    return switch (across) {
+      case DOUBLING -> Thresholds.allreduceByDoubling(call.bytes(), call.hosts());
+      case RING -> Thresholds.ringKeepsUp(call.bytes(), call.hosts());
+      case HALVING -> true;
+    };
   }
 
   @Override
   void plan(Schedule s) {
     Group local = s.team.local();
     int ranks = s.team.all().size();
-    long offset = s.paceSlices(ring ? s.team.hosts() : 1) * s.elementBytes();
+    long offset = s.paceSlices(across == Across.DOUBLING ? 1 : s.team.hosts()) * s.elementBytes();
     long count = s.elements(0);
     long result = Schedule.DESTINATION + offset;
     long own = s.widen(Schedule.SOURCE + offset, count);
     long sum = Tree.reduce(s, local, 0, own, s.accumulators(count), count);
-    if (local.me() == 0 && ring) {
-      RingAllreduce.reduce(s, s.team.leaders(0), sum, result, count, ranks);
-    } else if (local.me() == 0) {
-      RecursiveDoublingAllreduce.reduce(s, s.team.leaders(0), sum, result, count, ranks);
+    if (local.me() == 0) {
+      Group leaders = s.team.leaders(0);
+      switch (across) {
+        case DOUBLING -> RecursiveDoublingAllreduce.reduce(s, leaders, sum, result, count, ranks);
+        case RING -> RingAllreduce.reduce(s, leaders, sum, result, count, ranks);
+        case HALVING -> HalvingAllreduce.reduce(s, leaders, sum, result, count, ranks);
+      }
     }
     Tree.broadcast(s, local, 0, result, count * s.elementBytes());
   }

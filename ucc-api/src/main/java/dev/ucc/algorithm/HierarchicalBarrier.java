@@ -11,7 +11,7 @@ final class HierarchicalBarrier extends Algorithm {
   @Override
   void plan(Schedule s) {
     Group local = s.team.local();
-    Tree.gather(s, local, 0, Schedule.SCRATCH, 0);
+    Tree.gather(s, local, 0, Schedule.SCRATCH, 0, 0);
     if (local.me() == 0) {
       DisseminationBarrier.meet(s, s.team.leaders(0));
     }

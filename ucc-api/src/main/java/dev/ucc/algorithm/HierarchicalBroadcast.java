@@ -1,20 +1,41 @@
 package dev.ucc.algorithm;
 
 import dev.ucc.CollectiveKind;
+import dev.ucc.spi.CallShape;
 
-/** A tree among the hosts' leaders, then one on each host. Each host takes in n bytes, once. */
+/** A broadcast among the hosts' leaders, then a tree on each host. Only leaders cross hosts. */
 final class HierarchicalBroadcast extends Algorithm {
-  HierarchicalBroadcast() {
-    super("leader_tree", CollectiveKind.BROADCAST);
+  private final boolean sliced;
+
+  private HierarchicalBroadcast(String name, boolean sliced) {
+    super(name, CollectiveKind.BROADCAST);
+    this.sliced = sliced;
+  }
+
+  static Algorithm byTree() {
+    return new HierarchicalBroadcast("leader_tree", false);
+  }
+
+  static Algorithm bySlices() {
+    return new HierarchicalBroadcast("leader_scatter_allgather", true);
+  }
+
+  @Override
+  public boolean suits(CallShape call) {
+    return sliced
+        || !Thresholds.isLarge(call.hosts())
+        || Thresholds.broadcastByTree(call.bytes(), call.hosts());
   }
 
   @Override
   void plan(Schedule s) {
     int root = s.call().root();
     int leader = s.team.localLeader(root);
-    long place = TreeBroadcast.buffer(s) + s.paceBytes(1);
+    long place = TreeBroadcast.buffer(s) + s.paceSlicedBytes(sliced ? s.team.hosts() : 1);
     long bytes = s.piece(TreeBroadcast.bytes(s.call()));
-    if (s.team.local().me() == leader) {
+    if (s.team.local().me() == leader && sliced) {
+      SlicedBroadcast.broadcast(s, s.team.leaders(root), s.team.hostOf(root), place, bytes);
+    } else if (s.team.local().me() == leader) {
       Tree.broadcast(s, s.team.leaders(root), s.team.hostOf(root), place, bytes);
     }
     Tree.broadcast(s, s.team.local(), leader, place, bytes);

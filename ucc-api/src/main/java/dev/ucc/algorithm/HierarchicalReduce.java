@@ -1,23 +1,43 @@
 package dev.ucc.algorithm;
 
 import dev.ucc.CollectiveKind;
+import dev.ucc.spi.CallShape;
 
-/** A tree on each host, then one among their leaders. Each host sends out n bytes, once. */
+/** A tree on each host, then a reduce among their leaders. Only leaders cross hosts. */
 final class HierarchicalReduce extends Algorithm {
-  HierarchicalReduce() {
-    super("leader_tree", CollectiveKind.REDUCE);
+  private final boolean halving;
+
+  private HierarchicalReduce(String name, boolean halving) {
+    super(name, CollectiveKind.REDUCE);
+    this.halving = halving;
+  }
+
+  static Algorithm byTree() {
+    return new HierarchicalReduce("leader_tree", false);
+  }
+
+  static Algorithm byHalving() {
+    return new HierarchicalReduce("leader_halving", true);
+  }
+
+  @Override
+  public boolean suits(CallShape call) {
+    return halving || Thresholds.reduceByTree(call.bytes(), call.hosts());
   }
 
   @Override
   void plan(Schedule s) {
     int root = s.call().root();
     int leader = s.team.localLeader(root);
-    long offset = s.paceElements(1) * s.elementBytes();
+    long offset = s.paceSlices(halving ? s.team.hosts() : 1) * s.elementBytes();
     long count = s.elements(0);
     long work = s.accumulators(count);
     long sum = s.widen(Schedule.SOURCE + offset, count);
     sum = Tree.reduce(s, s.team.local(), leader, sum, work, count);
-    if (s.team.local().me() == leader) {
+    if (s.team.local().me() == leader && halving) {
+      HalvingReduce.reduce(s, s.team.leaders(root), s.team.hostOf(root), sum, work, count);
+      sum = work;
+    } else if (s.team.local().me() == leader) {
       sum = Tree.reduce(s, s.team.leaders(root), s.team.hostOf(root), sum, work, count);
     }
     if (s.team.all().me() == root) {

@@ -19,7 +19,7 @@ final class LinearReduceScatter extends Algorithm {
 
   @Override
   public boolean suits(CallShape call) {
-    return call.teamSize() <= 64 && call.bytes() <= 64L * 1024 * call.teamSize();
+    return Thresholds.reduceScatterDirectly(call.bytes(), call.teamSize());
   }
 
   @Override

@@ -26,7 +26,9 @@ final class PairwiseAlltoall extends Algorithm {
 
   @Override
   public boolean suits(CallShape call) {
-    return roundsAtOnce == 1 || call.bytes() <= 64L * 1024 * call.teamSize();
+    return !(kind().equals(CollectiveKind.ALLTOALL)
+            && Thresholds.alltoallByBruck(call.bytes(), call.teamSize()))
+        && (roundsAtOnce == 1 || Thresholds.alltoallManyAtOnce(call.bytes(), call.teamSize()));
   }
 
   @Override

@@ -20,11 +20,7 @@ final class RecursiveDoublingAllreduce extends Algorithm {
 
   @Override
   public boolean suits(CallShape call) {
-    return beatsRing(call.bytes(), call.teamSize());
-  }
-
-  static boolean beatsRing(long bytes, int ranks) {
-    return bytes <= Math.max(ranks == 2 ? 128 * 1024 : 64 * 1024, 4096L * ranks);
+    return Thresholds.allreduceByDoubling(call.bytes(), call.teamSize());
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.ucc.algorithm;
 
 import dev.ucc.CollectiveKind;
+import dev.ucc.spi.CallShape;
 
 /**
  * A reduce-scatter round the ring, then an allgather: 2 (p - 1) steps, and 2 n (p - 1) / p bytes
@@ -10,6 +11,11 @@ import dev.ucc.CollectiveKind;
 final class RingAllreduce extends Algorithm {
   RingAllreduce() {
     super("ring", CollectiveKind.ALLREDUCE);
+  }
+
+  @Override
+  public boolean suits(CallShape call) {
+    return Thresholds.ringKeepsUp(call.bytes(), call.teamSize());
   }
 
   @Override

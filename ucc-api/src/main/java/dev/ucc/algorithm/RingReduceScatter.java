@@ -1,6 +1,7 @@
 package dev.ucc.algorithm;
 
 import dev.ucc.CollectiveKind;
+import dev.ucc.spi.CallShape;
 
 /**
  * Each block travels round the ring to its owner, and every rank adds its part on the way: p - 1
@@ -9,6 +10,11 @@ import dev.ucc.CollectiveKind;
 final class RingReduceScatter extends Algorithm {
   RingReduceScatter(CollectiveKind kind) {
     super("ring", kind);
+  }
+
+  @Override
+  public boolean suits(CallShape call) {
+    return Thresholds.ringKeepsUp(call.bytes(), call.teamSize());
   }
 
   @Override

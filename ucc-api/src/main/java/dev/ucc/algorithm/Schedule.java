@@ -104,6 +104,11 @@ final class Schedule {
     return pace(Math.min((long) PIECE_BYTES * slices, PASS_BYTES) / accumulatorBytes());
   }
 
+  /** As {@link #paceSlices}, in bytes. */
+  long paceSlicedBytes(int slices) {
+    return pace(Math.min((long) PIECE_BYTES * slices, PASS_BYTES));
+  }
+
   private long pace(long units) {
     unitsPerPass = Math.max(1, units);
     return pass * unitsPerPass;
@@ -202,6 +207,15 @@ final class Schedule {
     long to = accumulators(count);
     add(Action.WIDEN, elements, to, count, 0);
     return to;
+  }
+
+  /** Puts elements at a place as accumulators. */
+  void widenInto(long elements, long to, long count) {
+    if (call().reducer().widens()) {
+      add(Action.WIDEN, elements, to, count, 0);
+    } else {
+      copy(elements, to, count * elementBytes());
+    }
   }
 
   /** Reserves scratch memory for accumulators. */

@@ -10,26 +10,27 @@ final class Tree {
 
   /** Copies the root's bytes to the same place on all members. */
   static void broadcast(Schedule s, Group group, int root, long place, long bytes) {
-    spread(s, group, root, place, bytes, 0);
+    spread(s, group, root, place, bytes, 0, 0);
   }
 
-  /** Gives each member its block of an array of blocks, which all hold room for. */
-  static void scatter(Schedule s, Group group, int root, long array, long blockBytes) {
-    spread(s, group, root, array, 0, blockBytes);
+  /** Gives each member its slice of an array of so many units, which all hold room for. */
+  static void scatter(Schedule s, Group group, int root, long array, long count, long unit) {
+    spread(s, group, root, array, 0, count, unit);
   }
 
   private static void spread(
-      Schedule s, Group group, int root, long place, long commonBytes, long blockBytes) {
+      Schedule s, Group group, int root, long array, long commonBytes, long count, long unit) {
     int me = group.me();
     int leader = root;
     for (int low = 0, high = group.size(); high - low > 1; ) {
       int middle = (low + high) >>> 1;
       int other = leader < middle ? middle : low;
-      long bytes = commonBytes + blockBytes * (leader < middle ? high - middle : middle - low);
+      long start = group.sliceStart(other, count) * unit;
+      long end = group.sliceStart(leader < middle ? high : middle, count) * unit;
       if (me == leader) {
-        s.send(group.rank(other), place + other * blockBytes, bytes);
+        s.send(group.rank(other), array + start, commonBytes + end - start);
       } else if (me == other) {
-        s.receive(group.rank(leader), place + other * blockBytes, bytes);
+        s.receive(group.rank(leader), array + start, commonBytes + end - start);
         s.await();
       }
       leader = (me < middle) == (leader < middle) ? leader : other;
@@ -38,14 +39,14 @@ final class Tree {
     }
   }
 
-  /** Collects each member's block in the root's array of blocks, which all hold room for. */
-  static void gather(Schedule s, Group group, int root, long array, long blockBytes) {
-    gather(s, group, 0, group.size(), root, array, blockBytes);
+  /** Collects each member's slice in the root's array of so many units, which all hold room for. */
+  static void gather(Schedule s, Group group, int root, long array, long count, long unit) {
+    gather(s, group, 0, group.size(), root, array, count, unit);
     s.await();
   }
 
   private static void gather(
-      Schedule s, Group group, int low, int high, int leader, long array, long blockBytes) {
+      Schedule s, Group group, int low, int high, int leader, long array, long count, long unit) {
     if (high - low == 1) {
       return;
     }
@@ -53,20 +54,18 @@ final class Tree {
     int middle = (low + high) >>> 1;
     int other = leader < middle ? middle : low;
     int ownLeader = (me < middle) == (leader < middle) ? leader : other;
-    gather(
-        s,
-        group,
-        me < middle ? low : middle,
-        me < middle ? middle : high,
-        ownLeader,
-        array,
-        blockBytes);
-    long bytes = blockBytes * (leader < middle ? high - middle : middle - low);
+    if (me < middle) {
+      gather(s, group, low, middle, ownLeader, array, count, unit);
+    } else {
+      gather(s, group, middle, high, ownLeader, array, count, unit);
+    }
+    long start = group.sliceStart(other, count) * unit;
+    long end = group.sliceStart(leader < middle ? high : middle, count) * unit;
     if (me == leader) {
-      s.receive(group.rank(other), array + other * blockBytes, bytes);
+      s.receive(group.rank(other), array + start, end - start);
     } else if (me == other) {
       s.await();
-      s.send(group.rank(leader), array + other * blockBytes, bytes);
+      s.send(group.rank(leader), array + start, end - start);
     }
   }
 

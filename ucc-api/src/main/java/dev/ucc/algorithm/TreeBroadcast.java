@@ -6,7 +6,7 @@ import dev.ucc.spi.TlCall;
 
 /**
  * Broadcast, or fan-out, down a {@link Tree}: log p steps, in which the root sends n log p bytes.
- * It wins until there are enough pieces to fill a chain.
+ * It wins for short messages.
  */
 final class TreeBroadcast extends Algorithm {
   TreeBroadcast(CollectiveKind kind) {
@@ -15,7 +15,7 @@ final class TreeBroadcast extends Algorithm {
 
   @Override
   public boolean suits(CallShape call) {
-    return call.bytes() < (long) call.teamSize() * Schedule.PIECE_BYTES;
+    return Thresholds.broadcastByTree(call.bytes(), call.teamSize());
   }
 
   @Override

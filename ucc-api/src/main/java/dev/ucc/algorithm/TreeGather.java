@@ -14,12 +14,7 @@ final class TreeGather extends Algorithm {
 
   @Override
   public boolean suits(CallShape call) {
-    return hasSmallBlocks(call);
-  }
-
-  /** Returns whether fewer messages are worth more copies. */
-  static boolean hasSmallBlocks(CallShape call) {
-    return call.teamSize() > 3 && call.bytes() <= 8192L * call.teamSize();
+    return Thresholds.gatherByTree(call.bytes(), call.teamSize());
   }
 
   @Override
@@ -29,7 +24,7 @@ final class TreeGather extends Algorithm {
     long bytes = s.piece(s.call().sourceBytes(0));
     long array = s.scratch(bytes * all.size());
     s.copy(Schedule.SOURCE + first, array + all.me() * bytes, bytes);
-    Tree.gather(s, all, s.call().root(), array, bytes);
+    Tree.gather(s, all, s.call().root(), array, all.size(), bytes);
     for (int rank = 0; all.me() == s.call().root() && rank < all.size(); rank++) {
       s.copy(array + rank * bytes, s.destination(rank) + first, bytes);
     }

@@ -1,6 +1,7 @@
 package dev.ucc.algorithm;
 
 import dev.ucc.CollectiveKind;
+import dev.ucc.spi.CallShape;
 
 /** Reduce up a {@link Tree}, in rank order: log p steps, in which the root takes n log p bytes. */
 final class TreeReduce extends Algorithm {
@@ -11,6 +12,11 @@ final class TreeReduce extends Algorithm {
   @Override
   public boolean keepsRankOrder() {
     return true;
+  }
+
+  @Override
+  public boolean suits(CallShape call) {
+    return Thresholds.reduceByTree(call.bytes(), call.teamSize());
   }
 
   @Override

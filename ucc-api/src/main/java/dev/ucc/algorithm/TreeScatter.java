@@ -11,7 +11,7 @@ final class TreeScatter extends Algorithm {
 
   @Override
   public boolean suits(CallShape call) {
-    return TreeGather.hasSmallBlocks(call);
+    return Thresholds.gatherByTree(call.bytes(), call.teamSize());
   }
 
   @Override
@@ -23,7 +23,7 @@ final class TreeScatter extends Algorithm {
     for (int rank = 0; all.me() == s.call().root() && rank < all.size(); rank++) {
       s.copy(s.source(rank) + first, array + rank * bytes, bytes);
     }
-    Tree.scatter(s, all, s.call().root(), array, bytes);
+    Tree.scatter(s, all, s.call().root(), array, all.size(), bytes);
     if (!s.call().inPlace()) {
       s.copy(array + all.me() * bytes, Schedule.DESTINATION + first, bytes);
     }

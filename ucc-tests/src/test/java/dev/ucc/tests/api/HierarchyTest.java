@@ -151,7 +151,9 @@ class HierarchyTest {
   void eachHostTakesInTheDataOnce(String hosts) {
     double others = hosts.chars().distinct().count() - 1.0;
     double[] layered = crossing(placed(hosts), hosts.length());
-    double[] flat = crossing(placed(hosts).set("UCC_TL_HIER_TUNE", "0"), hosts.length());
+    Ucc.Builder plain = placed(hosts).set("UCC_TL_HIER_TUNE", "0");
+    plain.set("UCC_TL_TCP_TUNE", "allreduce,allgather:@ring#broadcast,reduce:@tree");
+    double[] flat = crossing(plain, hosts.length());
     assertArrayEquals(new double[] {2 * others, others, others, others}, layered, 0.01);
     assertTrue(flat[0] > 1.5 * layered[0] && flat[3] > 1.5 * layered[3], Arrays.toString(flat));
   }
