@@ -66,11 +66,20 @@ public final class FrameChannel {
   }
 
   public void sendFrame(byte[] frame) {
-    send(new WireWriter().put(frame).toBytes());
+    send(framed(frame));
   }
 
-  synchronized void send(byte[] bytes) {
-    unsent.add(ByteBuffer.wrap(bytes));
+  /** Returns a frame as it is sent, so that many channels can share one copy. */
+  static byte[] framed(byte[] frame) {
+    return new WireWriter().put(frame).toBytes();
+  }
+
+  void send(byte[] bytes) {
+    send(ByteBuffer.wrap(bytes));
+  }
+
+  synchronized void send(ByteBuffer bytes) {
+    unsent.add(bytes);
     if (unsent.size() == 1) {
       flush();
     }

@@ -13,7 +13,7 @@ import java.util.function.Consumer;
  * may send, and never blocks.
  */
 public final class FrameClient implements AutoCloseable {
-  private static final int MAX_FRAME_BYTES = 1 << 28;
+  static final int MAX_FRAME_BYTES = 1 << 28;
 
   private final Selector selector;
   private final FrameChannel channel;

@@ -5,6 +5,7 @@ import dev.ucc.bootstrap.Message.Gather;
 import dev.ucc.bootstrap.Message.Get;
 import dev.ucc.bootstrap.Message.Put;
 import dev.ucc.bootstrap.Message.Values;
+import dev.ucc.bootstrap.Roster.Asker;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,8 +17,6 @@ import java.util.TreeMap;
 
 /** One world's published values and unfinished gathers. Use on the store's thread. */
 final class KeyValues {
-  private record Asker(int rank, int request) {}
-
   private record Share(int rank, Gather gather) {}
 
   private final Roster roster;
@@ -81,11 +80,11 @@ final class KeyValues {
       gathers.remove(key);
     }
     List<byte[]> all = new ArrayList<>();
+    List<Asker> members = new ArrayList<>();
     for (Share share : shares.values()) {
       all.add(share.gather().value());
+      members.add(new Asker(share.rank(), share.gather().request()));
     }
-    for (Share share : shares.values()) {
-      roster.send(share.rank(), new Values(share.gather().request(), all));
-    }
+    roster.answer(members, all);
   }
 }

@@ -25,6 +25,9 @@ final class MessageCodec {
   static final int MAX_KEY_CHARS = 256;
   static final int MAX_VALUE_BYTES = 64 * 1024;
 
+  /** Where the values of a {@link Values} start, right after its request's number. */
+  static final int VALUES_OFFSET = 2 * Integer.BYTES;
+
   private MessageCodec() {}
 
   @SuppressWarnings("IfChainToSwitch") // Linking a pattern switch would slow every rank's start.

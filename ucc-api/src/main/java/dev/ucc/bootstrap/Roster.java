@@ -1,11 +1,16 @@
 package dev.ucc.bootstrap;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The store's connections to the ranks of one world. Use on the store's thread. */
 final class Roster {
+  /** A request that waits for its answer. */
+  record Asker(int rank, int request) {}
+
   private final @Nullable FrameChannel[] channels;
   private final boolean[] joined;
 
@@ -63,20 +68,34 @@ final class Roster {
   }
 
   void send(Iterable<Integer> ranks, Message message) {
-    byte[] frame = MessageCodec.encode(message);
+    byte[] frame = FrameChannel.framed(MessageCodec.encode(message));
     for (int rank : ranks) {
       FrameChannel channel = channels[rank];
       if (channel != null) {
-        channel.sendFrame(frame);
+        channel.send(frame);
+      }
+    }
+  }
+
+  /** Answers many requests with one copy of the values in the store's memory. */
+  void answer(List<Asker> askers, List<byte[]> values) {
+    byte[] frame = FrameChannel.framed(MessageCodec.encode(new Message.Values(0, values)));
+    int rest = Integer.BYTES + MessageCodec.VALUES_OFFSET;
+    for (Asker asker : askers) {
+      FrameChannel channel = channels[asker.rank()];
+      if (channel != null) {
+        ByteBuffer head = ByteBuffer.wrap(Arrays.copyOf(frame, rest));
+        channel.send(head.putInt(rest - Integer.BYTES, asker.request()));
+        channel.send(ByteBuffer.wrap(frame, rest, frame.length - rest));
       }
     }
   }
 
   void sendToAll(Message message) {
-    byte[] frame = MessageCodec.encode(message);
+    byte[] frame = FrameChannel.framed(Packing.pack(MessageCodec.encode(message)));
     for (FrameChannel channel : channels) {
       if (channel != null) {
-        channel.sendFrame(frame);
+        channel.send(frame);
       }
     }
   }

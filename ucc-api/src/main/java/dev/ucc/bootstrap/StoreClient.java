@@ -123,7 +123,7 @@ public final class StoreClient implements AutoCloseable {
   private void read() {
     try {
       while (!stopped) {
-        connection.receive(0, frame -> dispatch(MessageCodec.decode(frame)));
+        connection.receive(0, frame -> dispatch(MessageCodec.decode(Packing.unpack(frame))));
       }
     } catch (IOException | IllegalArgumentException e) {
       if (!leaving) {

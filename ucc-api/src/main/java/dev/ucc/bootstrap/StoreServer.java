@@ -19,6 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,7 @@ public final class StoreServer implements AutoCloseable {
   private final CountDownLatch firstWorldOver = new CountDownLatch(1);
   private final Set<Integer> everJoined = ConcurrentHashMap.newKeySet();
   private volatile boolean teamFailed;
+  private volatile @Nullable ObjIntConsumer<Message> observer;
 
   // These belong to the server's thread.
   private final int[] joins;
@@ -130,6 +132,11 @@ public final class StoreServer implements AutoCloseable {
         });
   }
 
+  /** Shows an observer each request that a rank makes after joining, on the store's thread. */
+  public void observe(ObjIntConsumer<Message> requests) {
+    observer = requests;
+  }
+
   /** Returns whether a rank has ever opened a context of this job. */
   public boolean hasJoined(int rank) {
     return everJoined.contains(rank);
@@ -155,6 +162,10 @@ public final class StoreServer implements AutoCloseable {
     public void frame(FrameChannel from, byte[] frame) {
       Message message = MessageCodec.decode(frame);
       Member member = members.get(from);
+      ObjIntConsumer<Message> requests = observer;
+      if (requests != null && member != null) {
+        requests.accept(message, member.rank());
+      }
       if (member == null) {
         if (!(message instanceof Join join)) {
           throw new IllegalArgumentException("a rank must join first");
