@@ -58,14 +58,16 @@ public final class EveryCollective {
     int checked = 0;
     for (int count : COUNTS) {
       for (CollectiveKind kind : CollectiveKind.all()) {
-        int turn = team.size() + count + checked++;
-        check(
-            team,
-            new Reference(kind, team.size(), count, OPS.get(turn % OPS.size()), turn % team.size()),
-            turn);
+        check(team, kind, count, team.size() + count + checked++);
       }
     }
     return checked;
+  }
+
+  /** Checks one call on int64. The turn picks its operator, root, memory and way of calling. */
+  public static void check(Team team, CollectiveKind kind, int count, int turn) {
+    ReduceOp op = OPS.get(turn % OPS.size());
+    check(team, new Reference(kind, team.size(), count, op, turn % team.size()), turn);
   }
 
   private static void check(Team team, Reference call, int turn) {
@@ -74,21 +76,20 @@ public final class EveryCollective {
     long[] expected = call.destination(rank);
     long[] blank = new long[expected.length];
     Arrays.fill(blank, Reference.UNTOUCHED);
-    try (Arena arena = Arena.ofShared()) {
-      Buffer src = copy(input, turn + rank, arena);
-      Buffer dst = copy(blank, turn / 3 + rank, arena);
-      if (call.kind().equals(CollectiveKind.BROADCAST) && rank == call.root()) {
-        dst = src;
-      }
-      Collective collective = collective(call, rank, src, dst);
-      switch ((turn / 2 + rank) % 3) {
-        case 0 -> team.run(collective);
-        case 1 -> team.post(collective).await();
-        default -> team.prepare(collective).run();
-      }
-      compare(call + " on rank " + rank + ": the destination", expected, dst);
-      compare(call + " on rank " + rank + ": the source", input, src);
+    Arena arena = Arena.ofAuto(); // Closing a shared one would stop every rank that is a thread.
+    Buffer src = copy(input, turn + rank, arena);
+    Buffer dst = copy(blank, turn / 3 + rank, arena);
+    if (call.kind().equals(CollectiveKind.BROADCAST) && rank == call.root()) {
+      dst = src;
     }
+    Collective collective = collective(call, rank, src, dst);
+    switch ((turn / 2 + rank) % 3) {
+      case 0 -> team.run(collective);
+      case 1 -> team.post(collective).await();
+      default -> team.prepare(collective).run();
+    }
+    compare(call + " on rank " + rank + ": the destination", expected, dst);
+    compare(call + " on rank " + rank + ": the source", input, src);
   }
 
   private static Collective collective(Reference call, int rank, Buffer src, Buffer dst) {

@@ -13,19 +13,22 @@ record Reference(CollectiveKind kind, int ranks, int count, ReduceOp op, int roo
   static final long UNTOUCHED = -77;
 
   private String family() {
-    return kind.name().replaceFirst("v$", "");
+    String name = kind.name();
+    return name.endsWith("v") ? name.substring(0, name.length() - 1) : name;
   }
 
   /** Returns the counts of a rank's blocks. Variable ones are uneven, and some are 0. */
   long[] counts(int sender) {
-    return kind.name().endsWith("v")
-        ? LongStream.range(0, ranks).map(block -> (block + 2L * sender + 1) % 3 * count).toArray()
-        : LongStream.range(0, ranks).map(_ -> count).toArray();
+    return IntStream.range(0, ranks).mapToLong(block -> count(sender, block)).toArray();
+  }
+
+  private long count(int sender, int block) {
+    return kind.name().endsWith("v") ? (block + 2L * sender + 1) % 3 * count : count;
   }
 
   /** Returns what each rank sends to one in an all-to-all. */
   long[] countsTo(int receiver) {
-    return IntStream.range(0, ranks).mapToLong(sender -> counts(sender)[receiver]).toArray();
+    return IntStream.range(0, ranks).mapToLong(sender -> count(sender, receiver)).toArray();
   }
 
   long[] source(int rank) {
@@ -33,7 +36,7 @@ record Reference(CollectiveKind kind, int ranks, int count, ReduceOp op, int roo
         switch (family()) {
           case "alltoall" -> LongStream.of(counts(rank)).sum();
           case "scatter", "reduce_scatter" -> LongStream.of(counts(0)).sum();
-          default -> counts(0)[rank];
+          default -> count(0, rank);
         };
     long[] values = new long[(int) length];
     for (int i = 0; i < length; i++) {
