@@ -81,9 +81,13 @@ final class LaunchOptions {
         maxRestarts);
   }
 
+  boolean isDryRun() {
+    return Boolean.TRUE.equals(dryRun.getValue());
+  }
+
   /** Runs a job or, if asked, only describes it. Returns the status to exit with. */
   int run(Job job) throws InterruptedException {
-    if (!Boolean.TRUE.equals(dryRun.getValue())) {
+    if (!isDryRun()) {
       return Launcher.run(job);
     }
     List<String> words = new ArrayList<>(job.invocation().arguments());

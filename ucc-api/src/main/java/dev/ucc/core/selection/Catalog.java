@@ -110,6 +110,10 @@ public final class Catalog {
     }
   }
 
+  List<Candidate> candidates() {
+    return List.copyOf(candidates.values());
+  }
+
   /** Returns the settings, with no section applied. */
   public Configuration configuration() {
     return configuration;

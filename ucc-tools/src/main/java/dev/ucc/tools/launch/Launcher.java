@@ -6,7 +6,11 @@ import dev.ucc.UccException;
 import dev.ucc.tools.program.Invocation;
 import dev.ucc.tools.program.LaunchException;
 import dev.ucc.tools.program.Program;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
@@ -25,6 +29,11 @@ public final class Launcher {
    * @throws LaunchException if no rank could be started
    */
   public static int run(Job job) throws InterruptedException {
+    return run(job, new FileOutputStream(FileDescriptor.out));
+  }
+
+  /** As above, with a filter before this process's standard output. */
+  public static int run(Job job, OutputStream out) throws InterruptedException {
     Layout layout = Layout.of(job.placement());
     Invocation invocation = job.invocation();
     // Finding the program and opening the servers load many classes, so they run side by side.
@@ -41,7 +50,7 @@ public final class Launcher {
               JobServices.start(job, settings.listenPolicy(), layout.remote().isEmpty());
           StopSignal signal = new StopSignal()) {
         Fleet fleet = new Fleet(job, layout, program.get(), settings, services);
-        return runUntilShutdown(new Supervisor(job, services, fleet, signal));
+        return runUntilShutdown(new Supervisor(job, services, fleet, signal, out));
       }
     } catch (ExecutionException e) {
       throw e.getCause() instanceof LaunchException cause
@@ -52,6 +61,11 @@ public final class Launcher {
     } catch (IOException e) {
       throw new LaunchException("cannot set up the job", e);
     }
+  }
+
+  /** Returns the file of settings that ranks read, and that other hosts are sent. */
+  public static Optional<Path> configFile(Invocation invocation) {
+    return JobSettings.configFile(invocation);
   }
 
   /** On INT, TERM or HUP, holds the JVM's exit until the job has ended. */

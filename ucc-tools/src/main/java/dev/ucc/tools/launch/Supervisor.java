@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import dev.ucc.tools.output.JobOutput;
 import dev.ucc.tools.program.LaunchException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -59,13 +60,13 @@ final class Supervisor implements RemoteHost.Observer {
 
   private long sinceNanos;
 
-  Supervisor(Job job, JobServices services, Fleet fleet, StopSignal signal) {
+  Supervisor(Job job, JobServices services, Fleet fleet, StopSignal signal, OutputStream out) {
     this.job = job;
     this.services = services;
     this.restarts = new int[job.ranks()];
     this.fleet = fleet;
     this.signal = signal;
-    this.output = new JobOutput(job.tagOutput(), cause -> events.add(new OutputFailed(cause)));
+    this.output = new JobOutput(job.tagOutput(), out, cause -> events.add(new OutputFailed(cause)));
   }
 
   /** Runs the job until nothing of it is left, and returns its status. */

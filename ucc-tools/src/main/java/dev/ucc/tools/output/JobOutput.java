@@ -7,6 +7,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -36,11 +37,12 @@ public final class JobOutput implements RankOutput {
    * Takes over standard output and error.
    *
    * @param tagged whether each line starts with its rank
+   * @param standardOutput this process's standard output, or a filter before it
    * @param onFailure told, on any thread, when one of the two can no longer be written
    */
-  public JobOutput(boolean tagged, Consumer<IOException> onFailure) {
+  public JobOutput(boolean tagged, OutputStream standardOutput, Consumer<IOException> onFailure) {
     this.tagged = tagged;
-    out = new LineMerger(new FileOutputStream(FileDescriptor.out), REST, PATIENCE, onFailure);
+    out = new LineMerger(standardOutput, REST, PATIENCE, onFailure);
     err =
         errorGoesToOutput()
             ? out

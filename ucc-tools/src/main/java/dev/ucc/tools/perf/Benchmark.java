@@ -50,7 +50,7 @@ public final class Benchmark {
   private Measurement measure(Workload workload, long count, long warmUpNanos) {
     Runnable call = experiment.mode().call(team, workload.collective(count));
     String algorithm = algorithmOf(call);
-    long calls = warmUp(call, warmUpNanos);
+    long calls = warmUp(call, warmUpNanos, TIMED_NANOS, FEWEST_CALLS);
     workload.wipe(count);
     double[] micros = new double[team.size()];
     team.allgather(Buffer.of(new double[] {time(call, calls) / 1e3 / calls}), Buffer.of(micros));
@@ -61,7 +61,8 @@ public final class Benchmark {
         bytes, calls, times.getAverage(), times.getMin(), times.getMax(), algorithm);
   }
 
-  private String algorithmOf(Runnable call) {
+  /** Makes one call, and returns what served it, as in {@code tcp/ring}. */
+  String algorithmOf(Runnable call) {
     Map<String, Long> before = team.context().statistics().callsByAlgorithm();
     call.run();
     return team.context().statistics().callsByAlgorithm().entrySet().stream()
@@ -74,7 +75,7 @@ public final class Benchmark {
   /**
    * Runs batches that grow to a fifth of the timed run, and returns the number of calls to time.
    */
-  private long warmUp(Runnable call, long warmUpNanos) {
+  long warmUp(Runnable call, long warmUpNanos, long timedNanos, long fewestCalls) {
     if (experiment.iterations() > 0) {
       var _ = time(call, experiment.iterations());
       return experiment.iterations();
@@ -86,14 +87,14 @@ public final class Benchmark {
       long nanos = Math.max(1, team.allreduce(System.nanoTime() - startNanos, ReduceOp.MAX));
       spentNanos += nanos;
       if (spentNanos >= warmUpNanos) {
-        return Math.max(FEWEST_CALLS, batch * TIMED_NANOS / nanos);
+        return Math.max(fewestCalls, batch * timedNanos / nanos);
       }
-      batch *= nanos < TIMED_NANOS / 10 ? 2 : 1;
+      batch *= nanos < timedNanos / 10 ? 2 : 1;
     }
   }
 
   /** Returns the nanoseconds that this rank spends in so many calls. */
-  private long time(Runnable call, long calls) {
+  long time(Runnable call, long calls) {
     // Where a rank could run ahead into the next call, a barrier holds it, off the clock.
     long callsInARow = separatesCalls ? 1 : calls;
     long nanos = 0;
@@ -108,7 +109,8 @@ public final class Benchmark {
     return nanos;
   }
 
-  private void check(OptionalLong firstWrong, long bytes, String algorithm) {
+  /** Throws on every rank, if any has found a wrong element. */
+  void check(OptionalLong firstWrong, long bytes, String algorithm) {
     long[] elements = new long[team.size()];
     team.allgather(Buffer.of(new long[] {firstWrong.orElse(-1)}), Buffer.of(elements));
     for (int rank = 0; rank < elements.length; rank++) {

@@ -63,6 +63,11 @@ public record Experiment(
     memory.check(bytes(blockCounts(ranks).getLast(), ranks));
   }
 
+  /** Returns the same for another collective. */
+  Experiment of(CollectiveKind other) {
+    return new Experiment(other, sizes, type, op, memory, mode, root, iterations, csv);
+  }
+
   Flow flow() {
     return Flow.of(kind);
   }

@@ -5,6 +5,7 @@ import dev.ucc.Team;
 import dev.ucc.Ucc;
 import dev.ucc.UccException;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** A rank of {@code ucc perf}. Rank 0 prints the table. */
@@ -14,12 +15,19 @@ public final class PerfMain {
   /** Takes the words of {@link Experiment#parse}. */
   public static void main(String[] args) {
     Experiment experiment = Experiment.parse(List.of(args));
+    inJob(
+        (world, out) -> {
+          Table table = new Table(experiment, world.size());
+          out.accept(table.heading());
+          new Benchmark(experiment, world).run(measured -> out.accept(table.row(measured)));
+        });
+  }
+
+  /** Gives the body the world, and what prints a line on rank 0 alone. A failure exits. */
+  static void inJob(BiConsumer<Team, Consumer<String>> body) {
     try (Context context = Ucc.init()) {
       Team world = context.world();
-      Table table = new Table(experiment, world.size());
-      Consumer<String> out = world.rank() == 0 ? System.out::println : _ -> {};
-      out.accept(table.heading());
-      new Benchmark(experiment, world).run(measured -> out.accept(table.row(measured)));
+      body.accept(world, world.rank() == 0 ? System.out::println : _ -> {});
     } catch (UccException e) {
       fail(String.valueOf(e.getMessage()));
     } catch (OutOfMemoryError e) {

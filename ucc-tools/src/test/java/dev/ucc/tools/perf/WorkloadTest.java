@@ -106,7 +106,7 @@ class WorkloadTest {
         });
   }
 
-  private static Team faulty(Team team) {
+  static Team faulty(Team team) {
     return (Team)
         Proxy.newProxyInstance(
             Team.class.getClassLoader(),
