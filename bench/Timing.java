@@ -44,7 +44,11 @@ final class Timing {
    */
   static double[] medians(Team team, DoubleSupplier... measurements) {
     for (double warmed = 0; warmed < WARM_UP_SECONDS; ) {
-      warmed += seconds(team, () -> Arrays.stream(measurements).forEach(m -> m.getAsDouble()));
+      for (DoubleSupplier measurement : measurements) {
+        long startNanos = System.nanoTime();
+        var _ = measurement.getAsDouble();
+        warmed += team.allreduce(System.nanoTime() - startNanos, ReduceOp.MAX) / 1e9;
+      }
     }
     double[][] values = new double[measurements.length][TURNS];
     for (int turn = 0; turn < TURNS; turn++) {
