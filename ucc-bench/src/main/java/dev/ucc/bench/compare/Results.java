@@ -107,7 +107,9 @@ record Results(String title, List<String> contenders, List<Row> rows, double mea
         groups.computeIfAbsent(row.cell().collective(), _ -> new ArrayList<>()).add(row);
       }
     }
-    groups.values().forEach(group -> group.sort(Comparator.comparing(row -> row.cell().bytes())));
+    for (List<Row> group : groups.values()) {
+      group.sort(Comparator.comparingLong(row -> row.cell().bytes()));
+    }
     return groups;
   }
 }
