@@ -83,8 +83,8 @@ final class CallQueue {
 
   private int advance(Call call) throws IOException {
     Runner runner = running;
-    if (runner == null) {
-      Prelude prelude = call.prelude;
+ int polls = 0;
+ if (runner == null) { Prelude prelude = call.prelude;
       if (call.number == 0) {
         try {
           runner = prelude == null ? team.runners.ready(call.arguments) : null;
@@ -111,12 +111,26 @@ final class CallQueue {
         return TlTask.IDLE;
       }
       start(call, runner);
+      polls = call.posted ? 0 : team.context.engine.quickPolls();
     }
-    int state = call.fault() == null ? runner.task().progress() : TlTask.IDLE;
+    int state = poll(call, runner.task(), polls);
     if (state == TlTask.DONE && call.fault() == null) {
       runner.tally().calls++;
       trace.end(call, runner);
       finish(call, null);
+    }
+    return state;
+  }
+
+  /** Takes a step, and then looks so many times for one more: a short call's answer is often near. */
+  private static int poll(Call call, TlTask task, int looks) throws IOException {
+    int state = TlTask.IDLE;
+    for (int look = 0; look <= looks && call.fault() == null; look++) {
+      int now = task.progress();
+      if (now == TlTask.DONE || (now == TlTask.WORKED && look > 0)) {
+        return now;
+      }
+      state = Math.max(state, now);
     }
     return state;
   }

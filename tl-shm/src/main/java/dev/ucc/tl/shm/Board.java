@@ -5,7 +5,7 @@ import java.lang.foreign.MemorySegment;
 
 /**
  * One member's view of a team's file. All members count the same steps, call after call. In a step
- * a member may publish a cell, and it writes that cell again only once all have consumed the step.
+ * a member may publish a cell, and that cell is written again only once all have consumed the step.
  */
 final class Board {
   final MemorySegment memory;
@@ -19,6 +19,8 @@ final class Board {
   /** How many steps every other member was last seen to have consumed. */
   private long consumedByAll;
 
+  private long consumedHere;
+
   Board(MemorySegment memory, int rank, int size) {
     this.memory = memory;
     this.layout = SegmentLayout.fitting(memory.byteSize(), size);
@@ -26,7 +28,7 @@ final class Board {
     this.size = size;
   }
 
-  /** Returns whether every other member has consumed so many steps. */
+  /** Returns whether every member has consumed so many steps. */
   boolean haveConsumed(long steps) {
     if (consumedByAll < steps) {
       long least = Long.MAX_VALUE;
@@ -38,7 +40,26 @@ final class Board {
       }
       consumedByAll = least >= steps ? least : consumedByAll;
     }
-    return consumedByAll >= steps;
+    return consumedByAll >= steps && consumedHere >= steps;
+  }
+
+  /** Notes that all others have begun the running call, which spares a look at their counters. */
+  void allHaveBegun() {
+    consumedByAll = Math.max(consumedByAll, firstStep);
+  }
+
+  /**
+   * Writes to a later step's cell, if it is free. Its first lines then come to this core while it
+   * waits anyway, and publishing that step need not fetch them. Further lines gain nothing.
+   */
+  void claim(long step, boolean secondLine) {
+    if (Math.min(consumedByAll, consumedHere) > step - SegmentLayout.CELLS) {
+      long cell = layout.cell(rank, step);
+      Memory.set(memory, cell + SegmentLayout.SIGNATURE, 0);
+      if (secondLine) {
+        Memory.set(memory, cell + SegmentLayout.LINE_BYTES, 0);
+      }
+    }
   }
 
   /** Returns where to put a step's data, or -1 while a peer may still read what is there. */
@@ -75,10 +96,8 @@ final class Board {
   }
 
   private void seal(long cell, long step, TlCall call) {
-    Memory.set(memory, cell + SegmentLayout.SIGNATURE, call.signature(0));
-    Memory.set(memory, cell + SegmentLayout.SIGNATURE + 8, call.signature(1));
-    Memory.set(memory, cell + SegmentLayout.SIGNATURE + 16, call.signature(2));
-    Memory.release(memory, cell, step + 1); // Pairs with the acquire in hasPublished.
+    // Pairs with the acquire in hasPublished.
+    Memory.releaseWith(memory, cell, step + 1, call.signature(0), call.signature(1), call.signature(2));
   }
 
   /** Returns whether a peer has published a step, and throws if it did so for another call. */
@@ -106,6 +125,7 @@ final class Board {
 
   /** Says that this member reads nothing more of the steps up to and including this one. */
   void consume(long step) {
+    consumedHere = step + 1;
     // Pairs with the acquire in haveConsumed.
     Memory.release(memory, layout.part(rank) + SegmentLayout.CONSUMED, step + 1);
   }

@@ -9,28 +9,38 @@ import java.io.IOException;
  * it from there. That is one step for a short message, and two copies, or one if it is lent.
  */
 final class DirectMove extends SteppedTask {
+  private static final int PIPELINE_STEPS = 8;
+  private static final long MIN_PIECE_BYTES = 32 * 1024;
+
   private final boolean variable;
   private final boolean keepsOwn;
-  private final long pieceBytes;
+  private final boolean oneWay;
+ private final long longestPiece;
+ private long pieceBytes;
   private long lender;
 
   DirectMove(ShmAlgorithm algorithm, Board board, Loans loans, ShmContext context) {
     super(algorithm, board, loans, context);
     variable = algorithm.kind().equals(CollectiveKind.ALLGATHERV);
     keepsOwn = !algorithm.kind().equals(CollectiveKind.BROADCAST);
-    pieceBytes = longestPiece(1);
+    oneWay = algorithm.readers() != ShmAlgorithm.Readers.ALL_READ_ALL;
+ longestPiece = longestPiece(1);
   }
 
   @Override
   long plan(TlCall call) throws IOException {
-    long own = call.sourceBytes(rank);
+    
+ long own = call.sourceBytes(rank);
     long longest = Math.max(own, call.destinationBytes(rank));
     for (int peer = 0; variable && peer < board.size; peer++) {
       longest = Math.max(longest, call.destinationBytes(peer));
     }
-    // An all-to-all in place overwrites what its peers would still be reading.
+    // Where data goes one way, the reader has nothing to do until the first piece is there.
+    long pipelined = Math.max(Long.highestOneBit(longest) / PIPELINE_STEPS, MIN_PIECE_BYTES);
+    pieceBytes = oneWay ? Math.min(longestPiece, pipelined) : longestPiece;
+// An all-to-all in place overwrites what its peers would still be reading.
     boolean stable = !call.inPlace() || pieces == 1 || call.destination().byteSize() == own;
-    fetchesAhead = SegmentLayout.isInSecondLine(SegmentLayout.chunkBytes(longest, pieces));
+    inSecondLine = SegmentLayout.isInSecondLine(SegmentLayout.chunkBytes(longest, pieces));
     boolean fromProcess = offersProcess(Math.min(longest, pieceBytes), longest);
     lender =
         isRead && stable

@@ -36,7 +36,7 @@ final class DirectReduction extends SteppedTask {
     for (int peer = 0; variable && peer < board.size; peer++) {
       longest = Math.max(longest, call.sourceBytes(peer));
     }
-    fetchesAhead = SegmentLayout.isInSecondLine(SegmentLayout.chunkBytes(longest, pieces));
+    inSecondLine = SegmentLayout.isInSecondLine(SegmentLayout.chunkBytes(longest, pieces));
     boolean fromProcess = offersProcess(Math.min(longest, pieceBytes), longest);
     lender =
         isRead && !variable && !call.inPlace()

@@ -30,6 +30,15 @@ final class Memory {
     LONG.setRelease((MemorySegment) NATIVE.cast(memory), offset, value);
   }
 
+  /** Writes three words after a flag, and then releases the flag. */
+  static void releaseWith(MemorySegment memory, long offset, long flag, long a, long b, long c) {
+    MemorySegment known = NATIVE.cast(memory);
+    LONG.set(known, offset + 8, a);
+    LONG.set(known, offset + 16, b);
+    LONG.set(known, offset + 24, c);
+    LONG.setRelease(known, offset, flag);
+  }
+
   /** Copies in one step; the overload without layouts loops over short ranges, with slow calls. */
   static void copy(
       MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long bytes) {

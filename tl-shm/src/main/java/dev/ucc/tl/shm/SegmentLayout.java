@@ -1,7 +1,7 @@
 package dev.ucc.tl.shm;
 
 /**
- * A team's file: for each member in turn, a part that only it writes.
+ * A team's file: a part for each member in turn.
  *
  * <pre>
  *    0  steps that it has consumed
@@ -19,10 +19,18 @@ package dev.ucc.tl.shm;
  * 32  up to 32 bytes of data, in the flag's cache line; or where larger data is: lender, offset, stride
  * 64  more data
  * </pre>
+ *
+ * <p>A member alone writes its part, except in a team of two. There the members trade cells and
+ * slots after each round of them, so that each writes to the lines that it last read. Those are
+ * still in its cache, which saves one of a line's two trips between the cores.
+ *
+ * @param trade 1 if the members trade, and else 0
  */
-record SegmentLayout(int slotBytes) {
-  static final int CELLS = 16;
-  static final int SLOTS = 4;
+record SegmentLayout(int slotBytes, int trade) {
+  private static final int CELL_BITS = 4;
+  private static final int SLOT_BITS = 2;
+  static final int CELLS = 1 << CELL_BITS;
+  static final int SLOTS = 1 << SLOT_BITS;
   static final int MIN_SLOT_BYTES = 8 * 1024;
   static final int MAX_SLOT_BYTES = 128 * 1024;
 
@@ -44,7 +52,7 @@ record SegmentLayout(int slotBytes) {
   /** Returns the layout with the largest slots that fits, or else the smallest. */
   static SegmentLayout fitting(long budgetBytes, int members) {
     long room = Math.max(1, (budgetBytes / members - FIRST_SLOT) / SLOTS);
-    return new SegmentLayout(Math.clamp(Long.highestOneBit(room), MIN_SLOT_BYTES, MAX_SLOT_BYTES));
+    return new SegmentLayout(Math.clamp(Long.highestOneBit(room), MIN_SLOT_BYTES, MAX_SLOT_BYTES), members == 2 ? 1 : 0);
   }
 
   /** Returns the bytes of a chunk of pieces, which leaves out the one for its own member. */
@@ -61,6 +69,8 @@ record SegmentLayout(int slotBytes) {
     return bytes <= CELL_BYTES - LINE_BYTES;
   }
 
+  
+
   /** Returns whether so much data takes just the cache line after the flag's. */
   static boolean isInSecondLine(long bytes) {
     return bytes > LINE_BYTES - LENDER && bytes <= LINE_BYTES;
@@ -75,7 +85,7 @@ record SegmentLayout(int slotBytes) {
   }
 
   long cell(int rank, long step) {
-    return part(rank) + FIRST_CELL + (step & (CELLS - 1)) * CELL_BYTES;
+    return part(rank ^ ((int) (step >>> CELL_BITS) & trade)) + FIRST_CELL + (step & (CELLS - 1)) * CELL_BYTES;
   }
 
   /** Returns where so many bytes of a step's data go. */
@@ -84,6 +94,6 @@ record SegmentLayout(int slotBytes) {
       // Data that began in the flag's line and went beyond would lose that line to readers twice.
       return cell(rank, step) + (bytes <= LINE_BYTES - LENDER ? LENDER : LINE_BYTES);
     }
-    return part(rank) + FIRST_SLOT + (step & (SLOTS - 1)) * slotBytes;
+    return part(rank ^ ((int) (step >>> SLOT_BITS) & trade)) + FIRST_SLOT + (step & (SLOTS - 1)) * slotBytes;
   }
 }

@@ -35,8 +35,8 @@ abstract class SteppedTask implements TlTask {
 
   int endSource;
 
-  /** Whether the peers' data is expected to start in the line after their flag. */
-  boolean fetchesAhead;
+  /** Whether the running call's data takes just the cache line after its flag's. */
+  boolean inSecondLine;
 
   /** The steps of the running call that this member has taken. */
   long taken;
@@ -107,6 +107,9 @@ abstract class SteppedTask implements TlTask {
       boolean gave = given < steps && give(running, given, first + given);
       meter.afterGiving(gave);
       given += gave ? 1 : 0;
+      if (gave && steps == 1) {
+        board.claim(first + 1, inSecondLine);
+      }
       if (taken < given && haveAllPublished(running, first + taken)) {
         take(running, taken, first + taken);
         meter.afterTaking();
@@ -121,7 +124,7 @@ abstract class SteppedTask implements TlTask {
     }
     parcels.checkAllRead();
     if (meter.isOn()) {
-      meter.stop(parcels.borrowedProcess, readsAPeer());
+      meter.stop(parcels.borrowedProcess, peersRead() > 0);
     }
     board.firstStep = first + steps;
     return DONE;
@@ -148,16 +151,19 @@ abstract class SteppedTask implements TlTask {
     return lends;
   }
 
-  private boolean readsAPeer() {
-    return endSource - firstSource > (rank >= firstSource && rank < endSource ? 1 : 0);
+  private int peersRead() {
+    return endSource - firstSource - (rank >= firstSource && rank < endSource ? 1 : 0);
   }
 
   private boolean haveAllPublished(TlCall running, long step) {
     for (; awaitedSource < endSource; awaitedSource++) {
       if (awaitedSource != rank
-          && !board.hasPublished(awaitedSource, step, running, fetchesAhead)) {
+          && !board.hasPublished(awaitedSource, step, running, inSecondLine)) {
         return false;
       }
+    }
+    if (peersRead() == board.size - 1) {
+      board.allHaveBegun();
     }
     return true;
   }

@@ -49,13 +49,13 @@ abstract class Connection implements AutoCloseable {
   int write(MemorySegment header, MemorySegment body, long offset, int length) throws IOException {
     int headerBytes = stageHeader(header);
     int piece = Math.min(length, full ? TRIAL_BYTES : Staging.MAX_BODY_BYTES);
-    MemorySegment.copy(body, offset, staging.segment, headerBytes, piece);
+    copy(body, offset, staging.segment, headerBytes, piece);
     int sent = sendStaged(headerBytes + piece);
     full = sent < headerBytes + piece;
     for (int done = piece; !full && done < length; done += piece) {
       piece = Math.min(length - done, Staging.MAX_BODY_BYTES);
       try {
-        MemorySegment.copy(body, offset + done, staging.segment, 0, piece);
+        copy(body, offset + done, staging.segment, 0, piece);
       } catch (IllegalStateException arenaClosed) {
         return sent; // The caller must learn what has gone. Its next call throws.
       }
@@ -70,7 +70,7 @@ abstract class Connection implements AutoCloseable {
   int read(MemorySegment destination, long offset, int length) throws IOException {
     if (undelivered != null) {
       int count = (int) Math.min(length, undelivered.byteSize());
-      MemorySegment.copy(undelivered, 0, destination, offset, count);
+      copy(undelivered, 0, destination, offset, count);
       undelivered = count < undelivered.byteSize() ? undelivered.asSlice(count) : null;
       return count;
     }
@@ -80,7 +80,7 @@ abstract class Connection implements AutoCloseable {
     int count = receiveStaged(Math.min(length, Staging.MAX_BODY_BYTES));
     if (count > 0) {
       try {
-        MemorySegment.copy(staging.segment, 0, destination, offset, count);
+        copy(staging.segment, 0, destination, offset, count);
       } catch (IllegalStateException | WrongThreadException e) {
         // Other teams share this stream, so it must lose nothing.
         undelivered = MemorySegment.ofArray(staging.segment.asSlice(0, count).toArray(JAVA_BYTE));
@@ -98,8 +98,13 @@ abstract class Connection implements AutoCloseable {
   /** Copies a header to the start of the staging buffer, and returns its length. */
   final int stageHeader(MemorySegment header) {
     int bytes = (int) Objects.checkIndex(header.byteSize(), Staging.MAX_HEADER_BYTES + 1);
-    MemorySegment.copy(header, 0, staging.segment, 0, bytes);
+    copy(header, 0, staging.segment, 0, bytes);
     return bytes;
+  }
+
+  /** Copies in one step; the overload without layouts has loops that are slow to compile. */
+  private static void copy(MemorySegment from, long fromOffset, MemorySegment to, long toOffset, int bytes) {
+    MemorySegment.copy(from, JAVA_BYTE, fromOffset, to, JAVA_BYTE, toOffset, bytes);
   }
 
   @Override

@@ -30,7 +30,10 @@ public final class Arguments implements CallShape {
   private int root;
   private boolean inPlace;
   private long bytes;
-  private long word1;
+  private @Nullable Form namedForm;
+ private long name;
+ private long nameDetail;
+ private long word1;
   private long agreedCount;
   private long detail;
 
@@ -70,14 +73,17 @@ public final class Arguments implements CallShape {
       @Nullable Duration timeout,
       @Nullable DeviceStream stream,
       Purpose purpose) {
-    clear();
-    this.kind = kind;
-    form = Signature.form(kind);
+    Checks.rank(kind, "root", root, size);
+    if (!kind.equals(this.kind)) {
+      this.kind = kind;
+      form = Signature.form(kind);
+    }
     this.root = root;
     this.timeout = timeout;
-    Checks.rank(kind, "root", root, size);
-    type = DataType.INT8;
-    memoryType = MemoryType.HOST;
+    this.stream = stream;
+    DataType type = DataType.INT8;
+    MemoryType memoryType = MemoryType.HOST;
+    clear();
     if (form.source.isUsed(rank == root)) {
       Buffer buffer = Checks.given(kind, from, nameOf("source"));
       type = buffer.type();
@@ -86,46 +92,48 @@ public final class Arguments implements CallShape {
     }
     if (form.destination.isUsed(rank == root)) {
       Buffer buffer = Checks.given(kind, to, nameOf("destination"));
-      if (source.isUsed() && !type.equals(buffer.type())) {
-        throw Checks.bad(
-            kind,
-            "the source is %s but the destination is %s; they must have one type"
-                .formatted(type, buffer.type()));
-      }
-      if (source.isUsed() && !memoryType.equals(buffer.memoryType())) {
-        throw Checks.bad(
-            kind,
-            "the source is in %s memory but the destination in %s memory; they must be in one"
-                .formatted(memoryType, buffer.memoryType()));
+      if (source.isUsed()) {
+        checkAlike(type, memoryType, buffer);
       }
       type = buffer.type();
       memoryType = buffer.memoryType();
       destination.bind(kind, form.destination, buffer, toBlocks, size);
       Checks.writable(kind, destination.memory());
     }
-    this.stream = stream;
     if (stream != null) {
-      takeStream(stream);
+      memoryType = memoryOf(stream, memoryType);
     }
     inPlace = false;
     if (source.isUsed() && destination.isUsed()) {
       checkCounts();
       inPlace = Overlap.inPlace(kind, form, source, destination, rank, size);
     }
-    op = form.reduces ? checked(Checks.given(kind, operator, "operator")) : null;
-    this.purpose = purpose;
-    sign();
+    name(type, form.reduces ? Checks.given(kind, operator, "operator") : null, memoryType, purpose);
+    measure();
   }
 
-  private void takeStream(DeviceStream given) {
-    if (form.source == Form.Side.NONE) {
-      memoryType = given.memoryType();
-    } else if (!given.memoryType().equals(memoryType)) {
+  private void checkAlike(DataType sourceType, MemoryType sourceMemory, Buffer to) {
+    if (!sourceType.equals(to.type())) {
+      throw Checks.bad(
+          kind,
+          "the source is %s but the destination is %s; they must have one type"
+              .formatted(sourceType, to.type()));
+    } else if (!sourceMemory.equals(to.memoryType())) {
+      throw Checks.bad(
+          kind,
+          "the source is in %s memory but the destination in %s memory; they must be in one"
+              .formatted(sourceMemory, to.memoryType()));
+    }
+  }
+
+  private MemoryType memoryOf(DeviceStream given, MemoryType ofBuffers) {
+    if (form.source != Form.Side.NONE && !given.memoryType().equals(ofBuffers)) {
       throw Checks.bad(
           kind,
           "the stream is for %s memory, but the buffers are in %s memory"
-              .formatted(given.memoryType(), memoryType));
+              .formatted(given.memoryType(), ofBuffers));
     }
+    return given.memoryType();
   }
 
   public @Nullable DeviceStream stream() {
@@ -136,16 +144,15 @@ public final class Arguments implements CallShape {
     return form == Form.BROADCAST ? "buffer" : side;
   }
 
-  private ReduceOp checked(ReduceOp given) {
+  private void checkApplies(ReduceOp given, DataType type) {
     if (!given.supports(type)) {
       throw Checks.bad(
           kind,
           "%s does not apply to %s; it takes %s"
               .formatted(
                   given, type, DataType.builtIn().stream().filter(given::supports).toList()));
-    }
-    return given;
-  }
+ }
+ }
 
   private void checkCounts() {
     long given = source.count();
@@ -175,14 +182,31 @@ public final class Arguments implements CallShape {
             .formatted(side, count, block * size, block, size));
   }
 
-  private void sign() {
-    int opCode = op == null ? 0 : Signature.opCode(op);
-    word1 = Signature.word1(form, purpose, memoryType(), Signature.typeCode(type), opCode, root);
-    detail = 0;
-    if (Signature.namesUsers(word1)) {
-      detail = Signature.mix(type.hashCode());
-      detail += op == null ? 0 : 2L * op.name().hashCode() + (op.commutes() ? 1 : 0);
+  /** Takes what the call is, apart from its root and size. Most calls repeat the last in that. */
+  @SuppressWarnings("ReferenceEquality") // An equal object only costs the look-ups.
+  private void name(DataType type, @Nullable ReduceOp op, MemoryType memoryType, Purpose purpose) {
+    if (form == namedForm && type == this.type && op == this.op && memoryType == this.memoryType && purpose == this.purpose) {
+      return;
+    } else if (op != null) {
+      checkApplies(op, type);
     }
+    namedForm = form;
+    this.type = type;
+    this.op = op;
+    this.memoryType = memoryType;
+    this.purpose = purpose;
+    int opCode = op == null ? 0 : Signature.opCode(op);
+    name = Signature.word1(form, purpose, memoryType, Signature.typeCode(type), opCode);
+    nameDetail = 0;
+    if (Signature.namesUsers(name)) {
+      nameDetail = Signature.mix(type.hashCode());
+      nameDetail += op == null ? 0 : 2L * op.name().hashCode() + (op.commutes() ? 1 : 0);
+    }
+  }
+
+  private void measure() {
+    word1 = Signature.withRoot(name, root);
+    detail = nameDetail;
     Region divided = form.source.isVariable() ? source : destination;
     if (form.privateCounts) {
       agreedCount = 0;

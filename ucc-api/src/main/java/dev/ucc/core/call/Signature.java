@@ -55,10 +55,13 @@ public final class Signature {
     return USERS;
   }
 
-  static long word1(
-      Form form, Purpose purpose, MemoryType memory, int typeCode, int opCode, int root) {
-    return (long) root << 40
-        | (long) form.ordinal() << 32
+  static long withRoot(long word1, int root) {
+    return (long) root << 40 | word1;
+  }
+
+  /** Returns word 1 without the root. */
+  static long word1(Form form, Purpose purpose, MemoryType memory, int typeCode, int opCode) {
+    return (long) form.ordinal() << 32
         | (long) purpose.ordinal() << 28
         | (long) code(MEMORY_TYPES, memory) << 24
         | (long) typeCode << 12

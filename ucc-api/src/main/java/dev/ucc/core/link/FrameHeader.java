@@ -1,6 +1,5 @@
 package dev.ucc.core.link;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
@@ -9,7 +8,7 @@ import java.lang.foreign.MemorySegment;
  * The start of every frame on a link, in the machine's byte order, like the payload.
  *
  * <pre>
- *  0  type          4  bytes of body
+ *  0  bytes of body in the high half, type in the low
  *  8  team id
  * 16  the cumulative cost up to which the peer may send on this frame's stream
  * 24  word 0  \
@@ -33,40 +32,49 @@ final class FrameHeader {
   private FrameHeader() {}
 
   static void put(MemorySegment header, int type, int bodyBytes, long team, long limit) {
-    header.set(JAVA_INT_UNALIGNED, 0, type);
-    header.set(JAVA_INT_UNALIGNED, 4, bodyBytes);
-    header.set(JAVA_LONG_UNALIGNED, 8, team);
-    header.set(JAVA_LONG_UNALIGNED, 16, limit);
+    set(header, 0, (long) bodyBytes << 32 | type);
+    set(header, 8, team);
+    set(header, 16, limit);
   }
 
   static void putWords(MemorySegment header, long word0, long word1, long word2, long blockBytes) {
-    header.set(JAVA_LONG_UNALIGNED, 24, word0);
-    header.set(JAVA_LONG_UNALIGNED, 32, word1);
-    header.set(JAVA_LONG_UNALIGNED, 40, word2);
-    header.set(JAVA_LONG_UNALIGNED, 48, blockBytes);
+    set(header, 24, word0);
+    set(header, 32, word1);
+    set(header, 40, word2);
+    set(header, 48, blockBytes);
   }
 
   static int type(MemorySegment memory, long at) {
-    return memory.get(JAVA_INT_UNALIGNED, at);
+    return (int) get(memory, at);
   }
 
   static int bodyBytes(MemorySegment memory, long at) {
-    return memory.get(JAVA_INT_UNALIGNED, at + 4);
+    return (int) (get(memory, at) >> 32);
   }
 
   static long team(MemorySegment memory, long at) {
-    return memory.get(JAVA_LONG_UNALIGNED, at + 8);
+    return get(memory, at + 8);
   }
 
   static long limit(MemorySegment memory, long at) {
-    return memory.get(JAVA_LONG_UNALIGNED, at + 16);
+    return get(memory, at + 16);
   }
 
   static long word(MemorySegment memory, long at, int word) {
-    return memory.get(JAVA_LONG_UNALIGNED, at + 24 + 8L * word);
+    return get(memory, at + 24 + 8L * word);
   }
 
   static long blockBytes(MemorySegment memory, long at) {
-    return memory.get(JAVA_LONG_UNALIGNED, at + 48);
+    return get(memory, at + 48);
+  }
+
+  // Every access to a segment is slow to compile, so there are just these two.
+
+  private static long get(MemorySegment memory, long at) {
+    return memory.get(JAVA_LONG_UNALIGNED, at);
+  }
+
+  private static void set(MemorySegment memory, long at, long value) {
+    memory.set(JAVA_LONG_UNALIGNED, at, value);
   }
 }

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 public final class Engine {
   public static final long FOREVER = Long.MAX_VALUE;
 
-  private static final int ROUNDS_PER_FULL = 64;
+  private static final int QUICK_POLLS = 32;
+ private static final int ROUNDS_PER_FULL = 64;
   private static final int YIELDS_PER_FULL = 8;
   private static final long SLICE_NANOS = 50_000_000;
 
@@ -97,6 +98,11 @@ public final class Engine {
   /** Runs a task on the background thread, outside the lock. */
   public void later(Runnable task) {
     background.execute(task);
+  }
+
+  /** Returns how often a blocking call should poll its own task before it waits in rounds. */
+  public int quickPolls() {
+    return driven ? 0 : Math.min(patience.spins(), QUICK_POLLS);
   }
 
   public long waitedNanos() {
