@@ -83,8 +83,9 @@ final class CallQueue {
 
   private int advance(Call call) throws IOException {
     Runner runner = running;
- int polls = 0;
- if (runner == null) { Prelude prelude = call.prelude;
+    int polls = 0;
+    if (runner == null) {
+      Prelude prelude = call.prelude;
       if (call.number == 0) {
         try {
           runner = prelude == null ? team.runners.ready(call.arguments) : null;
@@ -122,7 +123,9 @@ final class CallQueue {
     return state;
   }
 
-  /** Takes a step, and then looks so many times for one more: a short call's answer is often near. */
+  /**
+   * Takes a step, and then looks so many times for one more: a short call's answer is often near.
+   */
   private static int poll(Call call, TlTask task, int looks) throws IOException {
     int state = TlTask.IDLE;
     for (int look = 0; look <= looks && call.fault() == null; look++) {

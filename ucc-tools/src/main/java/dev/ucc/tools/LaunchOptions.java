@@ -36,7 +36,7 @@ final class LaunchOptions {
           .type(Integer.class)
           .converters(text -> text.equalsIgnoreCase("all") ? Job.ALL_CPUS : parseCount(text))
           .description(
-              "Bind each rank to N CPUs, or with all to none. By default the ranks share them out, if there are enough.")
+              "Bind each rank to N CPUs, or with all to none. By default the ranks share them out, if that comes out even.")
           .build();
   private final OptionSpec folder =
       OptionSpec.builder("-wdir", "--wdir", "-wd", "--wd")

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.ucc.tools.Run.Result;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -72,7 +73,7 @@ class OptionsTest extends Sandbox {
   }
 
   @Test
-  void byDefaultRanksShareOutTheCpusIfThereAreEnough() throws Exception {
+  void byDefaultRanksShareOutTheCpusIfThatComesOutEven() throws Exception {
     String script = "grep Cpus_allowed_list /proc/self/status | cut -f2";
     String all = run("sh", "-c", script).cleanOut().strip();
     int cpus = Integer.parseInt(run("nproc").cleanOut().strip());
@@ -80,6 +81,9 @@ class OptionsTest extends Sandbox {
 
     List<String> shares = uccrun("-n", "" + cpus, "sh", "-c", script).sortedLines();
     assertEquals(cpus, shares.stream().filter(list -> list.matches("[0-9]+")).distinct().count());
+    assertEquals(
+        shares.stream().flatMap(share -> Stream.of(share, share)).toList(),
+        uccrun("-n", "" + 2 * cpus, "sh", "-c", script).sortedLines());
     assertEquals(
         nCopies(cpus + 1, all), uccrun("-n", "" + (cpus + 1), "sh", "-c", script).sortedLines());
     assertEquals(

@@ -97,7 +97,8 @@ final class Board {
 
   private void seal(long cell, long step, TlCall call) {
     // Pairs with the acquire in hasPublished.
-    Memory.releaseWith(memory, cell, step + 1, call.signature(0), call.signature(1), call.signature(2));
+    Memory.releaseWith(
+        memory, cell, step + 1, call.signature(0), call.signature(1), call.signature(2));
   }
 
   /** Returns whether a peer has published a step, and throws if it did so for another call. */

@@ -15,8 +15,8 @@ final class DirectMove extends SteppedTask {
   private final boolean variable;
   private final boolean keepsOwn;
   private final boolean oneWay;
- private final long longestPiece;
- private long pieceBytes;
+  private final long longestPiece;
+  private long pieceBytes;
   private long lender;
 
   DirectMove(ShmAlgorithm algorithm, Board board, Loans loans, ShmContext context) {
@@ -24,13 +24,13 @@ final class DirectMove extends SteppedTask {
     variable = algorithm.kind().equals(CollectiveKind.ALLGATHERV);
     keepsOwn = !algorithm.kind().equals(CollectiveKind.BROADCAST);
     oneWay = algorithm.readers() != ShmAlgorithm.Readers.ALL_READ_ALL;
- longestPiece = longestPiece(1);
+    longestPiece = longestPiece(1);
   }
 
   @Override
   long plan(TlCall call) throws IOException {
-    
- long own = call.sourceBytes(rank);
+
+    long own = call.sourceBytes(rank);
     long longest = Math.max(own, call.destinationBytes(rank));
     for (int peer = 0; variable && peer < board.size; peer++) {
       longest = Math.max(longest, call.destinationBytes(peer));
@@ -38,7 +38,7 @@ final class DirectMove extends SteppedTask {
     // Where data goes one way, the reader has nothing to do until the first piece is there.
     long pipelined = Math.max(Long.highestOneBit(longest) / PIPELINE_STEPS, MIN_PIECE_BYTES);
     pieceBytes = oneWay ? Math.min(longestPiece, pipelined) : longestPiece;
-// An all-to-all in place overwrites what its peers would still be reading.
+    // An all-to-all in place overwrites what its peers would still be reading.
     boolean stable = !call.inPlace() || pieces == 1 || call.destination().byteSize() == own;
     inSecondLine = SegmentLayout.isInSecondLine(SegmentLayout.chunkBytes(longest, pieces));
     boolean fromProcess = offersProcess(Math.min(longest, pieceBytes), longest);

@@ -52,7 +52,8 @@ record SegmentLayout(int slotBytes, int trade) {
   /** Returns the layout with the largest slots that fits, or else the smallest. */
   static SegmentLayout fitting(long budgetBytes, int members) {
     long room = Math.max(1, (budgetBytes / members - FIRST_SLOT) / SLOTS);
-    return new SegmentLayout(Math.clamp(Long.highestOneBit(room), MIN_SLOT_BYTES, MAX_SLOT_BYTES), members == 2 ? 1 : 0);
+    return new SegmentLayout(
+        Math.clamp(Long.highestOneBit(room), MIN_SLOT_BYTES, MAX_SLOT_BYTES), members == 2 ? 1 : 0);
   }
 
   /** Returns the bytes of a chunk of pieces, which leaves out the one for its own member. */
@@ -69,8 +70,6 @@ record SegmentLayout(int slotBytes, int trade) {
     return bytes <= CELL_BYTES - LINE_BYTES;
   }
 
-  
-
   /** Returns whether so much data takes just the cache line after the flag's. */
   static boolean isInSecondLine(long bytes) {
     return bytes > LINE_BYTES - LENDER && bytes <= LINE_BYTES;
@@ -85,7 +84,9 @@ record SegmentLayout(int slotBytes, int trade) {
   }
 
   long cell(int rank, long step) {
-    return part(rank ^ ((int) (step >>> CELL_BITS) & trade)) + FIRST_CELL + (step & (CELLS - 1)) * CELL_BYTES;
+    return part(rank ^ ((int) (step >>> CELL_BITS) & trade))
+        + FIRST_CELL
+        + (step & (CELLS - 1)) * CELL_BYTES;
   }
 
   /** Returns where so many bytes of a step's data go. */
@@ -94,6 +95,8 @@ record SegmentLayout(int slotBytes, int trade) {
       // Data that began in the flag's line and went beyond would lose that line to readers twice.
       return cell(rank, step) + (bytes <= LINE_BYTES - LENDER ? LENDER : LINE_BYTES);
     }
-    return part(rank ^ ((int) (step >>> SLOT_BITS) & trade)) + FIRST_SLOT + (step & (SLOTS - 1)) * slotBytes;
+    return part(rank ^ ((int) (step >>> SLOT_BITS) & trade))
+        + FIRST_SLOT
+        + (step & (SLOTS - 1)) * slotBytes;
   }
 }

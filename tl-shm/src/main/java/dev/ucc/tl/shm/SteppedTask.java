@@ -97,12 +97,14 @@ abstract class SteppedTask implements TlTask {
   @Override
   public final int progress() throws IOException {
     TlCall running = Objects.requireNonNull(call);
+    // The first visit may be that of a post, which should return at once.
+    int maxTurns = steps == 0 ? 1 : MAX_TURNS;
     if (steps == 0) {
       steps = plan(running);
     }
     long first = board.firstStep;
     int turns = 0;
-    for (; taken < steps && turns < MAX_TURNS; turns++) {
+    for (; taken < steps && turns < maxTurns; turns++) {
       meter.mark();
       boolean gave = given < steps && give(running, given, first + given);
       meter.afterGiving(gave);

@@ -103,7 +103,8 @@ abstract class Connection implements AutoCloseable {
   }
 
   /** Copies in one step; the overload without layouts has loops that are slow to compile. */
-  private static void copy(MemorySegment from, long fromOffset, MemorySegment to, long toOffset, int bytes) {
+  private static void copy(
+      MemorySegment from, long fromOffset, MemorySegment to, long toOffset, int bytes) {
     MemorySegment.copy(from, JAVA_BYTE, fromOffset, to, JAVA_BYTE, toOffset, bytes);
   }
 

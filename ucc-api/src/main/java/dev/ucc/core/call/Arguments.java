@@ -31,9 +31,9 @@ public final class Arguments implements CallShape {
   private boolean inPlace;
   private long bytes;
   private @Nullable Form namedForm;
- private long name;
- private long nameDetail;
- private long word1;
+  private long name;
+  private long nameDetail;
+  private long word1;
   private long agreedCount;
   private long detail;
 
@@ -151,8 +151,8 @@ public final class Arguments implements CallShape {
           "%s does not apply to %s; it takes %s"
               .formatted(
                   given, type, DataType.builtIn().stream().filter(given::supports).toList()));
- }
- }
+    }
+  }
 
   private void checkCounts() {
     long given = source.count();
@@ -185,7 +185,11 @@ public final class Arguments implements CallShape {
   /** Takes what the call is, apart from its root and size. Most calls repeat the last in that. */
   @SuppressWarnings("ReferenceEquality") // An equal object only costs the look-ups.
   private void name(DataType type, @Nullable ReduceOp op, MemoryType memoryType, Purpose purpose) {
-    if (form == namedForm && type == this.type && op == this.op && memoryType == this.memoryType && purpose == this.purpose) {
+    if (form == namedForm
+        && type == this.type
+        && op == this.op
+        && memoryType == this.memoryType
+        && purpose == this.purpose) {
       return;
     } else if (op != null) {
       checkApplies(op, type);

@@ -19,7 +19,7 @@ public final class Engine {
   public static final long FOREVER = Long.MAX_VALUE;
 
   private static final int QUICK_POLLS = 32;
- private static final int ROUNDS_PER_FULL = 64;
+  private static final int ROUNDS_PER_FULL = 64;
   private static final int YIELDS_PER_FULL = 8;
   private static final long SLICE_NANOS = 50_000_000;
 
@@ -39,7 +39,7 @@ public final class Engine {
   /** Creates an engine, whose thread {@link #start} starts. */
   public Engine(Work work, Cores cores, String threadName) {
     this.work = work;
-    patience = new Patience(cores);
+    patience = new Patience(cores, System::nanoTime, Thread::yield);
     background = new Background(this, threadName);
   }
 

@@ -18,7 +18,8 @@ record CpuBinding(Path taskset, List<Integer> cpus, int cpusPerRank) {
   /**
    * Returns the binding of a host's ranks, if they have one. Unless told otherwise, ranks that can
    * each have CPUs of their own get them: left free, two often end up taking turns on one while the
-   * compiler or the collector has the others.
+   * compiler or the collector has the others. More ranks than CPUs are bound if each CPU gets as
+   * many, since the scheduler does not keep threads that yield spread evenly.
    */
   static @Nullable CpuBinding of(OptionalInt cpusPerRank, int localRanks) {
     boolean asked = cpusPerRank.isPresent();
@@ -32,17 +33,18 @@ record CpuBinding(Path taskset, List<Integer> cpus, int cpusPerRank) {
       return null;
     }
     List<Integer> cpus = Machine.allowedCores().stream().boxed().toList();
-    int share = cpusPerRank.orElse(cpus.size() / localRanks);
+    int share = cpusPerRank.orElse(Math.max(1, cpus.size() / localRanks));
     if (share > cpus.size()) {
       throw new LaunchException(
           MISUSE,
           "--cpus-per-rank is %d, but the job may use only %d CPUs".formatted(share, cpus.size()));
     }
     // Under a quota the CPUs belong to many jobs; and few should be left over, to lie idle.
-    boolean fits =
-        share > 0
-            && cpus.size() <= Runtime.getRuntime().availableProcessors()
-            && cpus.size() % localRanks <= cpus.size() / 4;
+    boolean even =
+        localRanks > cpus.size()
+            ? localRanks % cpus.size() == 0
+            : cpus.size() % localRanks <= cpus.size() / 4;
+    boolean fits = even && cpus.size() <= Runtime.getRuntime().availableProcessors();
     return asked || fits ? new CpuBinding(taskset.get(), cpus, share) : null;
   }
 
