@@ -51,6 +51,9 @@ final class SimulatedNetwork {
     }
   }
 
+  /** The most pairs with messages on their way, which bounds the memory of a simulation. */
+  private static final int MOST_PAIRS = 300_000;
+
   private final NetworkModel model;
   private final Algorithm algorithm;
   private final SimulatedCall call;
@@ -75,7 +78,7 @@ final class SimulatedNetwork {
     ranks = IntStream.range(0, size).mapToObj(Rank::new).toArray(Rank[]::new);
   }
 
-  /** Runs a call that all ranks start at once. Past the limit it stops, with an infinite time. */
+  /** Runs a call that all ranks start at once. Past a limit it stops, with an infinite time. */
   static Cost run(NetworkModel model, Algorithm algorithm, SimulatedCall call, double limitNanos) {
     return new SimulatedNetwork(model, algorithm, call).run(limitNanos);
   }
@@ -84,7 +87,7 @@ final class SimulatedNetwork {
     runnable.addAll(Arrays.asList(ranks));
     for (Rank rank; (rank = runnable.poll()) != null; ) {
       runRound(rank);
-      if (rank.clock > limitNanos) {
+      if (rank.clock > limitNanos || unmatched.size() > MOST_PAIRS) {
         return new Cost(Double.POSITIVE_INFINITY, 0, 0, 0);
       }
     }

@@ -55,7 +55,12 @@ public final class SimulatedTable {
     StringJoiner row = new StringJoiner(" | ", "| ", " |");
     row.add(kind + ", " + size(bytes) + (SimulatedCall.isDivided(kind) ? " a block" : ""));
     for (int ranks : teams) {
-      Contest contest = Contest.hold(model, new SimulatedCall(kind, ranks, bytes), 1);
+      SimulatedCall call = new SimulatedCall(kind, ranks, bytes);
+      if (call.bytes() > BUFFER_BYTES.getLast()) {
+        row.add("");
+        continue;
+      }
+      Contest contest = Contest.hold(model, call, 1);
       String better = contest.regret() < 1.05 ? "" : " (" + describe(contest.best()) + ")";
       row.add(describe(contest.chosen()) + better);
     }

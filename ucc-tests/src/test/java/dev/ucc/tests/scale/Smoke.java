@@ -21,7 +21,7 @@ public final class Smoke {
    * An alltoallv links every pair. One process holds both ends of each link, and 256 ranks would
    * need 65,280 descriptors or mappings, which is more than Linux allows by default.
    */
-  private static final int MOST_IN_ALLTOALLV = 64;
+  private static final int MOST_IN_ALLTOALLV = 32;
 
   /** The ints of a message beyond the thresholds for short ones. */
   private static final int LONG_COUNT = 26_001;
