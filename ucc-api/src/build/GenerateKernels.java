@@ -19,6 +19,7 @@ import java.util.stream.Stream;
  * #for a  b       repeats up to #end for each row below; two or more spaces part the columns
  * #:   1  2       a row
  * #if x in y z    keeps the lines up to #end if x is one of the words after "in"
+ * #unless x in y  keeps them if it is not
  * #file Name      what follows goes to Name.java
  * </pre>
  */
@@ -70,7 +71,7 @@ public final class GenerateKernels {
         List<String> body = lines.subList(at + 1, end);
         if (line.startsWith("#for ")) {
           repeat(columns(line), body, values);
-        } else if (holds(substitute(line, values))) {
+        } else if (holds(substitute(line, values)) == line.startsWith("#if ")) {
           expand(body, values);
         }
         at = end;
@@ -135,7 +136,7 @@ public final class GenerateKernels {
   }
 
   private static boolean opensBlock(String line) {
-    return line.startsWith("#for ") || line.startsWith("#if ");
+    return line.startsWith("#for ") || line.startsWith("#if ") || line.startsWith("#unless ");
   }
 
   private static List<String> columns(String directive) {

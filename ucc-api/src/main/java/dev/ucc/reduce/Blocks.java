@@ -12,6 +12,10 @@ record Blocks<A>(A first, MemorySegment firstSegment, A second, MemorySegment se
   /** A multiple of every built-in accumulator's size. */
   static final int BYTES = 4096;
 
+  static <A> Blocks<A> of(A first, A second, Function<A, MemorySegment> view) {
+    return new Blocks<>(first, view.apply(first), second, view.apply(second));
+  }
+
   /** Returns one array as both, for one side of a {@link BlockConversion}, which uses only one. */
   static <A> Blocks<A> single(A array, Function<A, MemorySegment> view) {
     MemorySegment segment = view.apply(array);

@@ -4,14 +4,27 @@ import dev.ucc.spi.Reducer;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** A reducer made of up to three kernels. A step that has none only copies. */
+/**
+ * A reducer made of up to three kernels. A step that has none only copies. A sum of halves also has
+ * one for all three steps.
+ */
 record BuiltInReducer(
     int elementBytes,
     int accumulatorBytes,
     @Nullable Conversion widening,
     Combination combination,
-    @Nullable Conversion finishing)
+    @Nullable Conversion finishing,
+    @Nullable HalfSum halfSum)
     implements Reducer {
+
+  BuiltInReducer(
+      int elementBytes,
+      int accumulatorBytes,
+      @Nullable Conversion widening,
+      Combination combination,
+      @Nullable Conversion finishing) {
+    this(elementBytes, accumulatorBytes, widening, combination, finishing, null);
+  }
 
   BuiltInReducer(int elementBytes, Combination combination) {
     this(elementBytes, elementBytes, null, combination, null);
@@ -64,6 +77,21 @@ record BuiltInReducer(
       Segments.copy(accumulators, offset, out, outOffset, bytes);
     } else {
       finishing.convert(accumulators, offset, out, outOffset, bytes, ranks);
+    }
+  }
+
+  @Override
+  public void reduce(
+      MemorySegment[] operands,
+      long[] offsets,
+      int ranks,
+      MemorySegment out,
+      long outOffset,
+      int count,
+      MemorySegment scratch) {
+    if (halfSum == null
+        || !halfSum.reduce(operands, offsets, ranks, out, outOffset, (long) count * elementBytes)) {
+      Reducer.super.reduce(operands, offsets, ranks, out, outOffset, count, scratch);
     }
   }
 }

@@ -4,6 +4,7 @@ import static dev.ucc.DataType.BFLOAT16;
 import static dev.ucc.DataType.FLOAT16;
 import static dev.ucc.DataType.FLOAT32;
 import static dev.ucc.DataType.FLOAT64;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 
 import dev.ucc.Buffer;
 import dev.ucc.DataType;
@@ -25,83 +26,63 @@ public final class Halves {
   public static void convert(Buffer from, Buffer to) {
     int length = (int) Math.min(from.count(), Blocks.BYTES / Float.BYTES);
     Conversion conversion =
-        isHalf(from.type())
-            ? widening(from.type(), to.type(), length)
-            : rounding(from.type(), to.type(), length);
-    conversion.convert(from.segment(), 0, to.segment(), 0, from.segment().byteSize(), 1);
-  }
-
-  static void fromFloat16(short[] in, float[] out, int count, int ranks) {
-    for (int i = 0; i < count; i++) {
-      out[i] = Float.float16ToFloat(in[i]);
+        isHalf(from.type()) ? widening(from.type(), length) : rounding(to.type(), length);
+    MemorySegment in = from.segment();
+    MemorySegment out = to.segment();
+    if (from.type().equals(FLOAT32) || to.type().equals(FLOAT32)) {
+      conversion.convert(in, 0, out, 0, in.byteSize(), 1);
+      return;
     }
-  }
-
-  /** Returns the loop that rounds to float16. The scratch array is as long as its input. */
-  static BlockConversion.Loop<float[], short[]> toFloat16(float[] scratch) {
-    return (in, out, count, _) -> {
-      FloatReducers.canonicalise(in, scratch, count);
-      for (int i = 0; i < count; i++) {
-        out[i] = Float.floatToFloat16(in[i]);
+    float[] floats = new float[length];
+    double[] doubles = new double[length];
+    MemorySegment between = MemorySegment.ofArray(floats);
+    for (long done = 0; done < from.count(); done += length) {
+      int count = (int) Math.min(length, from.count() - done);
+      if (isHalf(from.type())) {
+        conversion.convert(in, done * Short.BYTES, between, 0, (long) count * Short.BYTES, 1);
+        for (int i = 0; i < count; i++) {
+          doubles[i] = floats[i];
+        }
+        MemorySegment.copy(doubles, 0, out, JAVA_DOUBLE_UNALIGNED, done * Double.BYTES, count);
+      } else {
+        MemorySegment.copy(in, JAVA_DOUBLE_UNALIGNED, done * Double.BYTES, doubles, 0, count);
+        for (int i = 0; i < count; i++) {
+          floats[i] = roundToOdd(doubles[i]);
+        }
+        conversion.convert(between, 0, out, done * Short.BYTES, (long) count * Float.BYTES, 1);
       }
-    };
-  }
-
-  static void fromBfloat16(short[] in, float[] out, int count, int ranks) {
-    for (int i = 0; i < count; i++) {
-      out[i] = Float.intBitsToFloat(in[i] << 16);
     }
   }
 
-  static void toBfloat16(float[] in, short[] out, int count, int ranks) {
-    for (int i = 0; i < count; i++) {
-      int bits = Float.floatToIntBits(in[i]);
-      out[i] = (short) ((bits + 0x7fff + ((bits >>> 16) & 1)) >>> 16);
-    }
+  /** Returns the conversion to float32, with arrays for so many elements. */
+  private static Conversion widening(DataType half, int length) {
+    return half.equals(FLOAT16)
+        ? new BlockConversion<>(
+            shorts(length), Short.BYTES, floats(length), Float.BYTES, Float16Loops::widen)
+        : Bfloat16Conversions.widening(halfPairs(length), floatPairs(length));
   }
 
-  private static Conversion widening(DataType half, DataType wide, int length) {
-    Blocks<short[]> shorts = Blocks.single(new short[length], MemorySegment::ofArray);
-    Blocks<float[]> floats = Blocks.single(new float[length], MemorySegment::ofArray);
-    BlockConversion.Loop<short[], float[]> widen =
-        half.equals(FLOAT16) ? Halves::fromFloat16 : Halves::fromBfloat16;
-    if (wide.equals(FLOAT32)) {
-      return new BlockConversion<>(shorts, Short.BYTES, floats, Float.BYTES, widen);
-    }
-    float[] between = floats.first();
-    return new BlockConversion<>(
-        shorts,
-        Short.BYTES,
-        Blocks.single(new double[length], MemorySegment::ofArray),
-        Double.BYTES,
-        (in, out, count, ranks) -> {
-          widen.run(in, between, count, ranks);
-          for (int i = 0; i < count; i++) {
-            out[i] = between[i];
-          }
-        });
+  /** Returns the conversion from float32, with arrays for so many elements. */
+  private static Conversion rounding(DataType half, int length) {
+    return half.equals(FLOAT16)
+        ? Float16Loops.rounding(false, floats(length), shorts(length))
+        : Bfloat16Conversions.rounding(floatPairs(length), halfPairs(length));
   }
 
-  private static Conversion rounding(DataType wide, DataType half, int length) {
-    Blocks<short[]> shorts = Blocks.single(new short[length], MemorySegment::ofArray);
-    Blocks<float[]> floats = Blocks.single(new float[length], MemorySegment::ofArray);
-    BlockConversion.Loop<float[], short[]> round =
-        half.equals(FLOAT16) ? toFloat16(new float[length]) : Halves::toBfloat16;
-    if (wide.equals(FLOAT32)) {
-      return new BlockConversion<>(floats, Float.BYTES, shorts, Short.BYTES, round);
-    }
-    float[] between = floats.first();
-    return new BlockConversion<>(
-        Blocks.single(new double[length], MemorySegment::ofArray),
-        Double.BYTES,
-        shorts,
-        Short.BYTES,
-        (in, out, count, ranks) -> {
-          for (int i = 0; i < count; i++) {
-            between[i] = roundToOdd(in[i]);
-          }
-          round.run(between, out, count, ranks);
-        });
+  private static Blocks<short[]> shorts(int length) {
+    return Blocks.of(new short[length], new short[length], MemorySegment::ofArray);
+  }
+
+  private static Blocks<float[]> floats(int length) {
+    return Blocks.single(new float[length], MemorySegment::ofArray);
+  }
+
+  private static Blocks<int[]> halfPairs(int length) {
+    return Blocks.single(new int[(length + 1) / 2], MemorySegment::ofArray);
+  }
+
+  private static Blocks<long[]> floatPairs(int length) {
+    return Blocks.single(new long[(length + 1) / 2], MemorySegment::ofArray);
   }
 
   /**

@@ -82,7 +82,7 @@ final class Workspace {
             _ -> {
               A first = create.apply(Blocks.BYTES / laneBytes);
               A second = create.apply(Blocks.BYTES / laneBytes);
-              return new Blocks<>(first, view.apply(first), second, view.apply(second));
+              return Blocks.of(first, second, view);
             });
   }
 }

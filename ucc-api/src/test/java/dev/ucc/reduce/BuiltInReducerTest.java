@@ -1,5 +1,6 @@
 package dev.ucc.reduce;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -22,6 +23,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -69,7 +71,7 @@ class BuiltInReducerTest {
    * Returns reducers on the array loops alone, with scalar kernels too, with all kernels, and with
    * vector kernels that never pass their trial.
    */
-  private static List<Reducer> variants(DataType type, ReduceOp op) {
+  static List<Reducer> variants(DataType type, ReduceOp op) {
     AtomicLong nanos = new AtomicLong();
     return Stream.of(
             new Reducers(false, Long.MAX_VALUE, () -> 0),
@@ -88,6 +90,9 @@ class BuiltInReducerTest {
       check(variants, type, op, count, random.nextInt(2, 6));
     }
     check(variants, type, op, Blocks.BYTES / type.byteSize() + 37, 2);
+    if (type.byteSize() == Short.BYTES) {
+      check(variants, type, op, Blocks.BYTES / type.byteSize() + 37, 3);
+    }
     Reducer reducer = variants.getFirst();
     assertEquals(type.byteSize(), reducer.elementBytes());
     if (reducer.widens() || reducer.finishes()) {
@@ -128,6 +133,42 @@ class BuiltInReducerTest {
     }
   }
 
+  /** As a reduce-scatter does, whose result goes to the start of its source. */
+  @ParameterizedTest
+  @MethodSource("pairs")
+  void reducesIntoAnEarlierPartOfAnOperand(DataType type, ReduceOp op) {
+    int size = type.byteSize();
+    int count = 1024 / size + 3;
+    List<byte[]> inputs = List.of(Samples.of(type, count, random), Samples.of(type, count, random));
+    byte[] expected = Reference.reduce(type, op, inputs);
+    MemorySegment first = POOLS.getFirst().getFirst();
+    for (Reducer reducer : variants(type, op)) {
+      long[] offsets = new long[2];
+      offsets[0] = Range.of(first, 4096, inputs.get(0)).offset();
+      offsets[1] = Range.of(first, size, inputs.get(1)).offset();
+      Range out = new Range(first, offsets[1] - size, expected.length);
+      reducer.reduce(
+          new MemorySegment[] {first, first},
+          offsets,
+          2,
+          first,
+          out.offset(),
+          count,
+          Arena.ofAuto().allocate(512));
+      assertArrayEquals(expected, first.asSlice(out.offset(), out.bytes()).toArray(JAVA_BYTE));
+    }
+  }
+
+  @Test
+  void tooLittleScratchGivesAnException() {
+    Reducer reducer = new Reducers().get(DataType.INT32, ReduceOp.AVG);
+    MemorySegment data = MemorySegment.ofArray(new int[1]);
+    MemorySegment scratch = MemorySegment.ofArray(new byte[15]);
+    assertThrows(
+        IllegalArgumentException.class,
+        () -> reducer.reduce(new MemorySegment[] {data}, new long[1], 1, data, 0, 1, scratch));
+  }
+
   private void check(List<Reducer> variants, DataType type, ReduceOp op, int count, int ranks) {
     List<byte[]> inputs =
         Stream.generate(() -> Samples.of(type, count, random)).limit(ranks).toList();
@@ -142,7 +183,36 @@ class BuiltInReducerTest {
       }
       String what = "variant " + variants.indexOf(reducer) + ", " + count + " x " + ranks;
       assertArrayEquals(expected, finish(reducer, sum, count, ranks), what);
+      assertArrayEquals(expected, reduce(reducer, inputs, count), what + " at once");
     }
+  }
+
+  private byte[] reduce(Reducer reducer, List<byte[]> inputs, int count) {
+    List<Range> ranges = new ArrayList<>();
+    for (byte[] input : inputs) {
+      int pool = ranges.size() % 2;
+      MemorySegment segment = POOLS.get(pool).get(kindOfPool.applyAsInt(pool));
+      ranges.add(Range.of(segment, ranges.size() * 2 * Blocks.BYTES + random.nextInt(64), input));
+    }
+    int target = this.target.getAsInt();
+    Range out =
+        target == 2
+            ? place(2, new byte[inputs.getFirst().length])
+            : ranges.get(target == 0 ? 0 : ranges.size() - 1);
+    reducer.reduce(
+        ranges.stream().map(this::source).toArray(MemorySegment[]::new),
+        ranges.stream().mapToLong(Range::offset).toArray(),
+        ranges.size(),
+        out.segment(),
+        out.offset(),
+        count,
+        Arena.ofAuto().allocate(2L * reducer.accumulatorBytes() + random.nextInt(1024)));
+    for (int rank = 0; rank < ranges.size(); rank++) {
+      if (!ranges.get(rank).equals(out)) {
+        assertArrayEquals(inputs.get(rank), ranges.get(rank).read());
+      }
+    }
+    return out.read();
   }
 
   private byte[] widen(Reducer reducer, byte[] elements, int count) {
