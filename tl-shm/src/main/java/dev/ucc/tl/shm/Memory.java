@@ -48,6 +48,17 @@ final class Memory {
       MemorySegment.copy(
           NATIVE.cast(from), JAVA_BYTE, fromOffset, NATIVE.cast(to), JAVA_BYTE, toOffset, bytes);
     } else {
+      copyMixed(from, fromOffset, to, toOffset, bytes);
+    }
+  }
+
+  private static void copyMixed(
+      MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long bytes) {
+    if (NATIVE.isInstance(to)) {
+      MemorySegment.copy(from, JAVA_BYTE, fromOffset, NATIVE.cast(to), JAVA_BYTE, toOffset, bytes);
+    } else if (NATIVE.isInstance(from)) {
+      MemorySegment.copy(NATIVE.cast(from), JAVA_BYTE, fromOffset, to, JAVA_BYTE, toOffset, bytes);
+    } else {
       MemorySegment.copy(from, JAVA_BYTE, fromOffset, to, JAVA_BYTE, toOffset, bytes);
     }
   }
