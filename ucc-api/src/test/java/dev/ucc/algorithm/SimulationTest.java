@@ -89,7 +89,7 @@ class SimulationTest {
       int rounds = Integer.SIZE - Integer.numberOfLeadingZeros(ranks - 1);
       Cost cost = cost(new HalvingAllreduce(), ranks, 400L * ranks);
       assertEquals(2 * 400L * (ranks - 1), cost.bytes());
-      assertTrue(cost.messages() >= 2 * rounds && cost.messages() <= 4 * rounds, cost.toString());
+      assertTrue(cost.messages() >= 2L * rounds && cost.messages() <= 4L * rounds, cost.toString());
     }
   }
 
