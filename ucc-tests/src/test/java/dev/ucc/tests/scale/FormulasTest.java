@@ -153,7 +153,7 @@ class FormulasTest {
         job.run(team -> team.alltoall(ints(p), ints(p)));
       }
       assertEquals(nCopies(p, 0), job.links());
-      List<Long> expected = new ArrayList<>(nCopies(p, p * 548 * KIB));
+      List<Long> expected = new ArrayList<>(nCopies(p, 548 * KIB * p));
       assertEquals(expected, mappedBytes());
 
       job.run(FormulasTest::alltoallv);
