@@ -22,6 +22,9 @@ final class Schedule {
   /** What one message should hold: enough to hide its cost, and little enough to stay in cache. */
   static final int PIECE_BYTES = 256 * 1024;
 
+  /** For data that is only moved, where a pipeline is too short to need many pieces. */
+  private static final int SMALL_TEAM_PIECE_BYTES = 1024 * 1024;
+
   /** The most that a pass holds of all blocks together. */
   private static final int PASS_BYTES = 4 * 1024 * 1024;
 
@@ -91,7 +94,8 @@ final class Schedule {
 
   /** Sets the pace for a pass that holds a piece of so many blocks, and returns its first byte. */
   long paceBytes(int blocks) {
-    return pace(Math.min(PIECE_BYTES, PASS_BYTES / blocks));
+    int piece = Thresholds.isLarge(team.all().size()) ? PIECE_BYTES : SMALL_TEAM_PIECE_BYTES;
+    return pace(Math.min(piece, PASS_BYTES / blocks));
   }
 
   /** As {@link #paceBytes}, in the elements of a reduction. */
