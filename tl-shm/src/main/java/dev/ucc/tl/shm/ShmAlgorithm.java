@@ -17,6 +17,8 @@ import static dev.ucc.CollectiveKind.SCAN;
 import static dev.ucc.CollectiveKind.SCATTER;
 
 import dev.ucc.CollectiveKind;
+import dev.ucc.DataType;
+import dev.ucc.ReduceOp;
 import dev.ucc.spi.CallShape;
 import dev.ucc.spi.TlAlgorithm;
 import dev.ucc.spi.TlTask;
@@ -81,14 +83,22 @@ record ShmAlgorithm(String name, CollectiveKind kind, Readers readers, boolean d
   @Override
   public boolean suits(CallShape call) {
     if (kind.equals(ALLREDUCE)) {
-      // Two members read as much either way, and slices take twice the steps.
+      // Two members read as much either way. Slices take twice the steps, for half the arithmetic.
       return divided
-          || call.teamSize() == 2
+          || (call.teamSize() == 2 && !isCostly(call))
           || call.bytes() * (call.teamSize() - 1) <= DIRECT_READ_BYTES;
     }
     // One member would combine everybody's data alone, which a tree over links shares out.
     boolean lopsided = call.op() != null && readers != Readers.ALL_READ_ALL;
     return !lopsided || call.teamSize() <= 8 || call.bytes() <= 4096;
+  }
+
+  /** Returns whether combining takes much longer than copying. */
+  private static boolean isCostly(CallShape call) {
+    ReduceOp op = call.op();
+    return call.type().equals(DataType.FLOAT16)
+        || call.type().equals(DataType.BFLOAT16)
+        || (op != null && op.combiner().isPresent());
   }
 
   TlTask task(Board board, Loans loans, ShmContext context) {

@@ -8,27 +8,23 @@ import java.lang.foreign.MemorySegment;
 final class Reduction {
   private final Reducer reducer;
   private final int count;
-  private final long half;
-  private final MemorySegment wide;
+  private final MemorySegment[] operands = {MemorySegment.NULL, MemorySegment.NULL};
+  private final long[] offsets = new long[2];
+  private final MemorySegment scratch;
 
   Reduction(Reducer reducer, int bytes, Arena arena) {
     this.reducer = reducer;
     count = bytes / reducer.elementBytes();
-    half = reducer.widens() ? (long) count * reducer.accumulatorBytes() : 0;
-    wide = arena.allocate(2 * half, 64);
+    scratch = arena.allocate(32 * 1024, 64);
   }
 
   void run(MemorySegment left, MemorySegment right, MemorySegment out) {
-    if (reducer.widens()) {
-      reducer.widen(left, 0, wide, 0, count);
-      reducer.widen(right, 0, wide, half, count);
-      reducer.combine(wide, 0, wide, half, wide, 0, count);
-      reducer.finish(wide, 0, out, 0, count, 2);
+    if (reducer.widens() || reducer.finishes()) {
+      operands[0] = left;
+      operands[1] = right;
+      reducer.reduce(operands, offsets, 2, out, 0, count, scratch);
     } else {
       reducer.combine(left, 0, right, 0, out, 0, count);
-      if (reducer.finishes()) {
-        reducer.finish(out, 0, out, 0, count, 2);
-      }
     }
   }
 }

@@ -58,6 +58,7 @@ final class CompilerHints {
     options.add("-XX:CompileCommand=CompileThresholdScaling,dev.ucc.*::*,0.3");
     // Vector code is slow until it is compiled, so have that happen early. The later option wins.
     options.add("-XX:CompileCommand=CompileThresholdScaling,*VectorKernels::*,0.02");
+    options.add("-XX:CompileCommand=dontinline,*VectorKernels::*");
     for (String method : KEPT_APART) {
       options.add("-XX:CompileCommand=dontinline,".concat(method));
     }
