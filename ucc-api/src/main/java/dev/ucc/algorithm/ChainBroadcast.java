@@ -21,7 +21,7 @@ final class ChainBroadcast extends Algorithm {
   void plan(Schedule s) {
     Group all = s.team.all();
     int root = s.call().root();
-    long place = TreeBroadcast.buffer(s) + s.paceBytes(1);
+    long place = TreeBroadcast.buffer(s) + s.pacePipeline(all.size() - 1);
     long bytes = s.piece(TreeBroadcast.bytes(s.call()));
     if (all.me() != root) {
       s.receive(all.around(-1), place, bytes);

@@ -22,7 +22,7 @@ final class Schedule {
   /** What one message should hold: enough to hide its cost, and little enough to stay in cache. */
   static final int PIECE_BYTES = 256 * 1024;
 
-  /** For data that is only moved, where a pipeline is too short to need many pieces. */
+  /** For data that is only moved, which gains little from staying in the cache. */
   private static final int SMALL_TEAM_PIECE_BYTES = 1024 * 1024;
 
   /** The most that a pass holds of all blocks together. */
@@ -96,6 +96,11 @@ final class Schedule {
   long paceBytes(int blocks) {
     int piece = Thresholds.isLarge(team.all().size()) ? PIECE_BYTES : SMALL_TEAM_PIECE_BYTES;
     return pace(Math.min(piece, PASS_BYTES / blocks));
+  }
+
+  /** As {@link #paceBytes}, for one block whose first piece makes so many hops. */
+  long pacePipeline(int hops) {
+    return hops > 1 ? pace(PIECE_BYTES) : paceBytes(1);
   }
 
   /** As {@link #paceBytes}, in the elements of a reduction. */
