@@ -204,6 +204,8 @@ public final class Engine {
           full = tired || idleRounds % YIELDS_PER_FULL == 0;
           if (tired && wasFull) {
             sleep(idleNanos, leftNanos);
+          } else if (!tired && inBackground) {
+            patience.pauseInBackground();
           } else if (!tired) {
             patience.pause(now);
           }

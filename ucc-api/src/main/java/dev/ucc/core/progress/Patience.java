@@ -74,6 +74,16 @@ final class Patience {
     }
   }
 
+  /**
+   * As {@link #pause}, for the background thread. On a rank's own cores it keeps the core until it
+   * sleeps, since the thread that wants it is the one whose work it is there to overlap.
+   */
+  void pauseInBackground() {
+    if (cores != Cores.OWN) {
+      yielder.run();
+    }
+  }
+
   /** Returns how long to park, so that the delay it adds is a small share of the wait so far. */
   static long parkNanos(long idleNanos) {
     long longest = Math.clamp(idleNanos / 64, PARK_NANOS, MAX_PARK_NANOS);

@@ -58,6 +58,15 @@ class PatienceTest {
   }
 
   @Test
+  void theBackgroundThreadYieldsOnlyWhereAnotherRankMayWantTheCore() {
+    on(Cores.OWN).pauseInBackground();
+    assertEquals(0, yields);
+    on(Cores.SHARED).pauseInBackground();
+    on(Cores.CROWDED).pauseInBackground();
+    assertEquals(2, yields);
+  }
+
+  @Test
   void whereRanksOutnumberCoresAWaiterAlwaysYieldsAtOnce() {
     Patience patience = on(Cores.CROWDED);
     for (int i = 0; i < 1_000; i++) {
