@@ -11,6 +11,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.ucc.CollectiveKind;
 import dev.ucc.algorithm.SimulatedNetwork.Cost;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -74,6 +75,7 @@ class SimulationTest {
 
   @ParameterizedTest
   @CsvSource({"4096, 1048576", "1000, 131072"})
+  @Tag("long")
   void soItIsForAnAllreduceAmongThousands(int ranks, long bytes) {
     assertNearTheBest(ETHERNET_25, new SimulatedCall(ALLREDUCE, ranks, bytes));
   }
@@ -95,6 +97,7 @@ class SimulationTest {
 
   @ParameterizedTest
   @ValueSource(ints = {2, 5, 24})
+  @Tag("long")
   void noAlgorithmNeedsMoreScratchFor640MebibytesThanFor64(int ranks) {
     for (Algorithm algorithm : Algorithms.SHARED) {
       int blocks = SimulatedCall.isDivided(algorithm.kind()) ? ranks : 1;

@@ -31,6 +31,7 @@ import java.util.concurrent.Phaser;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -168,6 +169,7 @@ class RendezvousTest {
   }
 
   @Test
+  @Tag("long")
   void holderDoesNotWaitForEverAfterAFailure() throws Exception {
     List<Rendezvous> met = meet(2);
     try (StoreClient stuck = StoreClient.connect(met.get(1), Job.LIMIT.toNanos())) {

@@ -13,10 +13,12 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The kernels of the narrow types on all 65,536 patterns of 16 bits, against {@link Reference}. */
+@Tag("long")
 class EveryValueTest {
   private static final int COUNT = 1 << 16;
 

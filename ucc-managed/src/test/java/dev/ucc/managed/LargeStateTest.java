@@ -7,10 +7,12 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Heals more than 2 GiB in a JVM whose heap and direct memory are far smaller. */
+@Tag("long")
 final class LargeStateTest {
   private static final int BLOCK_BYTES = 1_000_000;
   private static final int BLOCKS = 2200;

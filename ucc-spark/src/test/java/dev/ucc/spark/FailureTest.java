@@ -28,6 +28,7 @@ import org.apache.spark.SparkException;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,6 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The library's deadline is far beyond the tests', so a task that is not freed fails its test. */
 @ExtendWith(Cluster.Shared.class)
+@Tag("long")
 class FailureTest {
   private static final int POINTS = 2000;
 

@@ -33,11 +33,13 @@ import org.apache.spark.SparkException;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import scala.reflect.ClassTag;
 
 @ExtendWith(Cluster.Shared.class)
+@Tag("long")
 class StageTest {
   private static Iterator<Long> total(Team team, Iterator<? extends Number> rows) {
     long own = 0;

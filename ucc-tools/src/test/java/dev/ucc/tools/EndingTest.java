@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -88,6 +89,7 @@ class EndingTest extends Sandbox {
   }
 
   @Test
+  @Tag("long")
   void aRankThatSucceedsEndsNobody() throws Exception {
     Result result = uccrun("-n", "2", "sh", "-c", "[ $UCC_RANK = 0 ] || { sleep 3.5; echo on; }");
     assertEquals("on\n", result.cleanOut());

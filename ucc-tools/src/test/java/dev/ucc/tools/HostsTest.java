@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -79,6 +80,7 @@ class HostsTest extends Sandbox {
   }
 
   @Test
+  @Tag("long")
   void outputThatNobodyReadsHoldsUpItsRankButNotTheJobsEnd() throws Exception {
     String script =
         """
@@ -114,6 +116,7 @@ class HostsTest extends Sandbox {
   }
 
   @Test
+  @Tag("long")
   void whatAHostLacksIsNamed() throws Exception {
     startOn("a", "no-such-command").finish().assertFailed(127, "host a: 'no-such-command' is not");
     startOn("a", "-wdir", "absent", "true").finish().assertFailed(1, "host a: cannot enter");
@@ -121,6 +124,7 @@ class HostsTest extends Sandbox {
   }
 
   @Test
+  @Tag("long")
   void perfRunsOnHostsThatFillOneCacheAtOnce() throws Exception {
     List<String> perf =
         tool(

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.tools.Run.Result;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The lighthouse, alone and in the launcher. */
@@ -19,6 +20,7 @@ class LighthouseTest extends Sandbox {
   }
 
   @Test
+  @Tag("long")
   void aJobUsesTheUsersLighthouseWhoseStatusSaysWhyItWaits() throws Exception {
     environment.put("UCC_SECRET", "the user's own");
     Run server = startLighthouse("--address", "127.0.0.1:0", "--min-replicas", "2");

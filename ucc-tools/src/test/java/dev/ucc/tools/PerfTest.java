@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.tools.Run.Result;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class PerfTest extends Sandbox {
@@ -14,6 +15,7 @@ class PerfTest extends Sandbox {
   }
 
   @Test
+  @Tag("long")
   void csvHasARowForEachSizeWhateverTheLocale() throws Exception {
     List<String> lines =
         perf("allgather -n 3 --sizes 1-16,1m --type int16 --iterations 4 --csv -x UCC_TLS=tcp -J-Duser.language=de")
@@ -44,6 +46,7 @@ class PerfTest extends Sandbox {
   }
 
   @Test
+  @Tag("long")
   void aJobOnTheHostLoadsNothingOfCuda() throws Exception {
     String loaded = perf("--sizes 4 --iterations 1 -J-Xlog:class+load").cleanOut();
     assertTrue(loaded.contains(" dev.ucc.tl.nccl.NcclTransport "));

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.spi.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The kinds of program, and the JVM that a rank gets. */
@@ -53,6 +54,7 @@ class ProgramTest extends Sandbox {
   }
 
   @Test
+  @Tag("long")
   void sourcesAreCompiledOnceAndAgainAfterAnyChanges() throws Exception {
     write("Main.java", "void main() { IO.println(Other.WORD); }");
     write("Other.java", "class Other { static final String WORD = \"old\"; }");
@@ -141,6 +143,7 @@ class ProgramTest extends Sandbox {
   }
 
   @Test
+  @Tag("long")
   void heapsShareThreeQuartersOfMemoryUnlessTold() throws Exception {
     compilePrinting("Runtime.getRuntime().maxMemory()");
     double share = (double) maxHeap("-n", "3") / MEMORY_BYTES;

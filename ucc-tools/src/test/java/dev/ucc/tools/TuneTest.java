@@ -8,6 +8,7 @@ import dev.ucc.tools.Run.Result;
 import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The whole {@code ucc perf --tune}, whichever algorithm this machine happens to favour. */
@@ -25,6 +26,7 @@ class TuneTest extends Sandbox {
   }
 
   @Test
+  @Tag("long")
   void theFileIsWrittenHereThoughRankZeroIsElsewhere() throws Exception {
     String own = "UCC_TIMEOUT = 100s\nUCC_TL_HIER_TUNE = allreduce:@ring\n";
     write("home/ucc.conf", own);

@@ -23,12 +23,14 @@ import java.util.concurrent.FutureTask;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * Holds the binding to the real library and its header, as far as they go without a GPU. {@code
  * TEST_NCCL_LIBRARY} names the library, and the pom hides all devices and keeps NCCL on loopback.
  */
+@Tag("long")
 final class RealNcclTest {
   private static final String LIBRARY = System.getenv("TEST_NCCL_LIBRARY");
 

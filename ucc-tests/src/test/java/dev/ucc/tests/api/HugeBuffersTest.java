@@ -11,9 +11,11 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Counts and offsets beyond the range of an int. The two ranks take 4 GiB together. */
+@Tag("long")
 class HugeBuffersTest {
   private static final long BYTES = (1L << 31) + 4100;
 

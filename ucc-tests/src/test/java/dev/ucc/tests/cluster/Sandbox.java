@@ -17,11 +17,13 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 
 /**
  * Runs a shell script after {@code sandbox.sh}, with a network, mounts and processes of its own.
  * Whatever it starts ends with it.
  */
+@Tag("long")
 public abstract class Sandbox extends Processes {
   static final boolean ROOT = System.getProperty("user.name").equals("root");
   private static final String PATH = System.getenv("PATH") + ":/usr/sbin:/sbin";

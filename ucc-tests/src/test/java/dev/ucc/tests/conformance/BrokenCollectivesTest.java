@@ -30,10 +30,12 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.Predicate;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 
 /** Transports whose own collectives are wrong in one way must fail the rule about that. */
+@Tag("long")
 class BrokenCollectivesTest {
   private static final Predicate<CallShape> MAXIMA =
       Tampered.allreduce(DataType.FLOAT64, ReduceOp.MAX);

@@ -20,9 +20,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Transports whose links or lifetimes are wrong in one way must fail the rule about that. */
+@Tag("long")
 class BrokenLinksTest {
   private static Transport withContext(UnaryOperator<TlContext> fault) {
     return new ForwardingTransport(Small.real("tcp")) {

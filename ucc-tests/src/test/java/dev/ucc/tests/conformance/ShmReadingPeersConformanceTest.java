@@ -4,8 +4,10 @@ import dev.ucc.Ucc;
 import dev.ucc.kit.MemoryKind;
 import dev.ucc.kit.TransportConformance;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 
 /** The optional path of shm on which ranks read each other's native buffers directly. */
+@Tag("long")
 class ShmReadingPeersConformanceTest extends TransportConformance {
   ShmReadingPeersConformanceTest() {
     super("shm");

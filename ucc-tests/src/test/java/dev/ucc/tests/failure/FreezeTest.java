@@ -19,10 +19,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A process that is a rank of many jobs is stopped, and continued once they have all noticed. */
+@Tag("long")
 class FreezeTest {
   private static final String FROZEN = "does not answer, so it is frozen or cut off";
 

@@ -21,11 +21,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Two hosts, which are network namespaces, with two ranks each. Rank 0 holds the store. */
+@Tag("long")
 class NetworkTest {
   private static final String FIREWALL =
       "nft add table inet wall; nft add chain inet wall in '{ type filter hook input priority 0; }'";

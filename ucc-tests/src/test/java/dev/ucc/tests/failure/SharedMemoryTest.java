@@ -22,10 +22,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Shared memory that is small, not shared after all, closed to tracing, or littered. */
+@Tag("long")
 class SharedMemoryTest {
   @TempDir Path folder;
   @AutoClose private final Warnings warnings = new Warnings();

@@ -42,6 +42,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -177,6 +178,7 @@ class SuccessionTest {
 
   /** Each context is closed while the next is made, every other one after an abort. */
   @Test
+  @Tag("long")
   void aHundredContextsShareSixteenPorts() throws Exception {
     List<Running<Boolean>> closing = new ArrayList<>();
     for (int round = 0; round < 100; round++) {

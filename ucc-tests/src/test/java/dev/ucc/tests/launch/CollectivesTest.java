@@ -6,9 +6,11 @@ import dev.ucc.CollectiveKind;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("long")
 class CollectivesTest extends Processes {
   @ParameterizedTest
   @CsvSource({"^tcp, shm", "tcp, tcp"})

@@ -11,9 +11,11 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** How a JVM finds and chooses transports. No JVM that is started by hand here has any flag. */
+@Tag("long")
 class DiscoveryTest extends Processes {
   /** For each value of {@code UCC_TLS}, prints the sum that two ranks get and who served it. */
   public static final class Chooser {

@@ -9,6 +9,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class KMeansTest extends Processes {
@@ -45,6 +46,7 @@ class KMeansTest extends Processes {
   }
 
   @Test
+  @Tag("long")
   void aFileIsReadAsPeopleSaveIt() throws Exception {
     String excel =
         "\uFEFFSurvey\r\n\"x\",\"name, in full\",y\r\n\r\n\"1\",\"a, \"\"b\"\"\",2\r\n-9,c, 20 \r\n,,\r\n1.5,d,4e0,\r\n-11,,22";
@@ -54,6 +56,7 @@ class KMeansTest extends Processes {
   }
 
   @Test
+  @Tag("long")
   void thereMayBeFewerPointsThanRanksOrClusters() throws Exception {
     Outcome job = cluster(4, "7,8\n1,2\n7,8\n", UTF_8, "5");
     assertEquals(List.of("centre [1, 2]", "centre [7, 8]"), centres(job));
@@ -61,6 +64,7 @@ class KMeansTest extends Processes {
   }
 
   @Test
+  @Tag("long")
   void badInputIsReportedOnceWithItsLine() throws Exception {
     Outcome job = cluster(2, "x,y\n1,2\n\n3,NaN\n", UTF_8, "2");
     job.assertFailed("KMeans: points.csv, line 4, column 2: \"NaN\" is not a number");

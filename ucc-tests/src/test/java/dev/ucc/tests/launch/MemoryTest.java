@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -97,6 +98,7 @@ class MemoryTest extends Processes {
 
   @ParameterizedTest
   @ValueSource(strings = {"shm", "tcp"})
+  @Tag("long")
   void aMessageMayPassTwoGibibytesAndScratchMemoryDoesNotGrowWithIt(String transport)
       throws Exception {
     List<String> ranks =

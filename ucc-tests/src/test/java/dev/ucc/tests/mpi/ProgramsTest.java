@@ -7,6 +7,7 @@ import dev.ucc.tests.launch.Processes;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -17,6 +18,7 @@ class ProgramsTest extends Processes {
 
   @ParameterizedTest
   @CsvSource({"1, ^tcp", "2, ^tcp", "5, ^tcp", "8, ^tcp", "1, tcp", "2, tcp", "5, tcp", "8, tcp"})
+  @Tag("long")
   void everyMethodInEveryForm(int ranks, String transports) throws Exception {
     Outcome job =
         run(uccrun(ranks, "-x", "UCC_TLS=" + transports, QUICK, EveryMethod.class.getName()));
@@ -26,6 +28,12 @@ class ProgramsTest extends Processes {
   }
 
   @Test
+  void everyMethodOnThreeRanks() throws Exception {
+    everyMethodInEveryForm(3, "^tcp");
+  }
+
+  @Test
+  @Tag("long")
   void jacobisResultDoesNotDependOnTheRanks() throws Exception {
     String source = Path.of("../examples/mpi/Jacobi.java").toAbsolutePath().toString();
     List<String> alone = run(uccrun(1, QUICK, source, "13")).cleanOut();
@@ -49,6 +57,7 @@ class ProgramsTest extends Processes {
     "mismatch, the ranks made different calls",
     "die, rank 1"
   })
+  @Tag("long")
   void aFaultEndsTheJob(String how, String words) throws Exception {
     Outcome job = mishap(how);
     job.assertFailed(words);
@@ -64,6 +73,7 @@ class ProgramsTest extends Processes {
 
   @ParameterizedTest
   @CsvSource({"mismatch, 2, the ranks made different calls", "die, 1, 'rank 1 .*died'"})
+  @Tag("long")
   void underErrorsReturnAPeersFaultIsThrown(String how, long ranks, String words) throws Exception {
     Outcome job = mishap(how, "return");
     assertEquals(

@@ -3,9 +3,11 @@ package dev.ucc.tests.soak;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A short soak. */
+@Tag("long")
 class SoakTest {
   @Test
   void everyFaultEndsAsItShould() throws Exception {

@@ -2,6 +2,7 @@ package dev.ucc.tests.training;
 
 import dev.ucc.tests.training.Scenario.Fault;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -9,6 +10,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each kind of fault once, in one job for as long as that stays sound. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Tag("long")
 class TrainingFaultsTest {
   private Crew crew;
 

@@ -16,6 +16,7 @@ import dev.ucc.UccException;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.OptionalLong;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The benchmark's check must accept every right result, and find a single wrong bit. */
@@ -78,6 +79,7 @@ class WorkloadTest {
   }
 
   @Test
+  @Tag("long")
   void everyTypeAndOperatorIsChecked() {
     Ucc.runLocal(
         3,
