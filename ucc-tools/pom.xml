@@ -49,6 +49,13 @@
 
   <build>
     <plugins>
+      <!-- The tests mostly wait for processes, and each has folders of its own. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
       <!-- Gathers in target/lib the jars that the scripts in bin/ put beside this module's own. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
