@@ -182,4 +182,26 @@ class ScriptsTest extends Sandbox {
     write(SOURCE, "broken");
     assertEquals(1, run("a checkout/bin/verify").status());
   }
+
+  @Test
+  void verifyChoosesTheTier() throws Exception {
+    String verify = "a checkout/bin/verify";
+    run(verify).cleanOut();
+    assertTrue(mavenCalls().getLast().endsWith("-P-publish -DexcludedGroups=long clean verify"));
+    run(verify, "-X", "--all").cleanOut();
+    assertTrue(mavenCalls().getLast().endsWith("-P-publish clean verify -X"));
+    run(verify, "--long").cleanOut();
+    assertTrue(mavenCalls().getLast().endsWith("-P-publish -Dgroups=long clean verify"));
+    run(verify, "--all", "--long").assertFailed(1, "not both");
+  }
+
+  @Test
+  void verifyRunsANamedTestOfEitherTierAndFailsIfThereIsNone() throws Exception {
+    String report = "ucc-tools/target/surefire-reports/TEST-A.xml";
+    write("a checkout/" + report, "from an earlier run");
+    run("a checkout/bin/verify", "-Dtest=B").assertFailed(1, "no test matches B");
+    assertTrue(mavenCalls().getLast().matches(".*-P-publish -Dsurefire\\S+ clean verify -Dtest=B"));
+    script("maven/bin/mvn", "sleep 0.05; touch " + report);
+    run("a checkout/bin/verify", "-Dtest=A").cleanOut();
+  }
 }
