@@ -1,4 +1,4 @@
-/* The one timing method that every driver here uses; docs/performance.md states it in words. */
+/* The timing methods that every driver here uses; bench/README.md states them in words. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,4 +38,9 @@ static double median_microseconds(collective_fn run, max_fn slowest) {
   for (int b = 0; b < BATCHES; b++) seconds[b] = batch_seconds(run, slowest, calls);
   qsort(seconds, BATCHES, sizeof(double), ascending);
   return seconds[BATCHES / 2] / calls * 1e6;
+}
+
+/* Times a job's first calls. Inline, so that a driver may leave it unused. */
+static inline double cold_microseconds(collective_fn run, max_fn slowest, long calls) {
+  return batch_seconds(run, slowest, calls) / calls * 1e6;
 }

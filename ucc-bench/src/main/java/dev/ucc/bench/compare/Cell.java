@@ -1,17 +1,29 @@
 package dev.ucc.bench.compare;
 
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** A collective at one size, written {@code allreduce:1024}. Bytes are the larger buffer's. */
-record Cell(String collective, long bytes) {
+/** A call at one size, written {@code allreduce:1024}. Bytes are the larger buffer's. */
+record Cell(String call, long bytes) {
   static final String BARRIER = "barrier";
   static final List<String> COLLECTIVES =
       List.of("allreduce", "broadcast", "allgather", "alltoall", "reduce_scatter");
-  static final List<Long> SIZES = List.of(64L, 1L << 10, 1L << 14, 1L << 18, 1L << 22, 1L << 26);
 
-  /** Sizes that are no powers of two, to show a cliff that the grid would miss. */
-  static final List<Long> SIZES_BETWEEN = List.of(200L, 3000L, 70_000L, 1_000_000L, 12_000_000L);
+  /** Every call that the drivers know and that moves data. */
+  static final List<String> CALLS =
+      Stream.concat(
+              COLLECTIVES.stream(),
+              Stream.of(
+                  "pingpong",
+                  "halo",
+                  "posted",
+                  "alltoallv",
+                  "reduce",
+                  "gather",
+                  "in_place",
+                  "stream",
+                  "solver"))
+          .toList();
 
   /** The drivers count floats in an int. */
   private static final long MOST_BYTES = 1L << 32;
@@ -19,22 +31,14 @@ record Cell(String collective, long bytes) {
   static Cell parse(String text) {
     String[] parts = text.split(":", -1);
     if (parts.length != 2
-        || !(parts[0].equals(BARRIER) || COLLECTIVES.contains(parts[0]))
+        || !(parts[0].equals(BARRIER) || CALLS.contains(parts[0]))
         || !parts[1].matches("[0-9]{1,10}")
         || Long.parseLong(parts[1]) > MOST_BYTES) {
       throw new Failure(
-          "'%s' is not barrier:0 or COLLECTIVE:BYTES, with one of %s and up to %s bytes"
-              .formatted(text, COLLECTIVES, MOST_BYTES));
+          "'%s' is not barrier:0 or CALL:BYTES, with one of %s and up to %s bytes"
+              .formatted(text, CALLS, MOST_BYTES));
     }
     return new Cell(parts[0], Long.parseLong(parts[1]));
-  }
-
-  static List<Cell> grid(List<Long> sizes) {
-    List<Cell> cells = new ArrayList<>(List.of(new Cell(BARRIER, 0)));
-    for (String collective : COLLECTIVES) {
-      sizes.forEach(bytes -> cells.add(new Cell(collective, bytes)));
-    }
-    return cells;
   }
 
   /** Returns a size exactly, in the largest unit that divides it. */
@@ -49,21 +53,28 @@ record Cell(String collective, long bytes) {
     return bytes + " B";
   }
 
-  /** Returns a collective's name as prose has it. */
-  static String title(String collective) {
-    return collective.equals("alltoall") ? "all-to-all" : collective.replace('_', '-');
+  /** Returns a call's name as prose has it. */
+  static String title(String call) {
+    return switch (call) {
+      case "alltoall" -> "all-to-all";
+      case "pingpong" -> "ping-pong";
+      case "posted" -> "posted allreduce";
+      case "in_place" -> "in-place allreduce";
+      case "solver" -> "solver iteration";
+      default -> call.replace('_', '-');
+    };
   }
 
   boolean isBarrier() {
-    return collective.equals(BARRIER);
+    return call.equals(BARRIER);
   }
 
   String inWords() {
-    return isBarrier() ? BARRIER : title(collective) + " of " + size(bytes);
+    return isBarrier() ? BARRIER : title(call) + " of " + size(bytes);
   }
 
   @Override
   public String toString() {
-    return collective + ":" + bytes;
+    return call + ":" + bytes;
   }
 }

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.function.ToDoubleBiFunction;
 import java.util.function.ToDoubleFunction;
 
-/** Chooses what the charts show. Each takes results with at least one collective that has data. */
+/** Chooses what the charts show. Each takes results with at least one call that has data. */
 final class Charts {
   private static final List<String> COLOURS =
       List.of("#2f81f7", "#d9730d", "#2da44e", "#b264e0", "#e5534b");
@@ -19,26 +19,26 @@ final class Charts {
   private Charts() {}
 
   static Figure latency(Results results) {
-    return byCollective(results, "microseconds a call, lower is better", Row::time);
+    return byCall(results, "microseconds a call, lower is better", Row::time);
   }
 
   static Figure bandwidth(Results results) {
-    return byCollective(
+    return byCall(
         results,
         "GB/s of the larger buffer, higher is better",
         (row, name) -> row.cell().bytes() / row.time(name) / 1e3);
   }
 
-  /** Returns the compact chart: a panel for each comparison, with every collective's speed-up. */
+  /** Returns the compact chart: a panel for each comparison, with every call's speed-up. */
   static Figure speedUps(List<Results> all) {
     List<Panel> panels = new ArrayList<>();
     for (Results results : all) {
       List<Series> series = new ArrayList<>();
       results
-          .byCollective()
+          .byCall()
           .forEach(
-              (collective, rows) -> {
-                Pen pen = pen(Cell.title(collective), Cell.COLLECTIVES.indexOf(collective), 1.8);
+              (call, rows) -> {
+                Pen pen = pen(Cell.title(call), Cell.CALLS.indexOf(call), 1.8);
                 add(series, pen, rows, Row::speedUp);
               });
       panels.add(
@@ -48,18 +48,18 @@ final class Charts {
         "Speed-up over the fastest peer at each size, higher is better", true, panels);
   }
 
-  private static Figure byCollective(
+  private static Figure byCall(
       Results results, String unit, ToDoubleBiFunction<Row, String> value) {
     List<Panel> panels = new ArrayList<>();
     results
-        .byCollective()
+        .byCall()
         .forEach(
-            (collective, rows) -> {
+            (call, rows) -> {
               List<Series> series = new ArrayList<>();
               for (String name : results.contenders()) {
                 add(series, penOf(name), rows, row -> value.applyAsDouble(row, name));
               }
-              panels.add(new Panel(Cell.title(collective), series));
+              panels.add(new Panel(Cell.title(call), series));
             });
     return new Figure(results.title() + ": " + unit, false, panels);
   }
@@ -88,7 +88,9 @@ final class Charts {
     };
   }
 
+  /** Once the colours run out, they start again with other dashes. */
   private static Pen pen(String label, int number, double width) {
-    return new Pen(label, COLOURS.get(number), DASHES.get(number), width);
+    String dashes = DASHES.get((number + number / COLOURS.size()) % DASHES.size());
+    return new Pen(label, COLOURS.get(number % COLOURS.size()), dashes, width);
   }
 }

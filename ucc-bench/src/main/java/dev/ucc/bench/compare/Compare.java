@@ -39,11 +39,15 @@ public final class Compare {
       throws IOException, InterruptedException {
     Options options = new Options(root, arguments);
     Peers peers = Peers.of(root);
-    if (options.starts) {
-      peers.installOpenMpi();
-      out.print(new Starts(root, options, peers).run());
-      return;
+    switch (options.mode) {
+      case START -> out.print(new Starts(root, options, peers).run());
+      case PROGRAM -> out.print(new Program(root, options, peers).run());
+      case MEASURE, REPORT -> compareCells(root, options, peers, out);
     }
+  }
+
+  private static void compareCells(Path root, Options options, Peers peers, PrintStream out)
+      throws IOException, InterruptedException {
     Files.createDirectories(options.out);
     Map<String, Results> byName = new LinkedHashMap<>();
     for (Path file : options.saved) {
@@ -56,7 +60,10 @@ public final class Compare {
       }
     }
     for (String transport : options.transports) {
-      peers.install(transport);
+      peers.installMpiDrivers();
+      if (options.grid.hasGloo(transport)) {
+        peers.installGlooDriver();
+      }
     }
     for (String transport : options.transports) {
       String name = options.fileName(transport);
@@ -77,7 +84,7 @@ public final class Compare {
       if (results.hasOurs()) {
         out.println(Markdown.section(results));
       }
-      if (!results.byCollective().isEmpty()) {
+      if (!results.byCall().isEmpty()) {
         save(folder.resolve(named.getKey() + "-latency.svg"), Charts.latency(results).svg());
         save(folder.resolve(named.getKey() + "-bandwidth.svg"), Charts.bandwidth(results).svg());
         if (results.hasOurs()) {

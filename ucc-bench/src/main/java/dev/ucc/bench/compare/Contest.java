@@ -22,16 +22,12 @@ record Contest(Path root, Options options, Peers peers, String transport) {
       Map<String, List<String>> commands = commands(scratch);
       for (int round = 1; round <= options.rounds; round++) {
         System.err.println("compare: " + transport + ", round " + round + " of " + options.rounds);
-        if (transport.equals("tcp")) {
+        if (options.grid.hasGloo(transport)) {
           rounds.computeIfAbsent("gloo", _ -> new ArrayList<>()).add(gloo(scratch, cells));
         }
-        for (Map.Entry<String, List<String>> contender : commands.entrySet()) {
-          Map<Cell, Double> times = times(output(command(contender.getValue(), cells)));
-          if (!times.keySet().containsAll(cells)) {
-            throw new Failure(contender.getKey() + " timed only " + times.keySet());
-          }
-          rounds.computeIfAbsent(contender.getKey(), _ -> new ArrayList<>()).add(times);
-        }
+        runRound(commands, cells)
+            .forEach(
+                (name, times) -> rounds.computeIfAbsent(name, _ -> new ArrayList<>()).add(times));
       }
     } finally {
       Processes.remove(scratch);
@@ -39,7 +35,27 @@ record Contest(Path root, Options options, Peers peers, String transport) {
     return Results.of(options.title(transport), cells, rounds);
   }
 
-  /** Reads a driver's lines of {@code collective,bytes,microseconds}, and passes over any other. */
+  /** Returns each contender's times. The contenders take turns at each job. */
+  private Map<String, Map<Cell, Double>> runRound(
+      Map<String, List<String>> commands, List<Cell> cells)
+      throws IOException, InterruptedException {
+    Map<String, Map<Cell, Double>> round = new LinkedHashMap<>();
+    for (List<String> job : options.grid.jobs(cells, transport, options.ranks)) {
+      for (Map.Entry<String, List<String>> contender : commands.entrySet()) {
+        Map<Cell, Double> times = times(output(command(contender.getValue(), job)));
+        round.computeIfAbsent(contender.getKey(), _ -> new HashMap<>()).putAll(times);
+      }
+    }
+    round.forEach(
+        (name, times) -> {
+          if (!times.keySet().containsAll(cells)) {
+            throw new Failure(name + " timed only " + times.keySet());
+          }
+        });
+    return round;
+  }
+
+  /** Reads a driver's lines of {@code call,bytes,microseconds}, and passes over any other. */
   static Map<Cell, Double> times(String output) {
     Map<Cell, Double> times = new HashMap<>();
     for (String line : output.lines().toList()) {

@@ -26,6 +26,7 @@ record Figure(String title, boolean ratios, List<Panel> panels) {
   private static final int WIDTH = 900;
   private static final int MOST_COLUMNS = 3;
   private static final int HEAD = 56;
+  private static final int LEGEND_LINE = 20;
   private static final int PANEL_HEIGHT = 250;
   private static final int PLOT_HEIGHT = 180;
   private static final int LEFT = 66;
@@ -42,7 +43,9 @@ record Figure(String title, boolean ratios, List<Panel> panels) {
     }
     Axis up = ratios ? Axis.ofPowers(2, values, "×") : Axis.ofPowers(10, values, "");
     int columns = Math.min(panels.size(), panels.size() == 4 ? 2 : MOST_COLUMNS);
-    int height = HEAD + PANEL_HEIGHT * Math.ceilDiv(panels.size(), columns);
+    StringBuilder legend = new StringBuilder();
+    int head = HEAD + addLegend(legend);
+    int height = head + PANEL_HEIGHT * Math.ceilDiv(panels.size(), columns);
     StringBuilder svg = new StringBuilder();
     svg.append(
         format(
@@ -51,12 +54,12 @@ record Figure(String title, boolean ratios, List<Panel> panels) {
             WIDTH, height, INK));
     svg.append("<title>").append(escape(title)).append("</title>\n");
     svg.append(text(8, 18, "font-size='15' font-weight='bold'", title));
-    addLegend(svg);
+    svg.append(legend);
     for (int i = 0; i < panels.size(); i++) {
       svg.append(
           format(
               "<g transform='translate(%d %d)'>\n",
-              i % columns * (WIDTH / columns) + LEFT, HEAD + i / columns * PANEL_HEIGHT + TOP));
+              i % columns * (WIDTH / columns) + LEFT, head + i / columns * PANEL_HEIGHT + TOP));
       addPanel(svg, panels.get(i), WIDTH / columns - LEFT - RIGHT, across, up);
       svg.append("</g>\n");
     }
@@ -71,13 +74,21 @@ record Figure(String title, boolean ratios, List<Panel> panels) {
     return series().flatMap(series -> series.points().stream());
   }
 
-  private void addLegend(StringBuilder svg) {
+  /** Returns the height of the legend's lines after the first. */
+  private int addLegend(StringBuilder svg) {
     int x = 8;
+    int down = 0;
     for (Pen pen : series().map(Series::pen).distinct().toList()) {
-      svg.append(format("<path d='M%d 39h30' %s/>\n", x, stroke(pen)));
-      svg.append(text(x + 36, 43, "font-size='13'", pen.label()));
-      x += 56 + 7 * pen.label().length();
+      int width = 56 + 7 * pen.label().length();
+      if (x + width > WIDTH) {
+        x = 8;
+        down += LEGEND_LINE;
+      }
+      svg.append(format("<path d='M%d %dh30' %s/>\n", x, 39 + down, stroke(pen)));
+      svg.append(text(x + 36, 43 + down, "font-size='13'", pen.label()));
+      x += width;
     }
+    return down;
   }
 
   private void addPanel(StringBuilder svg, Panel panel, int width, Axis across, Axis up) {

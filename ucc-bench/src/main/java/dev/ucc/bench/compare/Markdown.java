@@ -20,7 +20,7 @@ final class Markdown {
   static String section(Results results) {
     StringJoiner text = new StringJoiner("\n", "", "\n");
     text.add(format("### %s: geometric mean %.2f\n", results.title(), results.mean()));
-    addTable(results.byCollective(), text);
+    addTable(results.byCall(), text);
     for (Row row : results.rows()) {
       if (row.cell().isBarrier()) {
         text.add(
@@ -85,11 +85,11 @@ final class Markdown {
     text.add(sizes.stream().map(Cell::size).collect(joining(" | ", "| | ", " |")));
     text.add("| --- |" + " --- |".repeat(sizes.size()));
     groups.forEach(
-        (collective, rows) ->
+        (call, rows) ->
             text.add(
                 sizes.stream()
                     .map(bytes -> entry(rows, bytes))
-                    .collect(joining(" | ", "| " + Cell.title(collective) + " | ", " |"))));
+                    .collect(joining(" | ", "| " + Cell.title(call) + " | ", " |"))));
     text.add("");
   }
 

@@ -6,19 +6,33 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The command line. */
 final class Options {
+  enum Mode {
+    MEASURE,
+    REPORT,
+    PROGRAM,
+    START
+  }
+
   static final String HELP =
       """
-      Usage: bench/compare [shm] [tcp] [COLLECTIVE:BYTES]... [OPTION]...
+      Usage: bench/compare [shm] [tcp] [CALL:BYTES]... [OPTION]...
              bench/compare report FILE... [--out FOLDER]
+             bench/compare program [large|small] [--rounds N]
              bench/compare start [-n N] [--rounds N]
       Times this library beside Open MPI, UCC, MPICH and Gloo: by default over both transports, on the
       whole grid. It saves the tables, draws the charts and prints Markdown; report does the last two
-      from saved tables. start times jobs that only start and end, by default 9 of 4 ranks.
+      from saved tables. program times a whole solver from launch to exit, by default the large problem
+      5 times. start times jobs that only start and end, by default 9 of 4 ranks.
       The peers are installed in $PEERS_HOME (default: ~/.cache/ucc-peers).
+        --grid NAME     collectives: five blocking collectives and a barrier (the default).
+                        calls: messages, posted calls and the other collectives.
+                        cold: a job's first calls, with no warming up.
         -n, --ranks N   The ranks (default: 2).
         --memory KIND   Our buffers: native, heap or team (default: native).
         --rounds N      Start each contender N times, and keep its best (default: 3).
@@ -31,10 +45,12 @@ final class Options {
   final Set<String> transports = new LinkedHashSet<>();
   final Set<Cell> cells = new LinkedHashSet<>();
   final List<Path> saved = new ArrayList<>();
+  Mode mode = Mode.MEASURE;
+  Grid grid = Grid.COLLECTIVES;
+  Program.Problem problem = Program.Problem.LARGE;
   int ranks = 2;
   int rounds = 3;
   String memory = "native";
-  boolean starts;
   boolean noFlags;
   boolean peersOnly;
   Path out;
@@ -49,6 +65,9 @@ final class Options {
     if ("report".equals(words.peek())) {
       words.pop();
       readReport(words);
+    } else if ("program".equals(words.peek())) {
+      words.pop();
+      readProgram(words);
     } else if ("start".equals(words.peek())) {
       words.pop();
       readStart(words);
@@ -60,6 +79,7 @@ final class Options {
   /** Returns what tells this run's files from those of other options. */
   String fileName(String transport) {
     return transport
+        + (grid == Grid.COLLECTIVES ? "" : "-" + word(grid))
         + (ranks == 2 ? "" : "-n" + ranks)
         + (memory.equals("native") ? "" : "-" + memory)
         + (between ? "-between" : "")
@@ -71,10 +91,16 @@ final class Options {
   String title(String transport) {
     return (transport.equals("shm") ? "Shared memory" : "TCP on loopback")
         + (", " + ranks + " ranks")
+        + switch (grid) {
+          case COLLECTIVES -> "";
+          case CALLS -> ", other calls";
+          case COLD -> ", first calls";
+        }
         + (memory.equals("native") ? "" : ", " + memory + " buffers");
   }
 
   private void readReport(Deque<String> words) {
+    mode = Mode.REPORT;
     while (!words.isEmpty()) {
       String word = words.pop();
       if (word.equals("--out")) {
@@ -90,8 +116,25 @@ final class Options {
     }
   }
 
+  private void readProgram(Deque<String> words) {
+    mode = Mode.PROGRAM;
+    rounds = 5;
+    boolean namesProblem = false;
+    while (!words.isEmpty()) {
+      String word = words.pop();
+      if (word.equals("--rounds")) {
+        rounds = count(word, 1, words);
+      } else if (word.startsWith("-") || namesProblem) {
+        throw new Failure("program takes one problem and --rounds, not " + word);
+      } else {
+        problem = choice("program", word, Program.Problem.values());
+        namesProblem = true;
+      }
+    }
+  }
+
   private void readStart(Deque<String> words) {
-    starts = true;
+    mode = Mode.START;
     ranks = 4;
     rounds = 9;
     while (!words.isEmpty()) {
@@ -111,6 +154,7 @@ final class Options {
         case "shm", "tcp" -> transports.add(word);
         case "-n", "--ranks" -> ranks = count(word, 2, words);
         case "--rounds" -> rounds = count(word, 1, words);
+        case "--grid" -> grid = choice(word, value(word, words), Grid.values());
         case "--memory" -> memory = value(word, words);
         case "--between" -> between = true;
         case "--no-flags" -> noFlags = true;
@@ -128,10 +172,12 @@ final class Options {
       throw new Failure("--memory takes native, heap or team, not '" + memory + "'");
     } else if (noFlags && peersOnly) {
       throw new Failure("--no-flags times ours, which --peers-only leaves out");
+    } else if (between && grid != Grid.COLLECTIVES) {
+      throw new Failure("--between goes with --grid collectives, not " + word(grid));
     }
     namesCells = !cells.isEmpty();
     if (between || !namesCells) {
-      cells.addAll(Cell.grid(between ? Cell.SIZES_BETWEEN : Cell.SIZES));
+      cells.addAll(between ? Grid.between() : grid.cells());
     }
     if (transports.isEmpty()) {
       transports.addAll(List.of("shm", "tcp"));
@@ -143,6 +189,25 @@ final class Options {
       throw new Failure(option + " needs a value");
     }
     return words.pop();
+  }
+
+  private static <E extends Enum<E>> E choice(String option, String text, E[] choices) {
+    List<String> words = Stream.of(choices).map(Options::word).toList();
+    if (!words.contains(text)) {
+      throw new Failure(
+          "%s takes %s or %s, not '%s'"
+              .formatted(
+                  option,
+                  String.join(", ", words.subList(0, words.size() - 1)),
+                  words.getLast(),
+                  text));
+    }
+    return choices[words.indexOf(text)];
+  }
+
+  /** Returns a choice as the command line has it. */
+  static String word(Enum<?> choice) {
+    return choice.name().toLowerCase(Locale.ROOT);
   }
 
   private static int count(String option, int least, Deque<String> words) {

@@ -26,7 +26,7 @@ record Results(String title, List<String> contenders, List<Row> rows, double mea
   /**
    * One cell. The last two are NaN without ours.
    *
-   * @param best the best round of each contender that has the collective
+   * @param best the best round of each contender that has the call
    * @param speedUp the fastest peer's time over ours
    */
   record Row(Cell cell, Map<String, Double> best, double ourSlowest, double speedUp) {
@@ -99,12 +99,12 @@ record Results(String title, List<String> contenders, List<Row> rows, double mea
         .toList();
   }
 
-  /** Returns each collective's rows by size, leaving out the barrier and empty buffers. */
-  Map<String, List<Row>> byCollective() {
+  /** Returns each call's rows by size, leaving out the barrier and empty buffers. */
+  Map<String, List<Row>> byCall() {
     Map<String, List<Row>> groups = new LinkedHashMap<>();
     for (Row row : between(1, Long.MAX_VALUE)) {
       if (!row.cell().isBarrier()) {
-        groups.computeIfAbsent(row.cell().collective(), _ -> new ArrayList<>()).add(row);
+        groups.computeIfAbsent(row.cell().call(), _ -> new ArrayList<>()).add(row);
       }
     }
     for (List<Row> group : groups.values()) {

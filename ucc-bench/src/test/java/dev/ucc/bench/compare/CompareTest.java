@@ -1,8 +1,10 @@
 package dev.ucc.bench.compare;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -16,6 +18,8 @@ import java.util.Map;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CompareTest {
   private static final String SAVED =
@@ -91,6 +95,62 @@ class CompareTest {
     for (String bad : List.of("udp", "-n 1", "--rounds", "--memory=gpu", "scan:4", "report")) {
       assertThrows(Failure.class, () -> new Options(folder, List.of(bad.split(" ", -1))), bad);
     }
+  }
+
+  @Test
+  void anotherGridHasItsOwnFileAndTitle() {
+    Options cold = new Options(folder, List.of("shm", "--grid", "cold"));
+    assertEquals(Grid.COLD.cells(), List.copyOf(cold.cells));
+    assertEquals("shm-cold", cold.fileName("shm"));
+    assertEquals("Shared memory, 2 ranks, first calls", cold.title("shm"));
+    Options one = new Options(folder, List.of("--grid=calls", "halo:8"));
+    assertEquals(List.of(new Cell("halo", 8)), List.copyOf(one.cells));
+    assertEquals("tcp-calls-cells", one.fileName("tcp"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+      --grid warm           | --grid takes collectives, calls or cold, not 'warm'
+      --grid                | --grid needs a value
+      --grid cold --between | --between goes with --grid collectives, not cold
+      program huge          | program takes large or small, not 'huge'
+      program large small   | program takes one problem and --rounds, not small
+      program -n 4          | program takes one problem and --rounds, not -n
+      program --rounds 0    | --rounds takes a number from 1 to 9999, not '0'
+      """)
+  void badArgumentsAreNamed(String arguments, String message) {
+    List<String> words = List.of(arguments.split(" ", -1));
+    assertEquals(
+        message, assertThrows(Failure.class, () -> new Options(folder, words)).getMessage());
+  }
+
+  @Test
+  void everyCallHasItsOwnPenAndTheLegendFits() {
+    List<Cell> cells = Cell.CALLS.stream().map(call -> new Cell(call, 64)).toList();
+    List<Map<Cell, Double>> times = List.of(cells.stream().collect(toMap(cell -> cell, _ -> 1.0)));
+    Figure figure =
+        Charts.speedUps(List.of(Results.of("all", cells, Map.of("ucc", times, "ours", times))));
+    assertEquals(
+        cells.size(),
+        figure.panels().getFirst().series().stream()
+            .map(series -> series.pen().colour() + series.pen().dashes())
+            .distinct()
+            .count());
+    assertTrue(figure.svg().contains("<path d='M8 59h30'"), "the legend has a second line");
+  }
+
+  @Test
+  void aChangedSourceGetsAnotherBinary() throws Exception {
+    Peers peers = new Peers(folder, folder.resolve("home"));
+    Files.writeString(folder.resolve("timing.h"), "one");
+    Path first = peers.glooDriver();
+    assertEquals(first, peers.glooDriver());
+    Files.writeString(folder.resolve("timing.h"), "two");
+    assertNotEquals(first, peers.glooDriver());
   }
 
   private static Map<Cell, Double> round(double small, double large) {
