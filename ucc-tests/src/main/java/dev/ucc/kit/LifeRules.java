@@ -10,7 +10,6 @@ import dev.ucc.Buffer;
 import dev.ucc.DataType;
 import dev.ucc.Request;
 import dev.ucc.Team;
-import dev.ucc.Ucc;
 import dev.ucc.UccException;
 import dev.ucc.spi.Settings;
 import dev.ucc.spi.TlContext;
@@ -64,6 +63,7 @@ final class LifeRules {
         });
     Meeting meeting = new Meeting(3);
     watched(subject, jobIds)
+        .job()
         .runLocal(
             3,
             world -> {
@@ -84,9 +84,9 @@ final class LifeRules {
         .runLocal(3, team -> Probe.sum(subject, team, 5));
   }
 
-  /** Returns a job whose id goes into the set. */
-  private static Ucc.Builder watched(Subject subject, Set<String> jobIds) {
-    return subject.job(
+  /** Returns a subject whose jobs put their ids into the set. */
+  static Subject watched(Subject subject, Set<String> jobIds) {
+    return subject.through(
         new ForwardingTransport(subject.provider()) {
           @Override
           public TlContext createContext(TlEnvironment environment) {
@@ -221,9 +221,10 @@ final class LifeRules {
     resources.assertNothingNew(subject.patience(), "closed jobs left");
   }
 
-  private static void exercise(Subject subject, Set<String> jobIds) {
+  static void exercise(Subject subject, Set<String> jobIds) {
     int ranks = Math.min(3, subject.largestTeam());
     watched(subject, jobIds)
+        .job()
         .runLocal(
             ranks,
             world -> {

@@ -83,6 +83,11 @@ record Subject(
     return jobs.apply(allowed).set(setting("TUNE"), "inf");
   }
 
+  /** Returns the same subject with another provider, such as one that watches the transport. */
+  Subject through(Transport standIn) {
+    return new Subject(name, standIn, companions, memory, placements, patience, jobs);
+  }
+
   /** Returns the jobs that together force every algorithm of every collective on a team. */
   List<Forcing> forcings() {
     return forcings(placements);

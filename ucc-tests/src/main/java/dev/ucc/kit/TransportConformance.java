@@ -142,4 +142,10 @@ public abstract class TransportConformance extends CollectiveConformance {
     Rig.linked(subject(), LinkRules::survivesAClosedArena);
     FailureRules.closedArenaFailsTheCall(subject());
   }
+
+  /** Whatever the transport throws, no call or future hangs, and closing leaves nothing. */
+  @Test
+  public final void rule26_anythingThrownFailsCleanly() {
+    ThrowingRules.failsCleanly(subject());
+  }
 }
