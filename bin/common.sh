@@ -137,16 +137,25 @@ archive_classes() {
   cat >"$2/Job.java" <<'JAVA'
 import dev.ucc.*;
 import dev.ucc.Buffer;
+import mpi.MPI;
 
-void main() {
+void main(String[] args) throws Exception {
   try (Context context = Ucc.init()) {
     Team world = context.world();
+    int other = 1 - world.rank();
+    Buffer large = Buffer.of(Arena.ofAuto().allocate(1 << 20), DataType.FLOAT32);
     world.barrier();
     world.broadcast(Buffer.of(new int[1 << 18]), 0);
-    world.allreduce(List.of(Buffer.of(new float[1 << 18]), Buffer.of(new double[1])), ReduceOp.SUM);
-    world.post(Collective.allgather(Buffer.of(new long[1]), Buffer.of(new long[2]))).await();
+    world.allreduce(List.of(large, Buffer.of(new double[1]), Buffer.of(new int[1])), ReduceOp.SUM);
+    world.post(Collective.allgather(large.slice(0, 1 << 16), large.slice(1 << 16, 1 << 17))).await();
+    Request.awaitAll(world.postReceive(Buffer.of(new float[1 << 18]), other, 0), world.postSend(large, other, 0));
     IO.println(Stream.of(world.allreduce(1L, ReduceOp.MAX)).map(i -> "%s".formatted(i) + i).toList());
   }
+  MPI.Init(args);
+  int other = 1 - MPI.COMM_WORLD.getRank();
+  MPI.COMM_WORLD.sendRecv(new int[1], 1, MPI.INT, other, 0, new int[1], 1, MPI.INT, other, 0);
+  MPI.COMM_WORLD.allReduce(new double[1], 1, MPI.DOUBLE, MPI.MAX);
+  MPI.Finalize();
 }
 JAVA
   # The allgather goes over TCP, so that the job loads both transports.

@@ -16,10 +16,10 @@ module dev.ucc {
   exports dev.ucc.config to
       dev.ucc.managed,
       dev.ucc.tools;
-  exports dev.ucc.core to
+  exports dev.ucc.core.context to
       dev.ucc.managed,
       dev.ucc.tools;
-  exports dev.ucc.core.launcher to
+  exports dev.ucc.bootstrap.launcher to
       dev.ucc.managed,
       dev.ucc.tools;
   exports dev.ucc.core.selection to

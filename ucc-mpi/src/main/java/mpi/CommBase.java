@@ -12,7 +12,6 @@ abstract class CommBase {
   /** In place of a buffer: this rank's block is where the call's other buffer has it. */
   static final Object IN_PLACE = new Object();
 
-  final RecentAllreduces recentAllreduces = new RecentAllreduces();
   volatile String name = "";
   private volatile Errhandler handler = Errhandler.FATAL;
   private volatile @Nullable Traffic traffic;

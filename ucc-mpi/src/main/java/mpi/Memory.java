@@ -71,10 +71,6 @@ final class Memory {
     return typed(MemorySegment.ofBuffer(whole), kindOf(whole), type);
   }
 
-  static boolean isReadOnly(@Nullable Object buffer) {
-    return buffer instanceof Buffer nio && nio.isReadOnly();
-  }
-
   private static Primitive kindOf(Buffer buffer) {
     if (buffer instanceof DoubleBuffer) {
       return Primitive.DOUBLE;

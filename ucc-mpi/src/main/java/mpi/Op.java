@@ -65,10 +65,6 @@ public final class Op implements Freeable {
     return op;
   }
 
-  boolean isBuiltIn() {
-    return builtIn != null;
-  }
-
   /** Returns the core's operator for the buffers that {@link Region#reduced} makes of this type. */
   static ReduceOp bind(@Nullable Op op, @Nullable Datatype type) throws MPIException {
     Op live = live(op);

@@ -37,17 +37,9 @@ final class Reductions {
       CommBase comm, Mode mode, Object sendbuf, Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
     try {
-      Collective known = comm.recentAllreduces.find(sendbuf, recvbuf, count, type, op);
-      if (known != null) {
-        return mode.launch(comm, known, null);
-      }
       Region to = Region.reduced(recvbuf, count, type, op, true);
       Region from = isSame(sendbuf, recvbuf) ? to : Region.reduced(sendbuf, count, type, op, false);
       Collective made = Collective.allreduce(Blocks.packed(from), to.buffer(), Op.bind(op, type));
-      // A read-only buffer may have been copied, and a user's operator has state for one call.
-      if (!from.isStaged() && !to.isStaged() && op.isBuiltIn() && !Memory.isReadOnly(sendbuf)) {
-        comm.recentAllreduces.remember(sendbuf, recvbuf, count, type, op, made);
-      }
       return mode.launch(comm, made, to);
     } catch (MPIException | RuntimeException e) {
       throw comm.raise("allReduce", e);

@@ -94,10 +94,6 @@ class Region {
     return buffer;
   }
 
-  final boolean isStaged() {
-    return staging != null;
-  }
-
   /** Brings the program's data into {@link #buffer}. */
   final void pack() {
     if (staging != null) {

@@ -6,7 +6,6 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static mpi.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.ucc.Buffer;
 import java.nio.ByteBuffer;
@@ -78,7 +77,6 @@ class RegionTest {
     assertArrayEquals(new int[] {3, 9, 1, 4, 9, 2}, matrix);
 
     Partition plain = Partition.of(matrix, counts, new int[] {4, 77, 1}, MPI.INT, 3, true);
-    assertFalse(plain.isStaged());
     plain.block(0).copyFrom(Buffer.of(new int[] {6}));
     plain.block(2).copyFrom(Buffer.of(new int[] {5}));
     assertArrayEquals(new int[] {3, 5, 1, 4, 6, 2}, matrix);

@@ -8,59 +8,59 @@ import java.util.Optional;
 /** Names a collective. Each constant is described at its factory in {@link Collective}. */
 public final class CollectiveKind {
   /** See {@link Collective#barrier}. */
-  public static final CollectiveKind BARRIER = new CollectiveKind("barrier");
+  public static final CollectiveKind BARRIER = new CollectiveKind(0, "barrier");
 
   /** See {@link Collective#broadcast}. */
-  public static final CollectiveKind BROADCAST = new CollectiveKind("broadcast", "bcast");
+  public static final CollectiveKind BROADCAST = new CollectiveKind(1, "broadcast", "bcast");
 
   /** See {@link Collective#allreduce(Buffer, Buffer, ReduceOp)}. */
-  public static final CollectiveKind ALLREDUCE = new CollectiveKind("allreduce");
+  public static final CollectiveKind ALLREDUCE = new CollectiveKind(2, "allreduce");
 
   /** See {@link Collective#allgather}. */
-  public static final CollectiveKind ALLGATHER = new CollectiveKind("allgather");
+  public static final CollectiveKind ALLGATHER = new CollectiveKind(3, "allgather");
 
   /** See {@link Collective#alltoall}. */
-  public static final CollectiveKind ALLTOALL = new CollectiveKind("alltoall");
+  public static final CollectiveKind ALLTOALL = new CollectiveKind(4, "alltoall");
 
   /** See {@link Collective#reduceScatter}. */
-  public static final CollectiveKind REDUCE_SCATTER = new CollectiveKind("reduce_scatter");
+  public static final CollectiveKind REDUCE_SCATTER = new CollectiveKind(5, "reduce_scatter");
 
   /** See {@link Collective#reduce}. */
-  public static final CollectiveKind REDUCE = new CollectiveKind("reduce");
+  public static final CollectiveKind REDUCE = new CollectiveKind(6, "reduce");
 
   /** See {@link Collective#gather}. */
-  public static final CollectiveKind GATHER = new CollectiveKind("gather");
+  public static final CollectiveKind GATHER = new CollectiveKind(7, "gather");
 
   /** See {@link Collective#scatter}. */
-  public static final CollectiveKind SCATTER = new CollectiveKind("scatter");
+  public static final CollectiveKind SCATTER = new CollectiveKind(8, "scatter");
 
   /** See {@link Collective#fanIn}. */
-  public static final CollectiveKind FAN_IN = new CollectiveKind("fan_in");
+  public static final CollectiveKind FAN_IN = new CollectiveKind(9, "fan_in");
 
   /** See {@link Collective#fanOut}. */
-  public static final CollectiveKind FAN_OUT = new CollectiveKind("fan_out");
+  public static final CollectiveKind FAN_OUT = new CollectiveKind(10, "fan_out");
 
   /** See {@link Collective#scan}. */
-  public static final CollectiveKind SCAN = new CollectiveKind("scan");
+  public static final CollectiveKind SCAN = new CollectiveKind(11, "scan");
 
   /** See {@link Collective#exclusiveScan}. */
   public static final CollectiveKind EXCLUSIVE_SCAN =
-      new CollectiveKind("exclusive_scan", "exscan");
+      new CollectiveKind(12, "exclusive_scan", "exscan");
 
   /** See {@link Collective#allgatherv(Buffer, Buffer, long[], long[])}. */
-  public static final CollectiveKind ALLGATHERV = new CollectiveKind("allgatherv");
+  public static final CollectiveKind ALLGATHERV = new CollectiveKind(13, "allgatherv");
 
   /** See {@link Collective#alltoallv(Buffer, long[], long[], Buffer, long[], long[])}. */
-  public static final CollectiveKind ALLTOALLV = new CollectiveKind("alltoallv");
+  public static final CollectiveKind ALLTOALLV = new CollectiveKind(14, "alltoallv");
 
   /** See {@link Collective#gatherv(Buffer, Buffer, long[], long[], int)}. */
-  public static final CollectiveKind GATHERV = new CollectiveKind("gatherv");
+  public static final CollectiveKind GATHERV = new CollectiveKind(15, "gatherv");
 
   /** See {@link Collective#scatterv(Buffer, Buffer, long[], long[], int)}. */
-  public static final CollectiveKind SCATTERV = new CollectiveKind("scatterv");
+  public static final CollectiveKind SCATTERV = new CollectiveKind(16, "scatterv");
 
   /** See {@link Collective#reduceScatterv(Buffer, Buffer, long[], long[], ReduceOp)}. */
-  public static final CollectiveKind REDUCE_SCATTERV = new CollectiveKind("reduce_scatterv");
+  public static final CollectiveKind REDUCE_SCATTERV = new CollectiveKind(17, "reduce_scatterv");
 
   // A kind's place in this list identifies it to other ranks, so the list only grows at its end.
   private static final List<CollectiveKind> ALL =
@@ -84,10 +84,12 @@ public final class CollectiveKind {
           SCATTERV,
           REDUCE_SCATTERV);
 
+  private final int ordinal;
   private final String name;
   private final List<String> spellings;
 
-  private CollectiveKind(String name, String... otherNames) {
+  private CollectiveKind(int ordinal, String name, String... otherNames) {
+    this.ordinal = ordinal;
     this.name = name;
     List<String> all = new ArrayList<>(List.of(otherNames));
     all.add(name.replace("_", ""));
@@ -106,6 +108,11 @@ public final class CollectiveKind {
   public static Optional<CollectiveKind> named(String name) {
     String plain = name.toLowerCase(Locale.ROOT).replace("_", "").replace("-", "");
     return ALL.stream().filter(kind -> kind.spellings.contains(plain)).findFirst();
+  }
+
+  /** Returns its place in {@link #all}. Later releases keep it. */
+  public int ordinal() {
+    return ordinal;
   }
 
   /** Returns the name that settings and messages use, such as {@code reduce_scatter}. */

@@ -22,62 +22,63 @@ public final class DataType {
   }
 
   /** Java's {@code byte}. */
-  public static final DataType INT8 = new DataType("int8", 1, Family.INTEGER);
+  public static final DataType INT8 = new DataType(0, "int8", 1, Family.INTEGER);
 
   /** An unsigned 8-bit integer. */
-  public static final DataType UINT8 = new DataType("uint8", 1, Family.INTEGER);
+  public static final DataType UINT8 = new DataType(1, "uint8", 1, Family.INTEGER);
 
   /** Java's {@code short}. */
-  public static final DataType INT16 = new DataType("int16", 2, Family.INTEGER);
+  public static final DataType INT16 = new DataType(2, "int16", 2, Family.INTEGER);
 
   /** Java's {@code char}. */
-  public static final DataType UINT16 = new DataType("uint16", 2, Family.INTEGER);
+  public static final DataType UINT16 = new DataType(3, "uint16", 2, Family.INTEGER);
 
   /** Java's {@code int}. */
-  public static final DataType INT32 = new DataType("int32", 4, Family.INTEGER);
+  public static final DataType INT32 = new DataType(4, "int32", 4, Family.INTEGER);
 
   /** An unsigned 32-bit integer. */
-  public static final DataType UINT32 = new DataType("uint32", 4, Family.INTEGER);
+  public static final DataType UINT32 = new DataType(5, "uint32", 4, Family.INTEGER);
 
   /** Java's {@code long}. */
-  public static final DataType INT64 = new DataType("int64", 8, Family.INTEGER);
+  public static final DataType INT64 = new DataType(6, "int64", 8, Family.INTEGER);
 
   /** An unsigned 64-bit integer. */
-  public static final DataType UINT64 = new DataType("uint64", 8, Family.INTEGER);
+  public static final DataType UINT64 = new DataType(7, "uint64", 8, Family.INTEGER);
 
   /** IEEE 754 binary16. Reductions accumulate it in float32 and round once. */
-  public static final DataType FLOAT16 = new DataType("float16", 2, Family.REAL);
+  public static final DataType FLOAT16 = new DataType(8, "float16", 2, Family.REAL);
 
   /** The upper half of a float32. Reductions accumulate it in float32 and round once. */
-  public static final DataType BFLOAT16 = new DataType("bfloat16", 2, Family.REAL);
+  public static final DataType BFLOAT16 = new DataType(9, "bfloat16", 2, Family.REAL);
 
   /** Java's {@code float}. */
-  public static final DataType FLOAT32 = new DataType("float32", 4, Family.REAL);
+  public static final DataType FLOAT32 = new DataType(10, "float32", 4, Family.REAL);
 
   /** Java's {@code double}. */
-  public static final DataType FLOAT64 = new DataType("float64", 8, Family.REAL);
+  public static final DataType FLOAT64 = new DataType(11, "float64", 8, Family.REAL);
 
   /** Two float32 values. */
-  public static final DataType FLOAT32_COMPLEX = new DataType("float32_complex", 8, Family.COMPLEX);
+  public static final DataType FLOAT32_COMPLEX =
+      new DataType(12, "float32_complex", 8, Family.COMPLEX);
 
   /** Two float64 values. */
   public static final DataType FLOAT64_COMPLEX =
-      new DataType("float64_complex", 16, Family.COMPLEX);
+      new DataType(13, "float64_complex", 16, Family.COMPLEX);
 
   /** An int16 value at byte 0 and an int32 index at byte 4. */
-  public static final DataType INT16_INDEX = new DataType("int16_index", 8, Family.PAIR);
+  public static final DataType INT16_INDEX = new DataType(14, "int16_index", 8, Family.PAIR);
 
   /** An int32 value at byte 0 and an int32 index at byte 4. */
-  public static final DataType INT32_INDEX = new DataType("int32_index", 8, Family.PAIR);
+  public static final DataType INT32_INDEX = new DataType(15, "int32_index", 8, Family.PAIR);
 
   /** An int64 value at byte 0 and an int32 index at byte 8, in 16 bytes. */
-  public static final DataType INT64_INDEX = new DataType("int64_index", 16, Family.PAIR);
+  public static final DataType INT64_INDEX = new DataType(16, "int64_index", 16, Family.PAIR);
 
   /** A float32 value at byte 0 and an int32 index at byte 4. */
-  public static final DataType FLOAT32_INDEX = new DataType("float32_index", 8, Family.PAIR);
+  public static final DataType FLOAT32_INDEX = new DataType(17, "float32_index", 8, Family.PAIR);
 
   /** A float64 value at byte 0 and an int32 index at byte 8, in 16 bytes. */
-  public static final DataType FLOAT64_INDEX = new DataType("float64_index", 16, Family.PAIR);
+  public static final DataType FLOAT64_INDEX = new DataType(18, "float64_index", 16, Family.PAIR);
 
   // A type's place in this list identifies it to other ranks, so the list only grows at its end.
   private static final List<DataType> BUILT_IN =
@@ -102,11 +103,15 @@ public final class DataType {
           FLOAT32_INDEX,
           FLOAT64_INDEX);
 
+  private final int ordinal;
   private final String name;
   private final int byteSize;
   private final Family family;
+  private final int hash;
 
-  private DataType(String name, int byteSize, Family family) {
+  private DataType(int ordinal, String name, int byteSize, Family family) {
+    this.ordinal = ordinal;
+    this.hash = 31 * name.hashCode() + byteSize;
     this.name = name;
     this.byteSize = byteSize;
     this.family = family;
@@ -124,12 +129,17 @@ public final class DataType {
       throw new IllegalArgumentException(
           "DataType.of: " + name + " has " + byteSize + " bytes; an element needs at least 1");
     }
-    return new DataType(name, byteSize, Family.USER);
+    return new DataType(-1, name, byteSize, Family.USER);
   }
 
   /** Returns the constants of this class. Later releases may add more. */
   public static List<DataType> builtIn() {
     return BUILT_IN;
+  }
+
+  /** Returns its place in {@link #builtIn}, or -1 for a user's. Later releases keep it. */
+  public int ordinal() {
+    return ordinal;
   }
 
   /** Returns the name in lower case, such as {@code float32}, or as the user gave it. */
@@ -157,7 +167,7 @@ public final class DataType {
 
   @Override
   public int hashCode() {
-    return 31 * name.hashCode() + byteSize;
+    return hash;
   }
 
   @Override

@@ -2,7 +2,7 @@ package dev.ucc;
 
 import static dev.ucc.Nulls.given;
 
-import dev.ucc.core.progress.Race;
+import dev.ucc.core.progress.AwaitAny;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
@@ -82,7 +82,7 @@ public interface Request {
     for (Request request : all) {
       given(request, "awaitAny: a request");
     }
-    return Race.run(all);
+    return AwaitAny.run(all);
   }
 
   /** Waits for all, even if some fail, and then throws the first failure. */

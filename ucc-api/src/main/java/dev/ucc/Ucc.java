@@ -2,8 +2,8 @@ package dev.ucc;
 
 import static dev.ucc.Nulls.given;
 
-import dev.ucc.core.LocalJob;
-import dev.ucc.core.Startup;
+import dev.ucc.core.context.LocalJob;
+import dev.ucc.core.context.Startup;
 import dev.ucc.spi.Transport;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

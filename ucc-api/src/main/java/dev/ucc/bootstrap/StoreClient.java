@@ -15,6 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,7 @@ public final class StoreClient implements AutoCloseable {
   private final Map<Integer, CompletableFuture<List<byte[]>>> requests = new ConcurrentHashMap<>();
   private final BlockingQueue<Message> inbox = new LinkedBlockingQueue<>();
   private volatile Runnable listener = () -> {};
+  private volatile Consumer<Throwable> failureListener = _ -> {};
   private volatile boolean leaving;
   private volatile boolean stopped;
 
@@ -61,6 +63,11 @@ public final class StoreClient implements AutoCloseable {
   /** Sets what runs, on the reader thread, after anything has arrived. */
   public void onArrival(Runnable listener) {
     this.listener = listener;
+  }
+
+  /** Sets who hears that the reader thread has ended by an error. The connection is then closed. */
+  public void onFailure(Consumer<Throwable> failureListener) {
+    this.failureListener = failureListener;
   }
 
   /** Sends a message, or throws an {@link IllegalArgumentException} if it is over a limit. */
@@ -129,6 +136,9 @@ public final class StoreClient implements AutoCloseable {
       if (!leaving) {
         dispatch(new Message.Died(-1, String.valueOf(e.getMessage())));
       }
+    } catch (RuntimeException | Error e) {
+      failureListener.accept(e);
+      throw e;
     } finally {
       connection.close();
     }

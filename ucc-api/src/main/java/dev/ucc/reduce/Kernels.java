@@ -8,8 +8,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The generated kernels of one operation, which work on segments where they lie: one for each mix
- * of native memory and arrays, since C2 makes fast code only for a segment whose class it knows.
+ * The generated vector kernels of one operation, which work on segments where they lie: one for
+ * each mix of native memory and arrays, since C2 makes fast code only for a segment whose class it
+ * knows.
  *
  * <p>They are called through method handles that are not constants. That keeps C2 from inlining a
  * kernel into a large caller, where it could run out of budget and allocate every vector.
@@ -20,18 +21,14 @@ final class Kernels {
   /** A vector kernel takes multiples of this, which is a multiple of {@link Vectors#BYTES}. */
   static final int VECTOR_BYTES = 64;
 
-  /** What a call counts for at least, so that many short calls also end the warm-up. */
-  private static final int CALL_BYTES = 1024;
-
   /** The endings of kernels' names, by {@link #find}'s index: H for an array, N for native. */
   private static final List<String> MEMORY =
       List.of("NNN", "NNH", "NHN", "NHH", "HNN", "HNH", "HHN", "HHH");
 
-  /** One kernel. Only a vector kernel needs its trial. */
   record Kernel(MethodHandle handle, Trial trial) {}
 
   private final Lane lane;
-  private final boolean vector;
+
   private final String name;
   private final boolean binary;
   private final Workspace workspace;
@@ -40,27 +37,23 @@ final class Kernels {
   private long coldBytes;
   private boolean linked;
 
-  private Kernels(Lane lane, boolean vector, String name, boolean binary, Workspace workspace) {
+  private Kernels(Lane lane, String name, boolean binary, Workspace workspace) {
     this.lane = lane;
-    this.vector = vector;
+
     this.name = name;
     this.binary = binary;
     this.workspace = workspace;
     this.array = lane.array();
     this.coldBytes = workspace.warmUpBytes();
-    this.linked = vector && !workspace.hasVectorApi();
-  }
-
-  static Kernels scalarCombination(Lane lane, String op, Workspace workspace) {
-    return new Kernels(lane, false, op, true, workspace);
+    this.linked = !workspace.hasVectorApi();
   }
 
   static Kernels vectorCombination(Lane lane, String op, Workspace workspace) {
-    return new Kernels(lane, true, op, true, workspace);
+    return new Kernels(lane, op, true, workspace);
   }
 
   static Kernels vectorConversion(Lane lane, String name, Workspace workspace) {
-    return new Kernels(lane, true, name, false, workspace);
+    return new Kernels(lane, name, false, workspace);
   }
 
   /**
@@ -93,8 +86,8 @@ final class Kernels {
 
   private boolean warmUp(long bytes) {
     // Calls too short for a probe would never bring a vector kernel through its trial.
-    if (!vector || bytes >= Trial.PROBE_BYTES) {
-      coldBytes -= Math.max(bytes, CALL_BYTES);
+    if (bytes >= Trial.PROBE_BYTES) {
+      coldBytes -= bytes;
     }
     if (coldBytes <= 0) {
       link();
@@ -104,10 +97,10 @@ final class Kernels {
 
   private void link() {
     linked = true;
-    if (vector && !Vectors.inHardware()) {
+    if (!Vectors.inHardware()) {
       return;
     }
-    Class<?> holder = vector ? lane.vectorKernels() : lane.scalarKernels();
+    Class<?> holder = lane.vectorKernels();
     Class<?> segment = MemorySegment.class;
     MethodType signature =
         MethodType.methodType(void.class, segment, long.class, segment, long.class)
@@ -115,7 +108,7 @@ final class Kernels {
                 binary
                     ? new Class<?>[] {segment, long.class, long.class}
                     : new Class<?>[] {long.class, int.class});
-    for (int memory = 0; holder != null && memory < byMemory.length; memory++) {
+    for (int memory = 0; memory < byMemory.length; memory++) {
       String ending = MEMORY.get(memory).substring(binary ? 0 : 1);
       try {
         MethodHandle handle = MethodHandles.lookup().findStatic(holder, name + ending, signature);

@@ -1,7 +1,6 @@
 package dev.ucc.reduce;
 
 import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 
 /** A primitive type that has generated {@link Kernels}. Naming one loads none of them. */
 enum Lane {
@@ -34,16 +33,6 @@ enum Lane {
       case FLOAT -> FloatVectorKernels.class;
       case DOUBLE -> DoubleVectorKernels.class;
       case BFLOAT16 -> Bfloat16VectorKernels.class;
-    };
-  }
-
-  @Nullable Class<?> scalarKernels() {
-    return switch (this) {
-      case INT -> IntScalarKernels.class;
-      case LONG -> LongScalarKernels.class;
-      case FLOAT -> FloatScalarKernels.class;
-      case DOUBLE -> DoubleScalarKernels.class;
-      case BYTE, SHORT, BFLOAT16 -> null;
     };
   }
 }

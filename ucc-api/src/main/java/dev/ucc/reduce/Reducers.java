@@ -3,8 +3,6 @@ package dev.ucc.reduce;
 import dev.ucc.DataType;
 import dev.ucc.ReduceOp;
 import dev.ucc.spi.Reducer;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -14,10 +12,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Reducers {
   private static final String VECTOR_MODULE = "jdk.incubator.vector";
-  private static final long WARM_UP_BYTES = 1 << 20;
+  private static final int OPS = ReduceOp.builtIn().size();
+  private static final long WARM_UP_BYTES = Long.getLong("wu", 1L << 30);
 
   private final Workspace workspace;
-  private final Map<DataType, Map<ReduceOp, Reducer>> builtIn = new HashMap<>();
+  private final @Nullable Reducer[] builtIn = new Reducer[DataType.builtIn().size() * OPS];
 
   /** Loads no kernel and reserves no memory yet. */
   public Reducers() {
@@ -34,6 +33,15 @@ public final class Reducers {
    * @throws IllegalArgumentException if the operator does not support the type
    */
   public Reducer get(DataType type, ReduceOp op) {
+    Reducer known = (type.ordinal() | op.ordinal()) < 0 ? null : builtIn[place(type, op)];
+    return known != null ? known : make(type, op);
+  }
+
+  private static int place(DataType type, ReduceOp op) {
+    return type.ordinal() * OPS + op.ordinal();
+  }
+
+  private Reducer make(DataType type, ReduceOp op) {
     if (!op.supports(type)) {
       throw new IllegalArgumentException(
           "%s does not apply to %s; it takes %s"
@@ -42,9 +50,9 @@ public final class Reducers {
     if (op.combiner().isPresent()) {
       return new UserReducer(type, op.combiner().get(), workspace);
     }
-    return builtIn
-        .computeIfAbsent(type, _ -> new HashMap<>())
-        .computeIfAbsent(op, _ -> create(type, op.name()));
+    Reducer made = create(type, op.name());
+    builtIn[place(type, op)] = made;
+    return made;
   }
 
   /** Says which kernels this JVM runs, and how to get faster ones. */

@@ -50,6 +50,14 @@ public interface Link extends AutoCloseable {
     return true;
   }
 
+  /**
+   * Returns true if a {@link #read} costs no system call. The core then reads each header and each
+   * body straight to its place. Otherwise it reads ahead into a buffer, for short messages.
+   */
+  default boolean hasCheapReads() {
+    return false;
+  }
+
   /** Closes at once, open or not. The core first waits for the peer to have read everything. */
   @Override
   void close();

@@ -68,14 +68,13 @@ class BuiltInReducerTest {
   }
 
   /**
-   * Returns reducers on the array loops alone, with scalar kernels too, with all kernels, and with
-   * vector kernels that never pass their trial.
+   * Returns reducers on the array loops alone, with vector kernels, and with vector kernels that
+   * never pass their trial.
    */
   static List<Reducer> variants(DataType type, ReduceOp op) {
     AtomicLong nanos = new AtomicLong();
     return Stream.of(
             new Reducers(false, Long.MAX_VALUE, () -> 0),
-            new Reducers(false, 0, () -> 0),
             new Reducers(true, 0, () -> 0),
             new Reducers(true, 1, () -> nanos.addAndGet(1_000_000_000)))
         .map(reducers -> reducers.get(type, op))

@@ -3,7 +3,7 @@ package dev.ucc.managed;
 import static dev.ucc.managed.Given.given;
 
 import dev.ucc.UccException;
-import dev.ucc.core.Startup;
+import dev.ucc.core.context.Startup;
 import dev.ucc.managed.quorum.LighthouseServer;
 import dev.ucc.managed.quorum.Limits;
 import dev.ucc.spi.ListenPolicy;

@@ -40,6 +40,11 @@ public class ForwardingLink implements Link {
   }
 
   @Override
+  public boolean hasCheapReads() {
+    return real.hasCheapReads();
+  }
+
+  @Override
   public void close() {
     real.close();
   }

@@ -3,10 +3,11 @@ package dev.ucc.tl.shm;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one collective of about one size costs this member, with copies through the board and with
- * reads from the peer's process. Which is quicker turns on whether the cores share a cache, and
- * that can change while a job runs, so now and then a few calls try the other way. All members try
- * at the same calls, so each learns what its lending costs a reader from the peers' lending to it.
+ * What one collective of about one size costs this member, with copies through the team's segment
+ * and with reads from the peer's process. Which is quicker turns on whether the cores share a
+ * cache, and that can change while a job runs, so now and then a few calls try the other way. All
+ * members try at the same calls, so each learns what its lending costs a reader from the peers'
+ * lending to it.
  */
 final class Costs {
   private static final int PERIOD = 128;

@@ -19,8 +19,9 @@ final class DirectMove extends SteppedTask {
   private long pieceBytes;
   private long lender;
 
-  DirectMove(ShmAlgorithm algorithm, Board board, Loans loans, ShmContext context) {
-    super(algorithm, board, loans, context);
+  DirectMove(
+      ShmAlgorithm algorithm, TeamSegment segment, ZeroCopyReads zeroCopy, ShmContext context) {
+    super(algorithm, segment, zeroCopy, context);
     variable = algorithm.kind().equals(CollectiveKind.ALLGATHERV);
     keepsOwn = !algorithm.kind().equals(CollectiveKind.BROADCAST);
     oneWay = algorithm.readers() != ShmAlgorithm.Readers.ALL_READ_ALL;
@@ -32,7 +33,7 @@ final class DirectMove extends SteppedTask {
 
     long own = call.sourceBytes(rank);
     long longest = Math.max(own, call.destinationBytes(rank));
-    for (int peer = 0; variable && peer < board.size; peer++) {
+    for (int peer = 0; variable && peer < segment.size; peer++) {
       longest = Math.max(longest, call.destinationBytes(peer));
     }
     // Where data goes one way, the reader has nothing to do until the first piece is there.
@@ -40,12 +41,11 @@ final class DirectMove extends SteppedTask {
     pieceBytes = oneWay ? Math.min(longestPiece, pipelined) : longestPiece;
     // An all-to-all in place overwrites what its peers would still be reading.
     boolean stable = !call.inPlace() || pieces == 1 || call.destination().byteSize() == own;
-    inSecondLine = SegmentLayout.isInSecondLine(SegmentLayout.chunkBytes(longest, pieces));
     boolean fromProcess = offersProcess(Math.min(longest, pieceBytes), longest);
     lender =
-        isRead && stable
-            ? loans.lender(call.source(), Math.min(own, pieceBytes), fromProcess)
-            : Loans.NONE;
+        sources.isRead && stable
+            ? zeroCopy.lender(call.source(), Math.min(own, pieceBytes), fromProcess)
+            : ZeroCopyReads.NONE;
     return longest <= pieceBytes ? 1 : Math.ceilDiv(longest, pieceBytes);
   }
 
@@ -54,13 +54,13 @@ final class DirectMove extends SteppedTask {
     long first = index * pieceBytes;
     long block = call.sourceBytes(rank);
     long bytes = Math.clamp(block - first, 0, pieceBytes);
-    if (isRead
+    if (sources.isRead
         && !offer(call, step, lender, call.source(), first, block, bytes, pieces, Long.MAX_VALUE)) {
       return false;
     }
     if (keepsOwn && call.destinationBytes(rank) > 0 && !call.inPlace()) {
       long from = call.sourceOffset(rank) + first;
-      Memory.copy(
+      SharedMemory.copy(
           call.source(), from, call.destination(), call.destinationOffset(rank) + first, bytes);
     }
     return true;
@@ -69,7 +69,7 @@ final class DirectMove extends SteppedTask {
   @Override
   void take(TlCall call, long index, long step) throws IOException {
     long first = index * pieceBytes;
-    for (int peer = firstSource; peer < endSource; peer++) {
+    for (int peer = sources.first; peer < sources.end; peer++) {
       long bytes =
           peer == rank ? 0 : Math.clamp(call.destinationBytes(peer) - first, 0, pieceBytes);
       if (bytes > 0) {

@@ -18,8 +18,9 @@ final class DirectReduction extends SteppedTask {
   private long longest;
   private long lender;
 
-  DirectReduction(ShmAlgorithm algorithm, Board board, Loans loans, ShmContext context) {
-    super(algorithm, board, loans, context);
+  DirectReduction(
+      ShmAlgorithm algorithm, TeamSegment segment, ZeroCopyReads zeroCopy, ShmContext context) {
+    super(algorithm, segment, zeroCopy, context);
     fold = new Fold(parcels, rank, context);
     variable = algorithm.kind().equals(CollectiveKind.REDUCE_SCATTERV);
     scans = algorithm.readers() == ShmAlgorithm.Readers.HIGHER_READ_LOWER;
@@ -33,15 +34,14 @@ final class DirectReduction extends SteppedTask {
       pieceBytes = longestPiece(elementBytes);
     }
     longest = call.sourceBytes(rank);
-    for (int peer = 0; variable && peer < board.size; peer++) {
+    for (int peer = 0; variable && peer < segment.size; peer++) {
       longest = Math.max(longest, call.sourceBytes(peer));
     }
-    inSecondLine = SegmentLayout.isInSecondLine(SegmentLayout.chunkBytes(longest, pieces));
     boolean fromProcess = offersProcess(Math.min(longest, pieceBytes), longest);
     lender =
-        isRead && !variable && !call.inPlace()
-            ? loans.lender(call.source(), Math.min(longest, pieceBytes), fromProcess)
-            : Loans.NONE;
+        sources.isRead && !variable && !call.inPlace()
+            ? zeroCopy.lender(call.source(), Math.min(longest, pieceBytes), fromProcess)
+            : ZeroCopyReads.NONE;
     return longest <= pieceBytes ? 1 : Math.ceilDiv(longest, pieceBytes);
   }
 
@@ -50,24 +50,24 @@ final class DirectReduction extends SteppedTask {
     long first = index * pieceBytes;
     long bytes = Math.min(longest - first, pieceBytes);
     if (!variable) {
-      return !isRead
+      return !sources.isRead
           || offer(
               call, step, lender, call.source(), first, longest, bytes, pieces, Long.MAX_VALUE);
     }
-    long area = board.reserve(step, SegmentLayout.chunkBytes(bytes, pieces));
+    long area = segment.reserve(step, SegmentLayout.chunkBytes(bytes, pieces));
     if (area < 0) {
       return false;
     }
     for (int peer = 0; peer < pieces; peer++) {
       long length = peer == rank ? 0 : Math.min(call.sourceBytes(peer) - first, bytes);
-      Memory.copy(
+      SharedMemory.copy(
           call.source(),
           call.sourceOffset(peer) + first,
-          board.memory,
+          segment.memory.bytes,
           area + SegmentLayout.pieceOffset(rank, peer, bytes, pieces),
           length);
     }
-    board.publish(step, call, SegmentLayout.chunkBytes(bytes, pieces));
+    segment.publish(step, call, SegmentLayout.chunkBytes(bytes, pieces));
     return true;
   }
 
@@ -75,11 +75,11 @@ final class DirectReduction extends SteppedTask {
   void take(TlCall call, long index, long step) throws IOException {
     long first = index * pieceBytes;
     long bytes = Math.min(call.destinationBytes(rank) - first, pieceBytes);
-    int ranks = scans && includesOwn ? endSource + 1 : endSource;
+    int ranks = scans && includesOwn ? sources.end + 1 : sources.end;
     if (bytes <= 0 || ranks == 0) {
       return;
     }
-    for (int peer = 0; peer < endSource; peer++) {
+    for (int peer = 0; peer < sources.end; peer++) {
       if (peer != rank) {
         parcels.locate(peer, step, Math.min(longest - first, pieceBytes), pieces);
       }

@@ -68,7 +68,7 @@ final class Fold {
       leftOffset = SUM;
     }
     if (!straight) {
-      Memory.copy(left, leftOffset, result, resultOffset, bytes);
+      SharedMemory.copy(left, leftOffset, result, resultOffset, bytes);
     }
   }
 

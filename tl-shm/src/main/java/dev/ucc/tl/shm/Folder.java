@@ -126,7 +126,12 @@ final class Folder {
     boolean interrupted = false;
     while (thread.isAlive()) {
       try {
-        thread.join();
+        // A virtual thread that parked here would hold the progress lock until it got a carrier.
+        if (Thread.currentThread().isVirtual()) {
+          Thread.onSpinWait();
+        } else {
+          thread.join();
+        }
       } catch (InterruptedException e) {
         interrupted = true;
       }

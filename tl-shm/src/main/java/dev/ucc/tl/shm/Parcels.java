@@ -4,13 +4,16 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** Where the peers' data of the current step lies: on the board, in an allocation or a process. */
+/**
+ * Where the peers' data of the current step lies: in the team's segment, in an allocation or a
+ * process.
+ */
 final class Parcels {
-  private final Board board;
-  private final Loans loans;
+  private final TeamSegment segment;
+  private final ZeroCopyReads zeroCopy;
   private final ShmContext context;
   private final @Nullable MemorySegment[] borrowed;
-  private final boolean[] onBoard;
+  private final boolean[] inSegment;
   private final long[] offsets;
 
   /** Whether any piece has been found in a process since this was last reset. */
@@ -18,13 +21,13 @@ final class Parcels {
 
   private int unreadable = -1;
 
-  Parcels(Board board, Loans loans, ShmContext context) {
-    this.board = board;
-    this.loans = loans;
+  Parcels(TeamSegment segment, ZeroCopyReads zeroCopy, ShmContext context) {
+    this.segment = segment;
+    this.zeroCopy = zeroCopy;
     this.context = context;
-    borrowed = new MemorySegment[board.size];
-    onBoard = new boolean[board.size];
-    offsets = new long[board.size];
+    borrowed = new MemorySegment[segment.size];
+    inSegment = new boolean[segment.size];
+    offsets = new long[segment.size];
   }
 
   /**
@@ -34,26 +37,28 @@ final class Parcels {
    */
   void locate(int peer, long step, long pieceBytes, int pieces) {
     long bytes = SegmentLayout.chunkBytes(pieceBytes, pieces);
-    int index = pieces == 1 ? 0 : board.rank;
+    int index = pieces == 1 ? 0 : segment.rank;
     long lender =
-        SegmentLayout.fitsCell(bytes) ? Loans.NONE : board.field(peer, step, SegmentLayout.LENDER);
-    onBoard[peer] = lender == Loans.NONE;
-    if (lender == Loans.NONE) {
+        SegmentLayout.fitsCell(bytes)
+            ? ZeroCopyReads.NONE
+            : segment.field(peer, step, SegmentLayout.LENDER);
+    inSegment[peer] = lender == ZeroCopyReads.NONE;
+    if (lender == ZeroCopyReads.NONE) {
       offsets[peer] =
-          board.layout.data(peer, step, bytes)
-              + SegmentLayout.pieceOffset(peer, board.rank, pieceBytes, pieces);
+          segment.layout.data(peer, step, bytes)
+              + SegmentLayout.pieceOffset(peer, segment.rank, pieceBytes, pieces);
     } else {
-      borrowedProcess |= lender == Loans.PROCESS;
-      borrowed[peer] = loans.borrow(peer, lender);
+      borrowedProcess |= lender == ZeroCopyReads.PROCESS;
+      borrowed[peer] = zeroCopy.borrow(peer, lender);
       offsets[peer] =
-          board.field(peer, step, SegmentLayout.LOAN_OFFSET)
-              + index * board.field(peer, step, SegmentLayout.LOAN_STRIDE);
+          segment.field(peer, step, SegmentLayout.LOAN_OFFSET)
+              + index * segment.field(peer, step, SegmentLayout.LOAN_STRIDE);
     }
   }
 
   /** Returns the memory that holds a peer's piece, or null if only {@link #copy} can reach it. */
   @Nullable MemorySegment memory(int peer) {
-    return onBoard[peer] ? board.memory : borrowed[peer];
+    return inSegment[peer] ? segment.memory.bytes : borrowed[peer];
   }
 
   long offset(int peer) {
@@ -64,18 +69,18 @@ final class Parcels {
   void copy(int peer, long skip, MemorySegment to, long offset, long bytes) throws IOException {
     MemorySegment from = memory(peer);
     if (from != null) {
-      Memory.copy(from, offsets[peer] + skip, to, offset, bytes);
+      SharedMemory.copy(from, offsets[peer] + skip, to, offset, bytes);
     } else if (to.isNative()) {
       read(peer, skip, to, offset, bytes);
     } else {
       read(peer, skip, context.scratch(), 0, bytes);
-      Memory.copy(context.scratch(), 0, to, offset, bytes);
+      SharedMemory.copy(context.scratch(), 0, to, offset, bytes);
     }
   }
 
   private void read(int peer, long skip, MemorySegment to, long offset, long bytes)
       throws IOException {
-    if (bytes > 0 && !loans.processes.read(peer, offsets[peer] + skip, to, offset, bytes)) {
+    if (bytes > 0 && !zeroCopy.processes.read(peer, offsets[peer] + skip, to, offset, bytes)) {
       unreadable = peer;
     }
   }

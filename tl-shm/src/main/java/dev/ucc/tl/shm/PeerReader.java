@@ -49,12 +49,12 @@ final class PeerReader {
     }
   }
 
-  private final MemorySegment words = Arena.ofAuto().allocate(48, 16);
+  private final SharedMemory words = new SharedMemory(Arena.ofAuto().allocate(48, 16));
   private final boolean enabled;
 
   PeerReader() {
     enabled = PeerReader.class.getModule().isNativeAccessEnabled();
-    words.set(JAVA_LONG, COOKIE, ThreadLocalRandom.current().nextLong());
+    words.set(COOKIE, ThreadLocalRandom.current().nextLong());
   }
 
   static String describe() {
@@ -74,8 +74,8 @@ final class PeerReader {
     return new Sample(
         namespace(),
         ProcessHandle.current().pid(),
-        words.address() + COOKIE,
-        words.get(JAVA_LONG, COOKIE));
+        words.bytes.address() + COOKIE,
+        words.get(COOKIE));
   }
 
   private static long namespace() {
@@ -91,19 +91,19 @@ final class PeerReader {
     return enabled
         && peer.namespace() == namespace()
         && Native.READV != null
-        && read(peer.pid(), peer.address(), words, ANSWER, Long.BYTES)
-        && words.get(JAVA_LONG, ANSWER) == peer.value();
+        && read(peer.pid(), peer.address(), words.bytes, ANSWER, Long.BYTES)
+        && words.get(ANSWER) == peer.value();
   }
 
   /** Copies to native memory, and returns whether all of it was read. */
   boolean read(long pid, long address, MemorySegment to, long offset, long bytes)
       throws IOException {
     Objects.checkFromIndexSize(offset, bytes, to.byteSize());
-    Memory.set(words, LOCAL, to.address() + offset);
-    Memory.set(words, LOCAL + 8, bytes);
-    Memory.set(words, REMOTE, address);
-    Memory.set(words, REMOTE + 8, bytes);
-    long vectors = words.address();
+    words.set(LOCAL, to.address() + offset);
+    words.set(LOCAL + 8, bytes);
+    words.set(REMOTE, address);
+    words.set(REMOTE + 8, bytes);
+    long vectors = words.bytes.address();
     try {
       MethodHandle readv = Objects.requireNonNull(Native.READV);
       return (long) readv.invokeExact(pid, vectors + LOCAL, 1L, vectors + REMOTE, 1L, 0L, to)

@@ -5,13 +5,14 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /**
- * Whether a team's members can read each other's processes. Each tries, and says so on the board.
+ * Whether a team's members can read each other's processes. Each tries, and says so in the team's
+ * segment.
  */
 final class ProcessAccess {
   /** Linking and compiling the system call disturbs a rank for about half a second. */
   private static final long WORTHWHILE_BYTES = 4L << 30;
 
-  private final Board board;
+  private final TeamSegment segment;
   private final PeerReader reader;
   private final ReadPeers mode;
   private final List<PeerReader.Sample> samples;
@@ -19,9 +20,10 @@ final class ProcessAccess {
   private boolean tried;
   private int able;
 
-  ProcessAccess(Board board, PeerReader reader, ReadPeers mode, List<PeerReader.Sample> samples)
+  ProcessAccess(
+      TeamSegment segment, PeerReader reader, ReadPeers mode, List<PeerReader.Sample> samples)
       throws IOException {
-    this.board = board;
+    this.segment = segment;
     this.reader = reader;
     this.mode = mode;
     this.samples = samples;
@@ -40,15 +42,15 @@ final class ProcessAccess {
     if (!tried && bytesBeforeTrying <= 0) {
       tried = true;
       boolean readsAll = mode != ReadPeers.NO;
-      for (int peer = 0; readsAll && peer < board.size; peer++) {
-        readsAll = peer == board.rank || reader.canRead(samples.get(peer));
+      for (int peer = 0; readsAll && peer < segment.size; peer++) {
+        readsAll = peer == segment.rank || reader.canRead(samples.get(peer));
       }
-      board.announce(SegmentLayout.READS_PEERS, readsAll ? 1 : 0);
+      segment.announce(SegmentLayout.READS_PEERS, readsAll ? 1 : 0);
     }
-    while (able < board.size && board.announced(able, SegmentLayout.READS_PEERS) == 1) {
+    while (able < segment.size && segment.announced(able, SegmentLayout.READS_PEERS) == 1) {
       able++;
     }
-    return able == board.size;
+    return able == segment.size;
   }
 
   /** Copies from a peer's process to native memory, and returns false if that fails. */

@@ -51,7 +51,8 @@ record SegmentLayout(int slotBytes, int trade) {
 
   /** Returns the layout with the largest slots that fits, or else the smallest. */
   static SegmentLayout fitting(long budgetBytes, int members) {
-    long room = Math.max(1, (budgetBytes / members - FIRST_SLOT) / SLOTS);
+    long room =
+        Math.max(1, (Math.min(budgetBytes, SharedMemory.MAX_BYTES) / members - FIRST_SLOT) / SLOTS);
     return new SegmentLayout(
         Math.clamp(Long.highestOneBit(room), MIN_SLOT_BYTES, MAX_SLOT_BYTES), members == 2 ? 1 : 0);
   }

@@ -26,8 +26,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * One of the board's collectives. Those whose counts only two ranks know cannot agree on their
- * steps, and so take the shared algorithms over links.
+ * One of the team's segment's collectives. Those whose counts only two ranks know cannot agree on
+ * their steps, and so take the shared algorithms over links.
  *
  * @param divided whether each member reads its own piece of what another publishes
  */
@@ -101,15 +101,23 @@ record ShmAlgorithm(String name, CollectiveKind kind, Readers readers, boolean d
         || (op != null && op.combiner().isPresent());
   }
 
-  TlTask task(Board board, Loans loans, ShmContext context) {
+  boolean reduces() {
+    return List.of(ALLREDUCE, REDUCE, SCAN, EXCLUSIVE_SCAN, REDUCE_SCATTER, REDUCE_SCATTERV)
+        .contains(kind);
+  }
+
+  TlTask task(TeamSegment segment, ZeroCopyReads zeroCopy, ShmContext context) {
+    return name.equals(SLICED) || kind.equals(ALLGATHERV) || kind.equals(REDUCE_SCATTERV)
+        ? steppedTask(segment, zeroCopy, context)
+        : new ShortTask(this, segment, zeroCopy, context);
+  }
+
+  SteppedTask steppedTask(TeamSegment segment, ZeroCopyReads zeroCopy, ShmContext context) {
     if (name.equals(SLICED)) {
-      return new SlicedAllreduce(this, board, loans, context);
+      return new SlicedAllreduce(this, segment, zeroCopy, context);
     }
-    boolean reduces =
-        List.of(ALLREDUCE, REDUCE, SCAN, EXCLUSIVE_SCAN, REDUCE_SCATTER, REDUCE_SCATTERV)
-            .contains(kind);
-    return reduces
-        ? new DirectReduction(this, board, loans, context)
-        : new DirectMove(this, board, loans, context);
+    return reduces()
+        ? new DirectReduction(this, segment, zeroCopy, context)
+        : new DirectMove(this, segment, zeroCopy, context);
   }
 }

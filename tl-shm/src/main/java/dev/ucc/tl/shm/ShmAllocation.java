@@ -22,7 +22,7 @@ final class ShmAllocation implements TlAllocation {
   private final long serial;
   private final Arena ownArena = Arena.ofShared();
   private final Arena peersArena = Arena.ofShared();
-  private final MemorySegment[] files;
+  private final SharedMemory[] headers;
   private final MemorySegment[] parts;
   private final MemorySegment own;
   private boolean agreed;
@@ -41,7 +41,7 @@ final class ShmAllocation implements TlAllocation {
     this.names = names;
     this.rank = rank;
     this.serial = serial;
-    files = new MemorySegment[names.length];
+    headers = new SharedMemory[names.length];
     parts = new MemorySegment[names.length];
     context.folder().budget(HEADER_BYTES + bytes, BUDGET_PERCENT);
     own =
@@ -69,8 +69,9 @@ final class ShmAllocation implements TlAllocation {
   public void attach() throws IOException {
     registry.add(this);
     for (int member = 0; member < names.length; member++) {
-      files[member] = context.folder().open(names[member], peersArena);
-      parts[member] = files[member].asSlice(HEADER_BYTES);
+      MemorySegment file = context.folder().open(names[member], peersArena);
+      headers[member] = new SharedMemory(file.asSlice(0, HEADER_BYTES));
+      parts[member] = file.asSlice(HEADER_BYTES);
     }
   }
 
@@ -85,7 +86,7 @@ final class ShmAllocation implements TlAllocation {
     ownArena.close();
     context.folder().unlink(names[rank]);
     if (agreed && peersArena.scope().isAlive()) {
-      Memory.release(files[rank], 0, 1); // Pairs with the acquire in releaseIfUnused.
+      headers[rank].release(0, 1); // Pairs with the acquire in releaseIfUnused.
       if (!releaseIfUnused()) {
         context.linger(this);
       }
@@ -96,8 +97,8 @@ final class ShmAllocation implements TlAllocation {
 
   /** Unmaps the peers' parts if all have freed theirs, and returns whether they are unmapped. */
   boolean releaseIfUnused() {
-    for (int member = 0; member < files.length && peersArena.scope().isAlive(); member++) {
-      if (Memory.acquire(files[member], 0) == 0) {
+    for (int member = 0; member < headers.length && peersArena.scope().isAlive(); member++) {
+      if (headers[member].acquire(0) == 0) {
         return false;
       }
     }

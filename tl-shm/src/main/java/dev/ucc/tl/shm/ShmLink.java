@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.charset.StandardCharsets;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -13,22 +14,14 @@ import org.jspecify.annotations.Nullable;
  * A file that the lower rank of a pair creates, with a half for each rank to write:
  *
  * <pre>
- *   0  bytes that it has written to its ring
- * 128  bytes that it has read from the other's ring
- * 256  its state: 0, then OPEN, then CLOSED
- * 384  its ring
+ *   0  1 once it has mapped the file
+ * 128  its {@link Ring}
  * </pre>
  */
 @SuppressWarnings("MustBeClosedChecker") // An arena lives until close().
 final class ShmLink implements Link {
-  private static final long WRITTEN = 0;
-  private static final long READ = 128;
-  private static final long STATE = 256;
-  private static final long RING = 384;
-  private static final long OPEN = 1;
-  private static final long CLOSED = 2;
-  private static final int MIN_RING_BYTES = 16 * 1024;
-  private static final int MAX_RING_BYTES = 256 * 1024;
+  private static final long MAPPED = 0;
+  private static final long RING = 128;
 
   /** A host's ranks may need many links, so each takes only a small share of what is free. */
   private static final int BUDGET_PERCENT = 1;
@@ -37,12 +30,9 @@ final class ShmLink implements Link {
   private final Arena arena = Arena.ofShared();
   private @Nullable CompletableFuture<byte[]> awaitedName;
   private String createdName = "";
-  private MemorySegment own = MemorySegment.NULL;
-  private MemorySegment theirs = MemorySegment.NULL;
-  private int ringBytes;
-  private long written;
-  private long theyRead;
-  private long read;
+  private @Nullable SharedMemory theirs;
+  private Ring.@Nullable Writer writer;
+  private Ring.@Nullable Reader reader;
 
   private ShmLink(Folder folder) {
     this.folder = folder;
@@ -50,37 +40,47 @@ final class ShmLink implements Link {
 
   static ShmLink connect(TlEnvironment environment, Folder folder, int peer) throws IOException {
     ShmLink link = new ShmLink(folder);
-    String key = "link-".concat(Integer.toString(Math.max(peer, environment.rank())));
+    String key = "link-" + Math.max(peer, environment.rank());
     if (peer < environment.rank()) {
       link.awaitedName = environment.lookup(peer, key);
       return link;
     }
-    long budget = folder.budget(2 * (RING + MIN_RING_BYTES), BUDGET_PERCENT);
-    long ring = Math.min(MAX_RING_BYTES, Long.highestOneBit(budget / 2 - RING));
+    long budget = folder.budget(fileBytes(Ring.MIN_DATA_BYTES), BUDGET_PERCENT);
     link.createdName = Folder.name(folder.stem(), key);
-    link.attach(folder.create(link.createdName, 2 * (RING + ring), link.arena), true);
+    link.attach(folder.create(link.createdName, fileBytes(dataBytes(budget)), link.arena), true);
     environment.publish(key, link.createdName.getBytes(StandardCharsets.UTF_8));
     return link;
   }
 
+  private static long fileBytes(int dataBytes) {
+    return 2 * (RING + Ring.byteSize(dataBytes));
+  }
+
+  /** Returns the largest data area of rings that fit in so many bytes. */
+  private static int dataBytes(long budget) {
+    int bytes = Ring.MAX_DATA_BYTES;
+    while (fileBytes(bytes) > budget) {
+      bytes /= 2;
+    }
+    return bytes;
+  }
+
   private void attach(MemorySegment file, boolean lower) {
     long half = file.byteSize() / 2;
-    own = file.asSlice(lower ? 0 : half, half);
-    theirs = file.asSlice(lower ? half : 0, half);
-    ringBytes = (int) (half - RING);
-    Memory.release(own, STATE, OPEN);
+    MemorySegment own = file.asSlice(lower ? 0 : half, half);
+    theirs = new SharedMemory(file.asSlice(lower ? half : 0, half));
+    writer = new Ring.Writer(own.asSlice(RING), dataBytes(file.byteSize()));
+    reader = new Ring.Reader(theirs.bytes.asSlice(RING), dataBytes(file.byteSize()));
+    new SharedMemory(own).release(MAPPED, 1); // Pairs with the acquire in open.
   }
 
   @Override
   public boolean open() throws IOException {
-    if (awaitedName != null) {
-      if (!awaitedName.isDone()) {
-        return false;
-      }
+    if (awaitedName != null && awaitedName.isDone()) {
       attach(folder.open(new String(awaitedName.join(), StandardCharsets.UTF_8), arena), false);
       awaitedName = null;
     }
-    if (Memory.acquire(theirs, STATE) == 0) {
+    if (theirs == null || theirs.acquire(MAPPED) == 0) {
       return false;
     }
     folder.unlink(createdName);
@@ -89,56 +89,29 @@ final class ShmLink implements Link {
 
   @Override
   public int maxBodyBytes() {
-    return ringBytes / 4;
+    return Objects.requireNonNull(writer).maxBodyBytes();
   }
 
-  /** Takes all or nothing, which spares the core a copy of the rest. */
   @Override
   public int write(MemorySegment header, MemorySegment body, long offset, int length) {
-    int headerBytes = (int) header.byteSize();
-    int bytes = headerBytes + length;
-    if (written + bytes - theyRead > ringBytes) {
-      theyRead = Memory.acquire(theirs, READ);
-      if (written + bytes - theyRead > ringBytes) {
-        return 0;
-      }
-    }
-    put(header, 0, headerBytes, written);
-    put(body, offset, length, written + headerBytes);
-    written += bytes;
-    Memory.release(own, WRITTEN, written); // Pairs with the acquire in read.
-    return bytes;
-  }
-
-  private void put(MemorySegment from, long offset, int bytes, long position) {
-    int at = (int) position & (ringBytes - 1);
-    int beforeEnd = Math.min(bytes, ringBytes - at);
-    Memory.copy(from, offset, own, RING + at, beforeEnd);
-    Memory.copy(from, offset + beforeEnd, own, RING, bytes - beforeEnd);
+    return Objects.requireNonNull(writer).write(header, body, offset, length);
   }
 
   @Override
   public int read(MemorySegment destination, long offset, int length) {
-    int bytes = (int) Math.min(length, Memory.acquire(theirs, WRITTEN) - read);
-    if (bytes == 0) {
-      return Memory.acquire(theirs, STATE) == CLOSED && Memory.acquire(theirs, WRITTEN) == read
-          ? -1
-          : 0;
-    }
-    int at = (int) read & (ringBytes - 1);
-    int beforeEnd = Math.min(bytes, ringBytes - at);
-    Memory.copy(theirs, RING + at, destination, offset, beforeEnd);
-    Memory.copy(theirs, RING, destination, offset + beforeEnd, bytes - beforeEnd);
-    read += bytes;
-    Memory.release(own, READ, read); // Pairs with the acquire in write.
-    return bytes;
+    return Objects.requireNonNull(reader).read(destination, offset, length);
+  }
+
+  @Override
+  public boolean hasCheapReads() {
+    return true;
   }
 
   @Override
   public void close() {
     if (arena.scope().isAlive()) {
-      if (ringBytes > 0) {
-        Memory.release(own, STATE, CLOSED); // Pairs with the acquire in read.
+      if (writer != null) {
+        writer.end();
       }
       folder.unlink(createdName);
       arena.close();

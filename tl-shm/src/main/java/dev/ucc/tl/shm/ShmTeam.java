@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** A team's board. At lazy init rank 0 creates its file, all map it, and rank 0 unlinks it. */
+/** A team's segment. At lazy init rank 0 creates its file, all map it, and rank 0 unlinks it. */
 @SuppressWarnings("MustBeClosedChecker") // An arena lives until close().
 final class ShmTeam implements TlTeam {
   private static final int BUDGET_PERCENT = 20;
@@ -29,8 +29,8 @@ final class ShmTeam implements TlTeam {
   private MemorySegment file = MemorySegment.NULL;
   private @Nullable CompletableFuture<List<byte[]>> introductions;
   private String[] stems = {};
-  private @Nullable Board board;
-  private @Nullable Loans loans;
+  private @Nullable TeamSegment segment;
+  private @Nullable ZeroCopyReads zeroCopy;
   private long allocations;
 
   ShmTeam(ShmContext context, TlTeamEnvironment team) {
@@ -62,9 +62,10 @@ final class ShmTeam implements TlTeam {
     if (team.rank() != 0) {
       file = folder.open(fileName(stems[0], 0), arena);
     }
-    board = new Board(file, team.rank(), team.size());
-    loans =
-        new Loans(board, new ProcessAccess(board, context.reader(), context.readPeers(), samples));
+    segment = new TeamSegment(file, team.rank(), team.size());
+    zeroCopy =
+        new ZeroCopyReads(
+            segment, new ProcessAccess(segment, context.reader(), context.readPeers(), samples));
     return true;
   }
 
@@ -103,7 +104,7 @@ final class ShmTeam implements TlTeam {
   @Override
   public TlTask task(TlAlgorithm algorithm) {
     return ((ShmAlgorithm) algorithm)
-        .task(Objects.requireNonNull(board), Objects.requireNonNull(loans), context);
+        .task(Objects.requireNonNull(segment), Objects.requireNonNull(zeroCopy), context);
   }
 
   @Override
@@ -113,15 +114,15 @@ final class ShmTeam implements TlTeam {
     for (int rank = 0; rank < names.length; rank++) {
       names[rank] = fileName(stems[rank], allocations);
     }
-    List<ShmAllocation> registry = Objects.requireNonNull(loans).allocations();
+    List<ShmAllocation> registry = Objects.requireNonNull(zeroCopy).allocations();
     return Optional.of(
         new ShmAllocation(context, registry, names, team.rank(), allocations, bytes));
   }
 
   @Override
   public void close() {
-    if (loans != null) {
-      List.copyOf(loans.allocations()).forEach(ShmAllocation::release);
+    if (zeroCopy != null) {
+      List.copyOf(zeroCopy.allocations()).forEach(ShmAllocation::release);
     }
     if (arena != null) {
       unlink();

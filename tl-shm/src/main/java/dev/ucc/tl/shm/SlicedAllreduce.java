@@ -19,8 +19,9 @@ final class SlicedAllreduce extends SteppedTask {
   private long sourceLender;
   private long resultLender;
 
-  SlicedAllreduce(ShmAlgorithm algorithm, Board board, Loans loans, ShmContext context) {
-    super(algorithm, board, loans, context);
+  SlicedAllreduce(
+      ShmAlgorithm algorithm, TeamSegment segment, ZeroCopyReads zeroCopy, ShmContext context) {
+    super(algorithm, segment, zeroCopy, context);
     fold = new Fold(parcels, rank, context);
   }
 
@@ -30,8 +31,8 @@ final class SlicedAllreduce extends SteppedTask {
     chunkBytes = longestPiece(elementBytes) * pieces;
     totalBytes = call.sourceBytes(rank);
     boolean fromProcess = offersProcess(sliceBytes(0), totalBytes);
-    sourceLender = loans.lender(call.source(), sliceBytes(0), fromProcess);
-    resultLender = loans.lender(call.destination(), sliceBytes(0), fromProcess);
+    sourceLender = zeroCopy.lender(call.source(), sliceBytes(0), fromProcess);
+    resultLender = zeroCopy.lender(call.destination(), sliceBytes(0), fromProcess);
     return 2 * Math.max(1, Math.ceilDiv(totalBytes, chunkBytes));
   }
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A collective in steps. In each a member gives, by publishing a chunk, and takes, by reading its
- * peers'. Giving runs ahead of taking as far as the board has room, so the two overlap.
+ * peers'. Giving runs ahead of taking as far as the team's segment has room, so the two overlap.
  */
 abstract class SteppedTask implements TlTask {
   /** The core must get to look at deadlines and other teams now and then. */
@@ -19,43 +19,33 @@ abstract class SteppedTask implements TlTask {
   /** Below this, a system call for each piece costs more than the copy that it saves. */
   private static final long MIN_PROCESS_BYTES = 32 * 1024;
 
-  final Board board;
-  final Loans loans;
+  final TeamSegment segment;
+  final ZeroCopyReads zeroCopy;
   final Parcels parcels;
   final int rank;
 
   /** How many pieces a chunk has: one for each member, or one for all. */
   final int pieces;
 
-  /** Whether any peer reads this member in the running call. */
-  boolean isRead;
-
-  /** The ranks that this member reads, apart from itself: from the first up to the end. */
-  int firstSource;
-
-  int endSource;
-
-  /** Whether the running call's data takes just the cache line after its flag's. */
-  boolean inSecondLine;
+  final ReadSet sources;
 
   /** The steps of the running call that this member has taken. */
   long taken;
 
-  private final Readers readers;
   private final Costs.Meter meter;
   private @Nullable TlCall call;
   private long steps;
   private long given;
-  private int awaitedSource;
 
-  SteppedTask(ShmAlgorithm algorithm, Board board, Loans loans, ShmContext context) {
-    this.board = board;
-    this.loans = loans;
-    parcels = new Parcels(board, loans, context);
-    rank = board.rank;
-    pieces = algorithm.divided() ? board.size : 1;
-    readers = algorithm.readers();
-    meter = new Costs.Meter(readers != Readers.ALL_READ_ALL);
+  SteppedTask(
+      ShmAlgorithm algorithm, TeamSegment segment, ZeroCopyReads zeroCopy, ShmContext context) {
+    this.segment = segment;
+    this.zeroCopy = zeroCopy;
+    parcels = new Parcels(segment, zeroCopy, context);
+    rank = segment.rank;
+    pieces = algorithm.divided() ? segment.size : 1;
+    sources = new ReadSet(segment, algorithm.readers());
+    meter = new Costs.Meter(algorithm.readers() != Readers.ALL_READ_ALL);
   }
 
   /** Prepares for a call, and returns its number of steps, which is the same on all members. */
@@ -68,30 +58,12 @@ abstract class SteppedTask implements TlTask {
   abstract void take(TlCall call, long index, long step) throws IOException;
 
   @Override
-  @SuppressWarnings("ReferenceEquality") // Storing the same object again would cost a GC barrier.
   public final void start(TlCall started) {
-    if (call != started) {
-      call = started;
-    }
-    int root = started.root();
-    firstSource = 0;
-    endSource = board.size;
-    isRead = true;
-    if (readers == Readers.ALL_READ_ROOT) {
-      isRead = rank == root;
-      firstSource = root;
-      endSource = root + 1;
-    } else if (readers == Readers.ROOT_READS_ALL) {
-      isRead = rank != root;
-      endSource = isRead ? 0 : board.size;
-    } else if (readers == Readers.HIGHER_READ_LOWER) {
-      isRead = rank < board.size - 1;
-      endSource = rank;
-    }
+    call = started;
+    sources.start(started.root());
     steps = 0;
     given = 0;
     taken = 0;
-    awaitedSource = firstSource;
   }
 
   @Override
@@ -102,33 +74,30 @@ abstract class SteppedTask implements TlTask {
     if (steps == 0) {
       steps = plan(running);
     }
-    long first = board.firstStep;
+    long first = segment.firstStep;
     int turns = 0;
     for (; taken < steps && turns < maxTurns; turns++) {
       meter.mark();
       boolean gave = given < steps && give(running, given, first + given);
       meter.afterGiving(gave);
       given += gave ? 1 : 0;
-      if (gave && steps == 1) {
-        board.claim(first + 1, inSecondLine);
-      }
-      if (taken < given && haveAllPublished(running, first + taken)) {
+      if (taken < given && sources.havePublished(running, first + taken, false)) {
         take(running, taken, first + taken);
         meter.afterTaking();
-        board.consume(first + taken++);
-        awaitedSource = firstSource;
+        segment.consume(first + taken++);
+
       } else if (!gave) {
         break;
       }
     }
-    if (taken < steps || !loans.settle(first + steps, running.source(), running.destination())) {
+    if (taken < steps || !zeroCopy.settle(first + steps, running.source(), running.destination())) {
       return turns > 0 ? WORKED : IDLE;
     }
     parcels.checkAllRead();
     if (meter.isOn()) {
-      meter.stop(parcels.borrowedProcess, peersRead() > 0);
+      meter.stop(parcels.borrowedProcess, sources.count() > 0);
     }
-    board.firstStep = first + steps;
+    segment.firstStep = first + steps;
     return DONE;
   }
 
@@ -144,8 +113,8 @@ abstract class SteppedTask implements TlTask {
     }
     // Every call counts, even before the way is open, so that the members' trials coincide.
     boolean lends = meter.next(bytes);
-    boolean open = loans.processes.isOpen(bytes);
-    if (!open || loans.processes.isForced()) {
+    boolean open = zeroCopy.processes.isOpen(bytes);
+    if (!open || zeroCopy.processes.isForced()) {
       return open;
     }
     parcels.borrowedProcess = false;
@@ -153,26 +122,9 @@ abstract class SteppedTask implements TlTask {
     return lends;
   }
 
-  private int peersRead() {
-    return endSource - firstSource - (rank >= firstSource && rank < endSource ? 1 : 0);
-  }
-
-  private boolean haveAllPublished(TlCall running, long step) {
-    for (; awaitedSource < endSource; awaitedSource++) {
-      if (awaitedSource != rank
-          && !board.hasPublished(awaitedSource, step, running, inSecondLine)) {
-        return false;
-      }
-    }
-    if (peersRead() == board.size - 1) {
-      board.allHaveBegun();
-    }
-    return true;
-  }
-
   /** Returns the longest piece of whole elements, and if it can be of whole cache lines. */
   final long longestPiece(int elementBytes) {
-    long elements = board.layout.slotBytes() / pieces / elementBytes;
+    long elements = segment.layout.slotBytes() / pieces / elementBytes;
     return (elements >= 64 ? elements & -64 : elements) * elementBytes;
   }
 
@@ -192,26 +144,26 @@ abstract class SteppedTask implements TlTask {
       int count,
       long end) {
     long bytes = SegmentLayout.chunkBytes(pieceBytes, count);
-    if (lender != Loans.NONE && !SegmentLayout.fitsCell(bytes)) {
-      return board.publishLoan(
-          step, running, lender, loans.offsetOf(lender, buffer) + offset, strideBytes);
+    if (lender != ZeroCopyReads.NONE && !SegmentLayout.fitsCell(bytes)) {
+      return segment.publishLoan(
+          step, running, lender, zeroCopy.offsetOf(lender, buffer) + offset, strideBytes);
     }
-    long area = board.reserve(step, bytes);
+    long area = segment.reserve(step, bytes);
     if (area < 0) {
       return false;
     }
     for (int piece = 0; piece < count; piece++) {
       if (piece != rank || count == 1) {
         long start = offset + piece * strideBytes;
-        Memory.copy(
+        SharedMemory.copy(
             buffer,
             start,
-            board.memory,
+            segment.memory.bytes,
             area + SegmentLayout.pieceOffset(rank, piece, pieceBytes, count),
             Math.min(pieceBytes, end - start));
       }
     }
-    board.publish(step, running, bytes);
+    segment.publish(step, running, bytes);
     return true;
   }
 }

@@ -1,5 +1,5 @@
 /**
- * Shared memory. A team maps one file, its {@link dev.ucc.tl.shm.Board}, on which each member
+ * Shared memory. A team maps one file, its {@link dev.ucc.tl.shm.TeamSegment}, on which each member
  * publishes a call's data step by step for the others to read; no member writes another's part. A
  * pair that needs a link maps a file of two rings. The core calls everything here with the progress
  * lock held.

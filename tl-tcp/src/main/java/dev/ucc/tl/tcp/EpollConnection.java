@@ -3,19 +3,22 @@ package dev.ucc.tl.tcp;
 import io.netty.channel.epoll.LinuxSocket;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
-/** Moves native memory between the caller's segments and a Netty socket's descriptor, uncopied. */
+/**
+ * A Netty socket. Short data passes through the staging buffer and Netty's own calls. Long native
+ * data moves between the caller's segment and the socket, uncopied.
+ */
 final class EpollConnection extends Connection {
-  /** Up to here, a copy and a plain send cost less than a gathering one. */
-  private static final int MAX_COPIED_BODY_BYTES = 2 * 1024;
+  /** Up to here a copy costs little beside the system call, and spares linking {@link Libc}. */
+  private static final int MAX_COPIED_BYTES = 32 * 1024;
 
   private final LinuxSocket socket;
-  private final Libc libc;
+  private @Nullable Libc libc;
 
-  EpollConnection(LinuxSocket socket, Watch watch, Staging staging, Libc libc) {
+  EpollConnection(LinuxSocket socket, Watch watch, Staging staging) {
     super(watch, staging);
     this.socket = socket;
-    this.libc = libc;
   }
 
   @Override
@@ -23,28 +26,36 @@ final class EpollConnection extends Connection {
     return socket.finishConnect();
   }
 
+  private Libc libc() {
+    if (libc == null) {
+      libc = new Libc();
+    }
+    return libc;
+  }
+
   @Override
   int write(MemorySegment header, MemorySegment body, long offset, int length) throws IOException {
-    if (length <= MAX_COPIED_BODY_BYTES || !body.isNative()) {
+    if (length <= MAX_COPIED_BYTES || !body.isNative()) {
       return super.write(header, body, offset, length);
     }
-    return libc.send(socket.intValue(), staging.segment, stageHeader(header), body, offset, length);
+    return libc()
+        .send(socket.intValue(), staging.segment, stageHeader(header), body, offset, length);
   }
 
   @Override
   int read(MemorySegment destination, long offset, int length) throws IOException {
-    return destination.isNative() && !hasUndelivered()
-        ? libc.receive(socket.intValue(), destination, offset, length)
+    return length > MAX_COPIED_BYTES && destination.isNative() && !hasUndelivered()
+        ? libc().receive(socket.intValue(), destination, offset, length)
         : super.read(destination, offset, length);
   }
 
   @Override
   int sendStaged(int bytes) throws IOException {
-    return libc.send(socket.intValue(), staging.segment, bytes);
+    return socket.sendAddress(staging.address, 0, bytes);
   }
 
   @Override
   int receiveStaged(int maxBytes) throws IOException {
-    return libc.receive(socket.intValue(), staging.segment, 0, maxBytes);
+    return socket.recvAddress(staging.address, 0, maxBytes);
   }
 }

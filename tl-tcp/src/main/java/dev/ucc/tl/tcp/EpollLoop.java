@@ -30,7 +30,6 @@ final class EpollLoop extends EventLoop {
   /** Asks Netty for an event array that grows, so that one poll can report every link. */
   private static final int ANY_NUMBER_OF_EVENTS = 0;
 
-  private final Libc libc = new Libc();
   private final EpollIoOps readAndWrite = EPOLLIN.with(EPOLLOUT);
 
   /** Where Netty writes a peer's address: length, IPv6 address, scope and port. */
@@ -100,7 +99,7 @@ final class EpollLoop extends EventLoop {
       socket.setIntOpt(IPPROTO_TCP, TCP_KEEPIDLE, Connection.KEEP_ALIVE_IDLE_SECONDS);
       socket.setIntOpt(IPPROTO_TCP, TCP_KEEPINTVL, Connection.KEEP_ALIVE_INTERVAL_SECONDS);
       socket.setIntOpt(IPPROTO_TCP, TCP_KEEPCNT, Connection.KEEP_ALIVE_PROBES);
-      return new EpollConnection(socket, watch, staging, libc);
+      return new EpollConnection(socket, watch, staging);
     } catch (IOException | ChannelException e) {
       watch.close();
       throw new IOException(e);

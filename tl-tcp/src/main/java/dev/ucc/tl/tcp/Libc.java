@@ -15,12 +15,12 @@ import java.lang.invoke.MethodHandle;
 import java.lang.ref.Reference;
 
 /**
- * The three system calls of the data path, on 64-bit Linux, for non-blocking sockets. The caller
+ * The two system calls that move long data, on 64-bit Linux, for non-blocking sockets. The caller
  * checks ranges.
  *
  * <p>A slice would be an allocation, so memory is passed as a number, and its segment goes along as
  * a last argument that the function ignores. The JVM thus checks the segment's arena and holds it
- * open during the call. All three share one shape, since linking a shape is slow.
+ * open during the call. Both share one shape, since linking a shape is slow.
  *
  * <pre>
  * message:  0 msghdr (16 iov, 24 iovlen)   56 iovec: base, length   72 iovec: base, length
@@ -50,7 +50,7 @@ final class Libc {
               Linker.Option.captureCallState("errno"));
 
   private static final MemorySegment RECV = find("recv");
-  private static final MemorySegment SEND = find("send");
+
   private static final MemorySegment SENDMSG = find("sendmsg");
 
   private final MemorySegment callState;
@@ -68,11 +68,6 @@ final class Libc {
   int receive(int fd, MemorySegment destination, long offset, int length) throws IOException {
     long result = call(RECV, fd, destination.address() + offset, length, 0, destination);
     return result == 0 ? -1 : count("recv", result);
-  }
-
-  /** Sends from the start of a segment, and returns how many bytes went. */
-  int send(int fd, MemorySegment source, int length) throws IOException {
-    return count("send", call(SEND, fd, source.address(), length, MSG_NOSIGNAL, source));
   }
 
   /** Sends two ranges at once. The first is the start of a segment that nobody can close. */

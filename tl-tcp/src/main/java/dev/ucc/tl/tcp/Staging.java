@@ -10,4 +10,6 @@ final class Staging {
 
   final ByteBuffer buffer = ByteBuffer.allocateDirect(MAX_HEADER_BYTES + MAX_BODY_BYTES);
   final MemorySegment segment = MemorySegment.ofBuffer(buffer);
+
+  final long address = segment.address();
 }

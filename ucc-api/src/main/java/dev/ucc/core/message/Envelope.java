@@ -1,51 +1,65 @@
 package dev.ucc.core.message;
 
-import dev.ucc.DataType;
-import dev.ucc.Status;
-import dev.ucc.Team;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is known of a message without its data.
  *
- * @param type the sender's type: a hash in the upper half, and an element's bytes in the lower
+ * <p>A user's message has its tag in label 0 and its type in label 1, and its length is its own. A
+ * collective's has the call's signature as labels, and the length of the block that it is a piece
+ * of.
  */
-record Envelope(int source, int tag, long type, long bytes) implements Status {
-  static final Envelope NOBODY = new Envelope(Team.NO_RANK, Team.ANY_TAG, code(DataType.INT8), 0);
+public sealed class Envelope permits Packet {
+  /** As {@link #offer}: all of the message came with the envelope. */
+  static final int EAGER = -1;
 
-  static long code(DataType type) {
-    return (long) type.hashCode() << 32 | type.byteSize();
+  /** The channel that it came over, or null if this rank sent it. */
+  @Nullable Channel channel;
+
+  /** The sender's rank in the world. */
+  int source;
+
+  /** The sender's slot, if the rest of the message waits there for a grant. */
+  int offer;
+
+  /** How many bytes came with the envelope. */
+  long bodyBytes;
+
+  long label0;
+  long label1;
+  long label2;
+  long length;
+
+  Envelope() {}
+
+  final void copyFrom(Envelope other) {
+    channel = other.channel;
+    source = other.source;
+    offer = other.offer;
+    bodyBytes = other.bodyBytes;
+    label0 = other.label0;
+    label1 = other.label1;
+    label2 = other.label2;
+    length = other.length;
   }
 
-  @Override
-  public long count() {
-    return bytes / (int) type;
+  final int tag() {
+    return (int) label0;
   }
 
-  boolean matches(int wantedSource, int wantedTag) {
-    return (wantedSource == Team.ANY_SOURCE || wantedSource == source)
-        && (wantedTag == Team.ANY_TAG || wantedTag == tag);
+  public final long label0() {
+    return label0;
   }
 
-  /** Returns whether the message can be taken as elements of a type. */
-  boolean fits(DataType wanted) {
-    return type == code(wanted)
-        || bytes == 0
-        || wanted.equals(DataType.INT8)
-        || (type == code(DataType.INT8) && bytes % wanted.byteSize() == 0);
+  public final long label1() {
+    return label1;
   }
 
-  Envelope as(DataType wanted) {
-    return new Envelope(source, tag, code(wanted), bytes);
+  public final long label2() {
+    return label2;
   }
 
-  @Override
-  public String toString() {
-    String name =
-        DataType.builtIn().stream()
-            .filter(each -> code(each) == type)
-            .map(DataType::name)
-            .findFirst()
-            .orElse("elements of a user's type");
-    return count() + " " + name + " from rank " + source + " with tag " + tag;
+  public final long length() {
+    return length;
   }
 }

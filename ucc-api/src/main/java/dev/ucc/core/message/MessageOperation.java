@@ -1,106 +1,103 @@
 package dev.ucc.core.message;
 
 import dev.ucc.Buffer;
-import dev.ucc.MemoryType;
 import dev.ucc.Team;
-import dev.ucc.core.link.Transfer;
-import dev.ucc.core.progress.Operation;
+import dev.ucc.core.failure.FailureDetector;
+import dev.ucc.core.failure.WatchedMessage;
+import dev.ucc.core.job.Log;
+import dev.ucc.core.job.Members;
+import dev.ucc.core.progress.Engine;
+import dev.ucc.core.progress.Failure;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** A send, a receive or a probe. */
-public abstract class MessageOperation extends Operation implements Transfer.Owner {
-  final PostOffice office;
-  final int peer;
-  final int tag;
-  final Transfer transfer = new Transfer(this);
-  final @Nullable Buffer buffer;
-  private @Nullable Shuttle shuttle;
-  private long awaitedSince;
-  private @Nullable MessageOperation companion;
+/** A user's send, receive or probe that did not complete at once. */
+abstract sealed class MessageOperation extends WatchedMessage implements Transfer.Owner
+    permits SendOperation, ReceiveOperation {
+  final PendingMessages pending;
+  final FailureDetector detector;
+  final Members members;
+
+  /** The other rank in the team, which a receive may leave open. */
+  int peer;
+
+  int tag;
+
+  /** Null for a probe, and once the operation has ended. */
+  @Nullable Buffer buffer;
+
+  @Nullable DeviceChunks chunks;
+
+  /** Its number among the pending. */
+  int slot;
 
   MessageOperation(
-      PostOffice office, @Nullable Buffer buffer, int peer, int tag, boolean confined) {
-    super(office.engine());
-    this.office = office;
+      Engine engine, PendingMessages pending, FailureDetector detector, Members members) {
+    super(engine);
+    this.pending = pending;
+    this.detector = detector;
+    this.members = members;
+  }
+
+  abstract Transfer transfer();
+
+  /** Returns whether a chunk from or to the device can be prepared. */
+  abstract boolean knowsLength();
+
+  /** Makes this a pending operation. */
+  final void begin(
+      @Nullable Buffer buffer, int peer, int tag, boolean confined, @Nullable DeviceChunks chunks) {
     this.buffer = buffer;
     this.peer = peer;
     this.tag = tag;
-    reset(confined);
+    this.chunks = chunks;
+    slot = pending.add(this);
+    begin(confined);
   }
 
-  /** Returns the other rank, or {@link Team#ANY_SOURCE}. */
-  public int peer() {
-    return peer;
-  }
-
-  /** Returns the user's memory, which is empty for a probe and on a device. */
-  public final MemorySegment memory() {
-    return buffer == null || isOnDevice() ? MemorySegment.NULL : buffer.segment();
-  }
-
-  final boolean isOnDevice() {
-    return buffer != null && !buffer.memoryType().equals(MemoryType.HOST);
-  }
-
-  /** Takes hold of the buffer's device, if it is on one. */
-  final void holdDevice(boolean outward) {
-    if (buffer != null && isOnDevice()) {
-      shuttle = new Shuttle(office.home().holdDevice(buffer, outward), buffer.address(), outward);
+  /** Ends the operation, unless it has ended. It allocates nothing unless a device fails. */
+  final void close(@Nullable Failure failure) {
+    if (!isReached()) {
+      pending.remove(this);
+      buffer = null;
+      DeviceChunks held = chunks;
+      chunks = null;
+      end(failure);
+      if (held != null) {
+        Log.ifThrows("a message failed to release its device", held::close);
+      }
     }
   }
 
-  final void releaseDevice() {
-    if (shuttle != null) {
-      shuttle.close();
-      shuttle = null;
-    }
-  }
-
-  /**
-   * Returns the transfer, set to move the buffer's first bytes.
-   *
-   * @param local for a buffer on a device, the host memory that is its other end in place of a link
-   */
-  final Transfer transfer(int rank, long bytes, @Nullable MemorySegment local) {
-    if (shuttle == null) {
-      return transfer.of(rank, memory(), 0, bytes, bytes);
-    }
-    shuttle.begin(bytes, local);
-    office.stage(this);
-    return transfer.inChunks(rank, bytes);
+  /** Ends the operation, whose data has all been moved. */
+  void complete() {
+    close(null);
   }
 
   /** Advances a message on a device, and returns how many things it did. */
   final int stepDevice() {
-    int work = transfer.poll(false);
     try {
-      if (shuttle != null && shuttle.step(transfer)) {
-        finish();
-        work++;
+      if (chunks == null || !knowsLength()) {
+        return 0;
+      } else if (!chunks.step(transfer())) {
+        return resumeTransfer();
       }
+      complete();
     } catch (IOException | RuntimeException e) {
-      office.home().broke(this, e);
+      broke(e);
     }
-    return work;
+    return 1;
   }
 
-  /** Says what the other rank would have to do, such as {@code sending a message with tag 3}. */
-  public abstract String need();
-
-  /** Returns whether it can still end well though a rank has closed after so many messages here. */
-  public abstract boolean survivesClose(int rank, long messagesSent);
-
-  /** Returns for how long somebody has waited. A receive that is only posted has no deadline. */
-  public final long awaitedNanos(long nowNanos) {
-    awaitedSince = !isAwaited() ? 0 : awaitedSince == 0 ? nowNanos : awaitedSince;
-    return awaitedSince == 0 ? 0 : nowNanos - awaitedSince;
+  /** Lets the transfer use the chunk that it has been given. */
+  int resumeTransfer() {
+    return transfer().resume();
   }
 
-  @Override
-  protected final void unwatched() {
-    awaitedSince = 0;
+  /** Returns the user's memory, which is empty for a probe and on a device. */
+  final MemorySegment memory() {
+    return buffer == null || chunks != null ? MemorySegment.NULL : buffer.segment();
   }
 
   final String tagText() {
@@ -108,48 +105,32 @@ public abstract class MessageOperation extends Operation implements Transfer.Own
   }
 
   @Override
-  public int poke() {
-    return transfer.poll(false) + (companion == null ? 0 : companion.poke());
+  public final void moved() {
+    pending.markActive(this);
   }
 
-  /** Has whoever waits for this advance another operation too, which may be confined to it. */
-  public final void accompany(MessageOperation other) {
-    companion = other;
+  @Override
+  public final void finished() {
+    if (chunks == null) {
+      complete();
+    }
+  }
+
+  @Override
+  public final void broke(Throwable cause) {
+    detector.broke(this, cause);
+  }
+
+  @Override
+  public final void prolonged() {
+    if (!isReached()) {
+      pending.observe(this);
+      detector.watch();
+    }
   }
 
   @Override
   public final void interrupted() {
-    office.home().interrupted(this);
-  }
-
-  @Override
-  public final long signature(int word) {
-    return 0;
-  }
-
-  @Override
-  public final void check(Transfer receive, long word0, long word1, long word2, long blockBytes) {
-    if (blockBytes != receive.blockBytes()) {
-      throw new IllegalStateException(
-          blockBytes + " bytes came where " + receive.blockBytes() + " were asked for");
-    }
-  }
-
-  @Override
-  public final void moved(Transfer moved) {
-    markActive();
-    if (moved.isDone() && !isOnDevice()) {
-      finish();
-    }
-  }
-
-  @Override
-  public final void broke(RuntimeException cause) {
-    office.home().broke(this, cause);
-  }
-
-  /** Ends the operation, whose data has all been moved. */
-  void finish() {
-    office.end(this, null);
+    detector.interrupted(this);
   }
 }

@@ -1,120 +1,117 @@
 package dev.ucc.core.message;
 
-import dev.ucc.Buffer;
-import dev.ucc.CollectiveMismatchException;
-import dev.ucc.MessageTruncatedException;
-import dev.ucc.Status;
-import dev.ucc.Team;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
-import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
-/** A wait for a message: a receive or, without a buffer, a probe. */
-public final class Receive extends MessageOperation {
-  /** Its place among the receives that have had to wait. */
-  long order;
+/** A wait for a message, and then the storing of it. */
+public final class Receive extends Transfer {
+  final MatchQueue.Entry<Receive> entry = new MatchQueue.Entry<>(this);
 
-  private @Nullable Envelope envelope;
+  /** Whether it only looks at a message, and leaves it for another receive. */
+  boolean probing;
 
-  /** Data that has come, and waits for the thread that the buffer is confined to. */
-  private @Nullable MemorySegment delivered;
+  /** Whether data may have to wait in packets, so that the sender must be held back. */
+  boolean paced;
 
-  Receive(PostOffice office, @Nullable Buffer buffer, int source, int tag, boolean confined) {
-    super(office, buffer, source, tag, confined);
+  private final PacketPool pool;
+  private @Nullable Packet firstHeld;
+  private @Nullable Packet lastHeld;
+
+  Receive(Owner owner, PacketPool pool) {
+    super(owner);
+    this.pool = pool;
   }
 
-  boolean isProbe() {
-    return buffer == null;
+  /** Says where the message goes, and whether only one thread may touch that. */
+  public Receive of(MemorySegment memory, long offset, long bytes, boolean confined) {
+    reset(memory, offset, bytes, bytes);
+    paced = confined;
+    return this;
   }
 
-  /** Takes a message's envelope, and returns how many of its bytes are wanted. */
-  long match(Envelope matched) {
-    envelope = matched;
-    markActive();
-    return buffer == null || !matched.fits(buffer.type())
-        ? 0
-        : Math.min(matched.bytes(), buffer.byteSize());
-  }
-
-  void deliver(MemorySegment data) {
-    if (isOnDevice()) {
-      transfer(peer(), data.byteSize(), data);
-    } else {
-      delivered = data;
-      poke();
-    }
-  }
-
-  @Override
-  public int poke() {
-    MemorySegment data = delivered;
-    if (data == null || isReached() || !mayTouch()) {
-      return super.poke();
-    }
-    delivered = null;
+  /** Takes a message's envelope, and returns whether its body should be stored. */
+  boolean match(Envelope message) {
     try {
-      memory().copyFrom(data);
-    } catch (IllegalStateException e) {
-      broke(e);
-    }
-    finish();
-    return 1;
-  }
-
-  @Override
-  void finish() {
-    Envelope message = Objects.requireNonNull(envelope);
-    RuntimeException problem = null;
-    if (buffer != null && !message.fits(buffer.type())) {
-      problem =
-          new CollectiveMismatchException(
-              describe() + ": the message is " + message + ", but the buffer is " + buffer);
-    } else if (buffer != null && message.bytes() > buffer.byteSize()) {
-      problem =
-          new MessageTruncatedException(
-              describe() + ": the message is " + message + ", but the buffer is only " + buffer,
-              message);
-    }
-    office.end(this, problem);
-  }
-
-  /** Returns what was received or probed, once this has ended well. */
-  public Status status() {
-    Envelope message = Objects.requireNonNull(envelope);
-    return buffer == null ? message : message.as(buffer.type());
-  }
-
-  @Override
-  public boolean cancel() {
-    if (isReached() || envelope != null) {
+      bytes = owner.accept(this, message);
+    } catch (RuntimeException e) {
+      owner.broke(e);
       return false;
     }
-    office.withdraw(this);
-    office.end(this, new CancellationException(describe() + ": it was cancelled"));
+    if (probing) {
+      finish();
+      return false;
+    }
+    room = Math.min(room, bytes);
+    granted = bytes;
+    channel = message.channel;
+    if (channel != null) {
+      channel.matched(this, message);
+    }
     return true;
   }
 
-  @Override
-  public int peer() {
-    return envelope == null ? peer : envelope.source();
+  /** Returns whether the current thread can put so many bytes straight in their place. */
+  boolean takes(long count) {
+    return count <= room && firstHeld == null && owner.mayTouch();
+  }
+
+  /** Counts bytes that have been put in their place. */
+  void stored(long count) {
+    advance(count);
+    if (moved == bytes && firstHeld == null) {
+      finish();
+    } else {
+      owner.moved();
+      if (granted < bytes) {
+        Objects.requireNonNull(channel).grantMore(this);
+      }
+    }
+  }
+
+  /** Takes a part of its message that has gone to a packet. */
+  void hold(Packet packet) {
+    packet.receiver = this;
+    if (lastHeld == null) {
+      firstHeld = packet;
+    } else {
+      lastHeld.next = packet;
+    }
+    lastHeld = packet;
+    resume();
   }
 
   @Override
-  public String describe() {
-    return (isProbe() ? "probe" : "receive")
-        + (peer == Team.ANY_SOURCE ? " from any rank" : " from rank " + peer)
-        + " on "
-        + office.home().name();
-  }
-
-  @Override
-  public String need() {
-    return "sending rank " + office.home().rank() + " a message with " + tagText();
-  }
-
-  @Override
-  public boolean survivesClose(int rank, long messagesSent) {
-    return envelope != null || office.arrivedFrom(rank) < messagesSent;
+  public int resume() {
+    int work = 0;
+    for (Packet packet;
+        (packet = firstHeld) != null && packet.complete && owner.mayTouch();
+        work++) {
+      long left = Math.min(packet.bodyBytes - packet.taken, bytes - moved);
+      long count = Math.min(left, room);
+      if (count == 0 && left > 0) {
+        break;
+      }
+      try {
+        if (count > 0) {
+          MemorySegment.copy(
+              packet.memory, JAVA_BYTE, packet.taken, memory, JAVA_BYTE, offset, count);
+        }
+      } catch (IllegalStateException e) {
+        firstHeld = null;
+        owner.broke(e);
+        break;
+      }
+      packet.taken += count;
+      if (count == left) {
+        firstHeld = packet.next;
+        lastHeld = firstHeld == null ? null : lastHeld;
+        pool.give(packet);
+      }
+      stored(count);
+    }
+    return work;
   }
 }

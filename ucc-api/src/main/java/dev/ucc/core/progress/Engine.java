@@ -1,300 +1,447 @@
 package dev.ucc.core.progress;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.SequencedSet;
 import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A context's progress lock, and all waiting.
  *
- * <p>The first thread to wait becomes the driver. It keeps the lock and runs rounds for everybody,
- * and lends the lock to any thread that asks. Later waiters follow: they park until the driver has
- * reached their goal, or leaves. An idle driver spins, then yields, then sleeps.
+ * <p>A waiter first polls only the place that it waits for. If that takes more than a moment it
+ * becomes the driver: it also runs rounds, which serve everybody, and lends the lock to any thread
+ * that asks. An idle driver spins, then yields, then sleeps. Later waiters follow: they park until
+ * their goal is reached or the driver leaves. With no driver, the background thread runs the
+ * rounds.
+ *
+ * <p>No thread parks with the lock. A virtual thread may not get a carrier again for a long time,
+ * so it drives only while it spins, and then follows.
+ *
+ * <p>Whatever a poll or a round throws fails the whole context, since its state is then unknown.
  */
-@SuppressWarnings("ThreadPriorityCheck") // Yielding only saves time; nothing depends on it.
 public final class Engine {
   public static final long FOREVER = Long.MAX_VALUE;
 
-  private static final int QUICK_POLLS = 32;
-  private static final int ROUNDS_PER_FULL = 64;
-  private static final int YIELDS_PER_FULL = 8;
-  private static final long SLICE_NANOS = 50_000_000;
+  private static final int QUICK_POLLS = 64;
+  private static final int POLLS_PER_TRANSPORT_POLL = 16;
 
-  private record Follower(Thread thread, Goal goal) {}
+  /** How often a waiter runs a round when nothing but its own goal is pending. */
+  private static final long ROUND_NANOS = 500_000;
 
-  private final ReentrantLock lock = new ReentrantLock(true);
-  private final AtomicInteger contenders = new AtomicInteger();
-  private final List<Follower> followers = new ArrayList<>();
-  private final Work work;
-  private final Patience patience;
-  private final Background background;
+  private static final long VIRTUAL_SPIN_NANOS = 50_000;
+  private static final long SLEEP_NANOS = 50_000_000;
+  private static final long FOLLOW_NANOS = 1_000_000_000;
+
+  private final ProgressLock lock = new ProgressLock(this::wakeSleeper);
+  private final List<Task> tasks = new ArrayList<>();
+  private final SequencedSet<Thread> platformFollowers = new LinkedHashSet<>();
+  private final IdleStrategy idle;
+  private final FutureCompleter futures;
+  private final BackgroundThread background;
+  private volatile @Nullable Work work;
   private volatile boolean signalled;
   private volatile @Nullable Thread sleeper;
+  private volatile @Nullable Throwable fault;
+  private boolean faultReported;
   private boolean driven;
+  private int pending;
   private long waitedNanos;
 
-  /** Creates an engine, whose thread {@link #start} starts. */
-  public Engine(Work work, Cores cores, String threadName) {
-    this.work = work;
-    patience = new Patience(cores, System::nanoTime, Thread::yield);
-    background = new Background(this, threadName);
+  /** Takes the rank that the threads' names end with. */
+  public Engine(Cores cores, int rank) {
+    idle = new IdleStrategy(cores, System::nanoTime, Thread::yield);
+    futures = new FutureCompleter("ucc-futures-" + rank);
+    background = new BackgroundThread("ucc-progress-" + rank, this::turnInBackground);
   }
 
-  public void start() {
+  /** Starts the rounds and the background thread. */
+  public void start(Work contextWork) {
+    work = contextWork;
     background.start();
   }
 
+  /** Ends the rounds, so that the transports can be closed. */
+  public void stopRounds() {
+    work = null;
+  }
+
   /** Ends the background thread. Call without the lock. */
-  public void stop() {
+  public void stopBackground() {
     background.stop();
+  }
+
+  /** Completes the futures that are left, and ends their threads. Call without the lock. */
+  public void completeLastFutures() {
+    futures.stop();
   }
 
   /** Takes the lock. */
   public void enter() {
     if (!lock.tryLock()) {
-      contenders.incrementAndGet();
-      wakeSleeper();
       lock.lock();
-      contenders.decrementAndGet();
-    } else if (lock.getHoldCount() > 1) {
-      lock.unlock();
-      throw new IllegalStateException("an operator or a transport must not call a team");
     }
   }
 
-  /** Releases the lock, and leaves what is unfinished to the background thread. */
+  /** Releases the lock, and leaves what is pending to the background thread. */
   public void exit() {
-    boolean unattended = false;
-    try {
-      if (!followers.isEmpty()) {
-        wakeFollowers();
-      }
-      unattended = !driven && work.isPending();
-    } finally {
-      lock.unlock();
-    }
+    boolean unattended = pending != 0 && !driven;
+    lock.unlock();
     if (unattended) {
       background.request();
     }
   }
 
-  /** Has a full round run soon. Any thread may call this, without the lock. */
+  /** Has the news taken soon. Any thread may call this, without the lock. */
   public void signal() {
     signalled = true;
     wakeSleeper();
     background.request();
   }
 
-  /** Runs a full round if one was asked for, so that a new call sees the latest news. */
+  /** Runs a round if one was asked for, so that a new call sees the latest news. */
   public void catchUp() {
     if (signalled) {
-      round(true);
+      round();
     }
   }
 
-  /** Runs a task on the background thread, outside the lock. */
-  public void later(Runnable task) {
-    background.execute(task);
+  /** Counts things, such as operations, that need rounds even if nobody waits for them. */
+  public void addPending(int count) {
+    pending += count;
   }
 
-  /** Returns how often a blocking call should poll its own task before it waits in rounds. */
-  public int quickPolls() {
-    return driven ? 0 : Math.min(patience.spins(), QUICK_POLLS);
+  /** Has the rounds step a task until it is idle. */
+  public void schedule(Task task) {
+    if (!task.scheduled) {
+      tasks.add(task);
+      task.scheduled = true;
+    }
+  }
+
+  /**
+   * Fails the context, at the next round. This allocates nothing. Any thread may call it, without
+   * the lock.
+   */
+  public void fail(Throwable cause) {
+    if (fault == null) {
+      fault = cause;
+    }
+    signalled = true;
+    background.request();
+  }
+
+  /** Returns what has failed the context, if anything has. */
+  public @Nullable Throwable fault() {
+    return fault;
+  }
+
+  /** Returns whether a waiting thread runs the rounds. */
+  boolean isDriven() {
+    return driven;
   }
 
   public long waitedNanos() {
     return waitedNanos;
   }
 
-  /** Runs a round, and returns how many things it did. */
-  public int round(boolean full) {
-    if (full && signalled) {
-      signalled = false;
+  /** Advances all that this thread may touch, and returns how many things it did. */
+  public int round() {
+    Work context = work;
+    int done = 0;
+    if (context != null && fault == null) {
+      try {
+        if (signalled) {
+          signalled = false;
+          done += context.takeNews();
+        }
+        done += context.pollTransports() + context.pollLinks() + stepTasks();
+      } catch (Throwable e) {
+        fail(e);
+      }
     }
-    int done = work.round(full);
-    if (!followers.isEmpty()) {
-      wakeFollowers();
+    Throwable cause = fault;
+    if (context != null && cause != null && !faultReported) {
+      signalled = true; // If this throws, the next call must try again before it starts anything.
+      context.failAll(cause);
+      faultReported = true;
+    }
+    return done;
+  }
+
+  private int stepTasks() {
+    int done = 0;
+    for (int i = tasks.size() - 1; i >= 0; i--) {
+      Task task = tasks.get(i);
+      done += task.step();
+      if (!task.isBusy()) {
+        task.scheduled = false;
+        tasks.set(i, tasks.getLast());
+        tasks.removeLast();
+      }
     }
     return done;
   }
 
   /** Waits, with the lock held on entry and return, and returns whether the goal was reached. */
   public boolean await(Goal goal, long limitNanos) {
-    if (goal.isReached()) {
-      return true;
+    int polls = driven || idle.spins() == 0 ? 1 : QUICK_POLLS;
+    int done = 0;
+    while (!goal.isReached()) {
+      if (polls-- == 0) {
+        return awaitInRounds(goal, limitNanos, done);
+      }
+      done = poll(goal);
+      if (done == 0) {
+        Thread.onSpinWait();
+      }
     }
-    long startNanos = limitNanos == FOREVER ? 0 : System.nanoTime();
-    if (driven && !follow(goal, startNanos, limitNanos)) {
-      return goal.isReached();
-    }
-    driven = true;
+    return true;
+  }
+
+  /** Polls a goal once, and returns how many things that did. */
+  public int poll(Goal goal) {
     try {
-      drive(goal, startNanos, limitNanos, false);
+      return goal.poll();
+    } catch (Throwable e) {
+      fail(e);
+      return 0;
+    }
+  }
+
+  private boolean awaitInRounds(Goal goal, long limitNanos, int done) {
+    long startNanos = System.nanoTime();
+    try {
+      boolean over = !driven && drive(goal, startNanos, limitNanos, done);
+      while (!over) {
+        over = follow(goal, startNanos, limitNanos) || drive(goal, startNanos, limitNanos, 1);
+      }
     } finally {
-      driven = false;
+      if (!platformFollowers.isEmpty() && !driven) {
+        LockSupport.unpark(platformFollowers.getFirst());
+      }
+      waitedNanos += System.nanoTime() - startNanos;
     }
     return goal.isReached();
   }
 
-  /** Waits while another thread drives, and returns whether this one must take over. */
-  private boolean follow(Goal goal, long startNanos, long limitNanos) {
-    long enteredNanos = System.nanoTime();
-    long idleSince = enteredNanos;
-    Follower me = new Follower(Thread.currentThread(), goal);
-    followers.add(me);
+  /** Returns whether the wait is over, or false if a virtual thread must follow from now on. */
+  private boolean drive(Goal goal, long startNanos, long limitNanos, int doneBefore) {
+    boolean virtual = Thread.currentThread().isVirtual();
+    int done = doneBefore;
+    int idlePolls = 0;
+    long idleSince = startNanos;
+    long roundAt = startNanos;
+    driven = true;
     try {
-      while (driven) {
-        int done = goal.poke() + (goal.isConfined() ? round(false) : 0);
-        if (Thread.currentThread().isInterrupted()) {
-          goal.interrupted();
-        }
+      for (int polls = 1; ; polls++) {
         long now = System.nanoTime();
-        long leftNanos = limitNanos == FOREVER ? FOREVER : limitNanos - (now - startNanos);
-        if (goal.isReached() || leftNanos <= 0) {
-          return false;
-        }
-        idleSince = done > 0 ? now : idleSince;
-        lock.unlock();
-        if (done == 0) {
-          long nanos = goal.isConfined() ? Patience.parkNanos(now - idleSince) : SLICE_NANOS;
-          LockSupport.parkNanos(this, Math.min(nanos, leftNanos));
-        }
-        enter();
-      }
-      return !goal.isReached();
-    } finally {
-      followers.remove(me);
-      waitedNanos += System.nanoTime() - enteredNanos;
-    }
-  }
-
-  private void drive(Goal goal, long givenStart, long limitNanos, boolean inBackground) {
-    long startNanos = givenStart;
-    long idleSince = 0;
-    int idleRounds = 0;
-    int spinLimit = inBackground ? 0 : patience.spins();
-    boolean full = false;
-    for (int rounds = 1; ; rounds++) {
-      full |= signalled || rounds % ROUNDS_PER_FULL == 0 || goal.needsFullRounds();
-      int done = round(full) + goal.poke();
-      if (full && Thread.currentThread().isInterrupted()) {
-        goal.interrupted();
-      }
-      if (goal.isReached()) {
-        break;
-      }
-      idleRounds = done > 0 ? 0 : idleRounds + 1;
-      boolean wasFull = full;
-      full = false;
-      if (wasFull || idleRounds > spinLimit) {
-        long now = System.nanoTime();
-        startNanos = startNanos == 0 ? now : startNanos;
-        long leftNanos = limitNanos == FOREVER ? FOREVER : limitNanos - (now - startNanos);
-        if (leftNanos <= 0) {
-          break;
-        }
-        idleSince = idleRounds <= spinLimit + 1 ? now : idleSince;
-        if (idleRounds > spinLimit) {
-          long idleNanos = now - idleSince;
-          boolean tired =
-              idleNanos >= (inBackground ? Patience.MIN_PARK_NANOS : patience.awakeNanos(now));
-          full = tired || idleRounds % YIELDS_PER_FULL == 0;
-          if (tired && wasFull) {
-            sleep(idleNanos, leftNanos);
-          } else if (!tired && inBackground) {
-            patience.pauseInBackground();
-          } else if (!tired) {
-            patience.pause(now);
+        if (done > 0) {
+          idlePolls = 0;
+          idleSince = now;
+        } else if (virtual ? now - idleSince > VIRTUAL_SPIN_NANOS : ++idlePolls > idle.spins()) {
+          if (virtual) {
+            return false;
+          } else if (now - idleSince < idle.awakeNanos(now)) {
+            idle.pause(now);
+          } else {
+            idleSince = rest(goal, now - idleSince, limitNanos - (now - startNanos), idleSince);
           }
+        } else {
+          Thread.onSpinWait();
         }
-      } else if (done == 0) {
-        Thread.onSpinWait();
+        done = poll(goal);
+        if (goal.isReached()) {
+          return true;
+        }
+        if (now - roundAt >= ROUND_NANOS) {
+          int served = attend(goal);
+          roundAt = served > 0 && done == 0 ? roundAt : now;
+          done += served;
+        } else if (signalled | pending > 1 | goal.needsRounds()) {
+          done += round();
+        } else if (polls % POLLS_PER_TRANSPORT_POLL == 0) {
+          done += pollTransports();
+        }
+        if (goal.isReached() || now - startNanos >= limitNanos) {
+          return true;
+        } else if (lock.isWanted()) {
+          if (virtual) {
+            return false;
+          }
+          lock.lend();
+          idleSince = Math.max(idleSince - now, -IdleStrategy.YIELDING_NANOS) + now;
+        }
       }
-      if (contenders.get() > 0 && !inBackground) {
-        lend();
-        idleRounds = Math.min(idleRounds, spinLimit + 1);
-      }
-    }
-    if (startNanos != 0 && !inBackground) {
-      waitedNanos += System.nanoTime() - startNanos;
+    } finally {
+      driven = false;
     }
   }
 
-  /** Lets the threads that want the lock go first. It is fair, so they do if they have queued. */
-  private void lend() {
-    lock.unlock();
-    if (!lock.hasQueuedThreads()) {
-      Thread.yield();
+  /** Does what a long wait needs now and then, and returns how many things a round did. */
+  private int attend(Goal goal) {
+    goal.prolonged();
+    if (Thread.currentThread().isInterrupted()) {
+      goal.interrupted();
     }
-    lock.lock();
+    return round();
   }
 
-  private void sleep(long idleNanos, long leftNanos) {
-    Thread me = Thread.currentThread();
-    long parkNanos = Math.min(Patience.parkNanos(idleNanos), leftNanos);
-    // Whoever sets one of the two conditions reads this field afterwards, in wakeSleeper.
-    sleeper = me;
+  private int pollTransports() {
     try {
-      if (!signalled
-          && contenders.get() == 0
-          && (me.isVirtual() || !work.sleep(Math.min(SLICE_NANOS, leftNanos), parkNanos))) {
+      return work == null || fault != null ? 0 : work.pollTransports();
+    } catch (Throwable e) {
+      fail(e);
+      return 0;
+    }
+  }
+
+  /** Sleeps unless a last round finds work, and returns since when the driver counts as idle. */
+  private long rest(Goal goal, long idleNanos, long leftNanos, long idleSince) {
+    if (attend(goal) + poll(goal) > 0 || goal.isReached()) {
+      return System.nanoTime();
+    }
+    Thread me = Thread.currentThread();
+    long parkNanos = Math.min(IdleStrategy.parkNanos(idleNanos), leftNanos);
+    if (!sleepInTransport(Math.min(SLEEP_NANOS, leftNanos), parkNanos)) {
+      sleeper = me;
+      lock.release();
+      if (!signalled || faultReported) {
         LockSupport.parkNanos(this, parkNanos);
       }
-    } finally {
       sleeper = null;
+      enter();
+    }
+    return idleSince;
+  }
+
+  /** Returns false if no transport can sleep. Any thread that wants the lock ends the sleep. */
+  private boolean sleepInTransport(long aloneNanos, long sharedNanos) {
+    Work context = work;
+    if (context == null || fault != null) {
+      return false;
+    }
+    Thread parked = sleeper;
+    // Whoever sets one of the two conditions reads this field afterwards, in wakeSleeper.
+    sleeper = Thread.currentThread();
+    try {
+      return signalled || lock.isWanted() || context.sleep(aloneNanos, sharedNanos);
+    } catch (Throwable e) {
+      fail(e);
+      return true;
+    } finally {
+      sleeper = parked;
     }
   }
 
   private void wakeSleeper() {
     Thread thread = sleeper;
+    Work context = work;
     if (thread != null) {
       LockSupport.unpark(thread);
-      work.wakeup();
-    }
-  }
-
-  /** Wakes the followers whose goals are reached, and one more if nobody drives. */
-  private void wakeFollowers() {
-    for (int i = 0; i < followers.size(); i++) {
-      Follower follower = followers.get(i);
-      if ((i == 0 && !driven) || follower.goal().isReached()) {
-        LockSupport.unpark(follower.thread());
+      try {
+        if (context != null && fault == null) {
+          context.wakeup();
+        }
+      } catch (Throwable e) {
+        fail(e);
       }
     }
   }
 
-  /**
-   * On the background thread: runs a full round, and goes on while work is pending and no other
-   * thread wants to. If one has the lock, asks it for the round instead.
-   *
-   * @return whether to come back soon
-   */
-  boolean driveInBackground(Goal relieved) {
-    if (!lock.tryLock()) {
-      signalled = true;
-      return false;
-    }
+  /** Parks while others drive. Returns whether the wait is over, or false to take over. */
+  private boolean follow(Goal goal, long startNanos, long limitNanos) {
+    Thread me = Thread.currentThread();
+    Runnable wakeup = () -> LockSupport.unpark(me);
+    // Only an operation tells of its end, and only its own thread can advance a confined one.
+    Operation telling = goal instanceof Operation it && !it.isConfined() ? it : null;
+    long idleSince = System.nanoTime();
     try {
-      if (driven) {
-        signalled = true;
-        return false;
+      if (telling != null) {
+        telling.addListener(wakeup);
       }
-      // A peer that is sending waits for room in its link, though nothing is pending here.
-      boolean active = round(true) > 0;
-      if (!relieved.isReached()) {
-        drive(relieved, 0, FOREVER, true);
+      if (!me.isVirtual()) {
+        platformFollowers.add(me);
       }
-      return active || work.isPending();
+      goal.prolonged();
+      LockSupport.unpark(sleeper); // The driver may be parked for long, and has new work now.
+      while (driven || me.isVirtual()) {
+        int done = poll(goal) + (driven ? 0 : round());
+        if (me.isInterrupted()) {
+          goal.interrupted();
+        }
+        long now = System.nanoTime();
+        long leftNanos = limitNanos - (now - startNanos);
+        if (goal.isReached() || leftNanos <= 0) {
+          return true;
+        } else if (done > 0 && !driven && !lock.isWanted()) {
+          return false;
+        }
+        idleSince = done > 0 ? now : idleSince;
+        long nanos = telling != null ? FOLLOW_NANOS : IdleStrategy.parkNanos(now - idleSince);
+        exit();
+        if (done == 0 || telling != null) {
+          LockSupport.parkNanos(this, Math.min(nanos, leftNanos));
+        }
+        enter();
+      }
+      return goal.isReached();
     } finally {
-      lock.unlock();
+      platformFollowers.remove(me);
+      if (telling != null) {
+        telling.removeListener(wakeup);
+      }
     }
   }
 
-  /** Returns whether the background thread has nothing to do, or should make way. */
-  boolean needsNoBackground() {
-    return contenders.get() > 0 || !followers.isEmpty() || !work.isPending();
+  /** Has another thread complete a future, outside the lock. This allocates nothing. */
+  void completeLater(RequestFuture future) {
+    if (!futures.add(future)) {
+      background.request();
+    }
+  }
+
+  /** Takes one turn on the background thread, and says how soon the next is due. */
+  private BackgroundThread.Next turnInBackground(long idleNanos) {
+    BackgroundThread.Next next = BackgroundThread.Next.LATER;
+    try {
+      if (!lock.tryLock()) {
+        signalled = true; // The holder may make nothing but short calls, which run no round.
+      } else {
+        try {
+          next = driven ? next : driveInBackground(idleNanos);
+        } finally {
+          lock.release();
+        }
+      }
+      return futures.supervise() ? BackgroundThread.Next.SOON : next;
+    } catch (Throwable e) {
+      fail(e);
+      return BackgroundThread.Next.SOON;
+    }
+  }
+
+  /** Runs rounds while anything moves, and no other thread wants to. */
+  private BackgroundThread.Next driveInBackground(long idleNanos) {
+    boolean worked = false;
+    long idleSince = System.nanoTime() - idleNanos;
+    while (true) {
+      // A peer that is sending waits for room in its link, even if nothing is pending here.
+      boolean working = round() > 0;
+      long now = System.nanoTime();
+      worked |= working;
+      idleSince = working ? now : idleSince;
+      boolean needed = pending != 0 && work != null && fault == null;
+      if (lock.isWanted() || futures.needsThread() || (!needed && !working)) {
+        return worked || needed ? BackgroundThread.Next.SOON : BackgroundThread.Next.LATER;
+      } else if (working) {
+        continue;
+      } else if (now - idleSince < IdleStrategy.MIN_PARK_NANOS) {
+        idle.pauseInBackground();
+      } else if (!sleepInTransport(SLEEP_NANOS, IdleStrategy.parkNanos(now - idleSince))) {
+        return worked ? BackgroundThread.Next.SOON : BackgroundThread.Next.BACKING_OFF;
+      }
+    }
   }
 }

@@ -1,25 +1,25 @@
 package dev.ucc.core.progress;
 
 import dev.ucc.DeviceStream;
+import dev.ucc.Status;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A collective or a message on its way. Call with the progress lock held. */
+/**
+ * A collective or a message on its way. One that has ended well, and that nobody looks at any more,
+ * is {@linkplain #recycle used again}. Call with the progress lock held.
+ */
 public abstract class Operation implements Goal {
-  private final Engine engine;
+  protected final Engine engine;
   private @Nullable Thread owner;
-  private boolean done;
-  private @Nullable RuntimeException failure;
-  private @Nullable CompletableFuture<Void> future;
-  private @Nullable List<Race> races;
+  private boolean done = true;
+  private @Nullable Failure failure;
+  private @Nullable RuntimeException exception;
+  private @Nullable RequestFuture future;
+  private @Nullable List<Runnable> listeners;
   private int waiters;
-  private boolean polled;
-  private long activity;
-  private long seenActivity;
-  private long sinceNanos;
-  private long activeNanos;
 
   protected Operation(Engine engine) {
     this.engine = engine;
@@ -28,30 +28,37 @@ public abstract class Operation implements Goal {
   /** Returns the start of an error's message, such as {@code allreduce #41 on world}. */
   public abstract String describe();
 
+  /** Returns the operation to its pool. */
+  protected abstract void recycle();
+
+  /** Returns what a receive has received, once it has ended well. */
+  protected @Nullable Status status() {
+    return null;
+  }
+
   /** Withdraws the operation if it can. */
-  public boolean cancel() {
+  protected boolean cancel() {
     return false;
   }
 
   /** Puts a stream's later work after the operation, or returns false if the host must wait. */
-  public boolean makeWait(DeviceStream stream) {
+  protected boolean makeWait(DeviceStream stream) {
     return false;
   }
 
-  /** Makes the operation ready to run, on the current thread alone if it is confined. */
-  public final void reset(boolean confined) {
+  /** Makes the operation pending. If it is confined, only the current thread may advance it. */
+  protected final void begin(boolean confined) {
     owner = confined ? Thread.currentThread() : null;
     done = false;
-    failure = null;
-    sinceNanos = 0;
+    engine.addPending(1);
   }
 
   /** Returns whether the current thread may touch the buffers. */
+  @SuppressWarnings("ReferenceEquality") // A thread equals only itself.
   public final boolean mayTouch() {
-    return owner == null || owner.equals(Thread.currentThread());
+    return owner == null || owner == Thread.currentThread();
   }
 
-  @Override
   public final boolean isConfined() {
     return owner != null;
   }
@@ -61,83 +68,106 @@ public abstract class Operation implements Goal {
     return done;
   }
 
-  /** Ends the operation, unless it has ended; with an exception if it has failed. */
-  public final void end(@Nullable RuntimeException exception) {
+  /** Ends the operation, unless it has ended. This allocates nothing. */
+  protected final void end(@Nullable Failure reason) {
     if (!done) {
       done = true;
-      failure = exception;
-      CompletableFuture<Void> promised = future;
-      if (promised != null) {
-        engine.later(() -> settle(promised, exception));
-      }
-      if (races != null) {
-        for (Race race : races) {
-          race.finish(engine);
-        }
+      failure = reason;
+      engine.addPending(-1);
+      if (listeners != null) {
+        tellListeners(listeners);
       }
     }
   }
 
-  static void settle(CompletableFuture<Void> future, @Nullable RuntimeException failure) {
-    if (failure == null) {
-      future.complete(null);
-    } else {
-      future.completeExceptionally(failure);
+  private static void tellListeners(List<Runnable> all) {
+    for (int i = 0; i < all.size(); i++) {
+      all.get(i).run();
     }
   }
 
-  public final @Nullable RuntimeException failure() {
-    return failure;
+  /** Has something that neither blocks nor throws run at the end, under the lock. */
+  final void addListener(Runnable listener) {
+    if (listeners == null) {
+      listeners = new ArrayList<>(1);
+    }
+    listeners.add(listener);
+  }
+
+  final void removeListener(Runnable listener) {
+    if (listeners != null && listeners.remove(listener) && listeners.isEmpty()) {
+      listeners = null;
+    }
+  }
+
+  public final boolean hasFailed() {
+    return failure != null;
+  }
+
+  /** Returns why it has failed, or null. Once it has ended, this needs no lock. */
+  final synchronized @Nullable RuntimeException exception() {
+    if (exception == null && failure != null) {
+      exception = failure.toException(this);
+    }
+    return exception;
   }
 
   /** Waits for the end, and returns whether it came in time. */
-  public final boolean await(long limitNanos) {
+  final boolean await(Goal goal, long limitNanos) {
     waiters++;
     try {
-      return engine.await(this, limitNanos);
+      return engine.await(goal, limitNanos);
     } finally {
-      waiters--;
-      if (waiters == 0 && future == null && limitNanos != Engine.FOREVER) {
-        unwatched();
-      }
+      removeWaiter();
     }
   }
 
-  /** Counts a race as a waiter, until it {@linkplain #leave leaves}, and tells it of the end. */
-  final void enter(Race race) {
-    races = races == null ? new ArrayList<>(1) : races;
-    races.add(race);
+  /** Waits for something on the way to the end, and keeps the operation from being recycled. */
+  protected final void await(Goal stage) {
+    await(stage, Engine.FOREVER);
+  }
+
+  final void addWaiter() {
     waiters++;
-    if (done) {
-      race.finish(engine);
-    }
   }
 
-  final void leave(Race race) {
-    if (races != null && races.remove(race) && --waiters == 0 && future == null) {
-      unwatched();
+  final void removeWaiter() {
+    waiters--;
+    if (!done) {
+      prolonged();
     }
   }
 
   /** Waits for the end, and throws if it is a failure. */
   public final void join() {
-    if (!done) {
-      await(Engine.FOREVER);
-    }
+    await(this, Engine.FOREVER);
     if (failure != null) {
-      throw failure;
+      throw Objects.requireNonNull(exception());
     }
   }
 
-  /** Tells that the last waiter has given up. */
-  protected void unwatched() {}
-
-  final void promise(CompletableFuture<Void> promised) {
-    future = promised;
+  /** Returns the operation's future, which completes after its end. */
+  final RequestFuture future() {
+    if (future == null) {
+      RequestFuture made = new RequestFuture(engine, this);
+      if (!done) {
+        addListener(() -> engine.completeLater(made));
+      }
+      future = made;
+      if (!done) {
+        prolonged();
+      }
+    }
+    return future;
   }
 
-  final void markPolled() {
-    polled = true;
+  final @Nullable RequestFuture futureIfAny() {
+    return future;
+  }
+
+  /** Returns whether it has ended well, and no thread or future will look at it again. */
+  final boolean isRecyclable() {
+    return done && failure == null && !isAwaited();
   }
 
   public final boolean hasWaiters() {
@@ -147,39 +177,5 @@ public abstract class Operation implements Goal {
   /** Returns whether a thread or a future waits for it. */
   public final boolean isAwaited() {
     return waiters > 0 || future != null;
-  }
-
-  /** Returns whether anybody has shown an interest in its end. */
-  public final boolean isObserved() {
-    return isAwaited() || polled;
-  }
-
-  /** Notes that the operation has advanced. */
-  public final void markActive() {
-    activity++;
-  }
-
-  /** Returns a number that grows whenever the operation advances. */
-  public final long activity() {
-    return activity;
-  }
-
-  /** Starts the clock, or reads it. Calls that end quickly never pay for the time of day. */
-  public final void look(long nowNanos) {
-    if (sinceNanos == 0 || activity != seenActivity) {
-      activeNanos = nowNanos;
-      seenActivity = activity;
-    }
-    sinceNanos = sinceNanos == 0 ? nowNanos : sinceNanos;
-  }
-
-  /** Returns the time since the first {@link #look}. */
-  public final long ageNanos(long nowNanos) {
-    return sinceNanos == 0 ? 0 : nowNanos - sinceNanos;
-  }
-
-  /** Returns the time since the last {@link #look} that saw progress. */
-  public final long stalledNanos(long nowNanos) {
-    return sinceNanos == 0 || activity != seenActivity ? 0 : nowNanos - activeNanos;
   }
 }

@@ -1,22 +1,25 @@
 package dev.ucc.core.progress;
 
 /**
- * All that a context has to advance. Call with the progress lock held, unless it says otherwise.
+ * The part of a round that belongs to the whole context. Call with the progress lock held, unless a
+ * method says otherwise. None but {@link #sleep} blocks, and an {@code int} is the work done.
  */
 public interface Work {
-  /**
-   * Advances what this thread may, without blocking, and returns how many things it did.
-   *
-   * @param full whether to go beyond the running calls: to all links, the store and the deadlines
-   */
-  int round(boolean full);
+  /** Acts on what other threads have reported since the last {@link Engine#signal}. */
+  int takeNews();
 
-  /** Returns whether anything needs rounds to go on, though nobody waits. */
-  boolean isPending();
+  /** Lets each transport do its own work. */
+  int pollTransports();
 
-  /** Sleeps in a transport, if one can, for the first time if it alone matters, else the second. */
+  /** Opens, writes and reads all links. */
+  int pollLinks();
+
+  /** Sleeps in a transport, if one can: for the first time if it alone matters, else the second. */
   boolean sleep(long aloneNanos, long sharedNanos);
 
   /** Ends the current or next {@link #sleep}. Any thread may call this, without the lock. */
   void wakeup();
+
+  /** Fails every team because progress has thrown. If this throws too, it is called again. */
+  void failAll(Throwable cause);
 }

@@ -1,4 +1,7 @@
-/** Who drives the transports, and how threads wait. */
+/**
+ * Who drives the transports, and how threads wait. {@link dev.ucc.core.progress.Engine} is the way
+ * in.
+ */
 @NullMarked
 package dev.ucc.core.progress;
 

@@ -29,6 +29,9 @@ public final class SelectionTable {
   public record Row(
       CollectiveKind kind, MemoryType memoryType, Range bytes, Choice choice, int score) {}
 
+  /** A choice with the score by which it won. */
+  private record Winner(Choice choice, int score) {}
+
   private record Probe(
       CollectiveKind kind, MemoryType memoryType, long bytes, int teamSize, int hosts)
       implements CallShape {
@@ -60,13 +63,13 @@ public final class SelectionTable {
           CollectiveKind.SCAN,
           CollectiveKind.EXCLUSIVE_SCAN);
 
-  private final Function<CallShape, Selector.@Nullable Winner> selector;
+  private final Function<CallShape, @Nullable Option> selector;
   private final Set<Long> probedBytes = new TreeSet<>();
   private final int teamSize;
   private final int hosts;
 
   SelectionTable(
-      Function<CallShape, Selector.@Nullable Winner> selector,
+      Function<CallShape, @Nullable Option> selector,
       List<Range> tunedCells,
       int teamSize,
       int hosts) {
@@ -95,7 +98,7 @@ public final class SelectionTable {
     boolean sized = !WITHOUT_DATA.contains(kind) && !WITHOUT_AGREED_SIZE.contains(kind);
     long first = 0;
     long last = 0;
-    Selector.Winner current = ask(kind, memoryType, 0);
+    Winner current = ask(kind, memoryType, 0);
     for (long probe : sized ? probedBytes : Set.<Long>of()) {
       while (!Objects.equals(current, ask(kind, memoryType, probe))) {
         long changed = probe;
@@ -117,8 +120,9 @@ public final class SelectionTable {
     add(rows, kind, memoryType, new Range(first, Range.INFINITY), current);
   }
 
-  private Selector.@Nullable Winner ask(CollectiveKind kind, MemoryType memoryType, long bytes) {
-    return selector.apply(new Probe(kind, memoryType, bytes, teamSize, hosts));
+  private @Nullable Winner ask(CollectiveKind kind, MemoryType memoryType, long bytes) {
+    Option option = selector.apply(new Probe(kind, memoryType, bytes, teamSize, hosts));
+    return option == null ? null : new Winner(option.choice(), option.score());
   }
 
   private static void add(
@@ -126,7 +130,7 @@ public final class SelectionTable {
       CollectiveKind kind,
       MemoryType memoryType,
       Range bytes,
-      Selector.@Nullable Winner winner) {
+      @Nullable Winner winner) {
     if (winner != null) {
       rows.add(new Row(kind, memoryType, bytes, winner.choice(), winner.score()));
     }

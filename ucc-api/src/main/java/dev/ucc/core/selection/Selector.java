@@ -1,8 +1,7 @@
 package dev.ucc.core.selection;
 
+import dev.ucc.CollectiveKind;
 import dev.ucc.MemoryType;
-import dev.ucc.ReduceOp;
-import dev.ucc.UccException;
 import dev.ucc.config.Range;
 import dev.ucc.spi.CallShape;
 import dev.ucc.spi.Settings;
@@ -10,7 +9,6 @@ import dev.ucc.spi.TlAlgorithm;
 import dev.ucc.spi.Transport;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,19 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses the transport and the algorithm for the calls of teams of one shape. It is immutable, so
- * any thread may use it. It allocates, so keep its answers.
+ * any thread may use it.
  */
 public final class Selector {
   static final String EXCLUDED = "UCC_TLS excludes it";
 
-  /** A choice with the score by which it won. */
-  record Winner(Choice choice, int score) {}
-
-  private record Tuned(Candidate candidate, Tune tune) {
-    Tune.Verdict at(CallShape call) {
-      return tune.at(call.kind(), call.memoryType(), call.teamSize(), call.bytes());
-    }
-  }
+  private record Tuned(Candidate candidate, Tune tune) {}
 
   // In the order that breaks ties. hier is last, so a transport that is tuned to inf beats it.
   private final List<Tuned> candidates = new ArrayList<>();
@@ -59,19 +50,33 @@ public final class Selector {
   }
 
   /**
-   * Returns the candidate with the highest score among those that can serve a call.
+   * Returns the ways to run a collective, best first: by the transports' scores, and within a
+   * transport the tuned algorithm, then those that suit the call, then any. Ways that stage device
+   * memory through the host come last.
    *
    * @param unusable why, by name, a transport cannot be used: it is unavailable on some rank, or
    *     its lazy init failed
-   * @throws UccException if none can, listing each with its reason
    */
-  public Choice select(CallShape call, Map<String, String> unusable) {
-    Map<String, String> reasons = new LinkedHashMap<>();
-    Winner winner = best(call, unusable, reasons);
-    if (winner == null) {
-      throw new UccException(explain(call, reasons));
+  public List<Option> options(
+      CollectiveKind kind, MemoryType memoryType, Map<String, String> unusable) {
+    List<Option> options = new ArrayList<>();
+    for (Range sizes : sizeCells()) {
+      addOptions(options, kind, memoryType, sizes, false, unusable);
+      if (!memoryType.equals(MemoryType.HOST)) {
+        addOptions(options, kind, memoryType, sizes, true, unusable);
+      }
     }
-    return winner.choice();
+    return options;
+  }
+
+  /** Returns the option that runs a call, or null if none can. */
+  @Nullable Option select(CallShape call, Map<String, String> unusable) {
+    for (Option option : options(call.kind(), call.memoryType(), unusable)) {
+      if (option.accepts(call)) {
+        return option;
+      }
+    }
+    return null;
   }
 
   /** Returns {@code UCC_TL_<NAME>_LAZY_INIT} with the file's matching sections applied. */
@@ -81,77 +86,88 @@ public final class Selector {
 
   /** Returns what is chosen for each collective, memory type and size, for people to read. */
   public List<SelectionTable.Row> table(Map<String, String> unusable) {
+    return new SelectionTable(call -> select(call, unusable), sizeCells(), teamSize, hosts).rows();
+  }
+
+  /** Cuts all sizes in bytes into ranges within which no transport's tuning changes. */
+  private List<Range> sizeCells() {
     List<Range> cells = new ArrayList<>();
     for (Tuned tuned : candidates) {
       cells.addAll(tuned.tune().sizeCells());
     }
-    return new SelectionTable(
-            call -> best(call, unusable, new LinkedHashMap<>()), cells, teamSize, hosts)
-        .rows();
+    return Tune.cut(Range.ALL_BYTES, cells);
   }
 
-  /**
-   * Returns the best that serves the call's memory itself, and else the best to stage it through.
-   */
-  private @Nullable Winner best(
-      CallShape call, Map<String, String> unusable, Map<String, String> reasons) {
-    Winner best = best(call, false, unusable, reasons);
-    return best != null || call.memoryType().equals(MemoryType.HOST)
-        ? best
-        : best(call, true, unusable, new LinkedHashMap<>());
-  }
-
-  private @Nullable Winner best(
-      CallShape given, boolean staged, Map<String, String> unusable, Map<String, String> reasons) {
-    CallShape call = staged ? OnHost.of(given) : given;
-    Winner best = null;
+  private void addOptions(
+      List<Option> options,
+      CollectiveKind kind,
+      MemoryType memoryType,
+      Range sizes,
+      boolean staged,
+      Map<String, String> unusable) {
+    int start = options.size();
     for (Tuned tuned : candidates) {
       Candidate candidate = tuned.candidate();
-      Tune.Verdict verdict = tuned.at(given);
-      if (best != null && verdict.score() <= best.score()) {
+      Tune.Verdict verdict = tuned.tune().at(kind, memoryType, teamSize, sizes.first());
+      if (obstacle(
+              candidate,
+              verdict.score(),
+              kind,
+              staged ? MemoryType.HOST : memoryType,
+              sizes.first(),
+              unusable)
+          .isPresent()) {
         continue;
       }
-      Optional<String> obstacle = obstacle(candidate, verdict.score(), call, unusable);
-      if (obstacle.isPresent()) {
-        reasons.put(candidate.name(), obstacle.get());
-        continue;
+      List<TlAlgorithm> algorithms = candidate.algorithms().of(kind);
+      List<String> names = candidate.algorithms().names(kind);
+      int first = staged ? candidate.own(kind) : 0;
+      List<Option> own = new ArrayList<>();
+      for (boolean ifSuited : new boolean[] {true, false}) {
+        for (int i = first; i < algorithms.size(); i++) {
+          Choice choice =
+              new Choice(candidate.transport(), algorithms.get(i), names.get(i), staged);
+          Option option =
+              new Option(choice, verdict.score(), sizes.first(), sizes.last(), ifSuited);
+          own.add(!ifSuited && i == verdict.algorithm() ? 0 : own.size(), option);
+        }
       }
-      List<TlAlgorithm> algorithms = candidate.algorithms().of(call.kind());
-      TlAlgorithm algorithm =
-          pick(algorithms, verdict.algorithm(), call, staged ? candidate.own(call.kind()) : 0);
-      if (algorithm == null) {
-        reasons.put(candidate.name(), noAlgorithm(algorithms, call));
-      } else {
-        String name = candidate.algorithms().names(call.kind()).get(algorithms.indexOf(algorithm));
-        best =
-            new Winner(new Choice(candidate.transport(), algorithm, name, staged), verdict.score());
+      int place = start;
+      while (place < options.size() && options.get(place).score() >= verdict.score()) {
+        place++;
       }
+      options.addAll(place, own);
     }
-    return best;
   }
 
+  /** Returns why a candidate serves no call of that collective, memory and size. */
   private Optional<String> obstacle(
-      Candidate candidate, int score, CallShape call, Map<String, String> unusable) {
+      Candidate candidate,
+      int score,
+      CollectiveKind kind,
+      MemoryType memoryType,
+      long bytes,
+      Map<String, String> unusable) {
     Transport transport = candidate.transport();
     if (transport != null && !allowed.contains(candidate.name())) {
       return Optional.of(EXCLUDED);
     } else if (unusable.containsKey(candidate.name())) {
       return Optional.of(unusable.get(candidate.name()));
     } else if (score == 0) {
-      return Optional.of(
-          "its score for this call is 0 (see ".concat(candidate.tune().name()).concat(")"));
+      return Optional.of("its score for this call is 0 (see " + candidate.tune().name() + ")");
     } else if (transport == null) {
-      return hierObstacle(call, unusable);
-    } else if (hosts > 1 && !transport.crossesHosts()) {
-      return Optional.of("it does not cross hosts");
+      return hierObstacle(kind, memoryType, bytes, unusable);
     }
-    return transport.refusal(call);
+    return hosts > 1 && !transport.crossesHosts()
+        ? Optional.of("it does not cross hosts")
+        : Optional.empty();
   }
 
-  private Optional<String> hierObstacle(CallShape call, Map<String, String> unusable) {
+  private Optional<String> hierObstacle(
+      CollectiveKind kind, MemoryType memoryType, long bytes, Map<String, String> unusable) {
     if (!isHierarchical()) {
       return Optional.of("it needs several hosts, and several ranks on one");
-    } else if (!call.memoryType().equals(MemoryType.HOST)) {
+    } else if (!memoryType.equals(MemoryType.HOST)) {
       return Optional.of("it serves host memory only");
     }
     int linked = 0;
@@ -163,7 +179,7 @@ public final class Selector {
           && transport.offersLinks()
           && allowed.contains(transport.name())
           && !unusable.containsKey(transport.name())
-          && tuned.at(call).score() > 0) {
+          && tuned.tune().at(kind, memoryType, teamSize, bytes).score() > 0) {
         linked++;
         crosses |= transport.crossesHosts();
       }
@@ -177,31 +193,20 @@ public final class Selector {
     return hosts > 1 && ranksPerHost > 1;
   }
 
-  /**
-   * Returns the tuned algorithm, else the first that suits, else the first, of those that can run.
-   */
-  private static @Nullable TlAlgorithm pick(
-      List<TlAlgorithm> algorithms, int tuned, CallShape call, int skipped) {
-    if (tuned != Tune.UNSET && tuned >= skipped && refusal(algorithms.get(tuned), call).isEmpty()) {
-      return algorithms.get(tuned);
-    }
-    TlAlgorithm first = null;
-    for (TlAlgorithm algorithm : algorithms.subList(skipped, algorithms.size())) {
-      if (refusal(algorithm, call).isEmpty()) {
-        if (algorithm.suits(call)) {
-          return algorithm;
-        }
-        first = first == null ? algorithm : first;
-      }
-    }
-    return first;
+  /** Returns why a candidate does not run a call that no option accepts. */
+  private String reason(Tuned tuned, CallShape call, Map<String, String> unusable) {
+    Candidate candidate = tuned.candidate();
+    Transport transport = candidate.transport();
+    int score = tuned.tune().at(call.kind(), call.memoryType(), teamSize, call.bytes()).score();
+    return obstacle(candidate, score, call.kind(), call.memoryType(), call.bytes(), unusable)
+        .or(() -> transport == null ? Optional.empty() : transport.refusal(call))
+        .orElseGet(() -> noAlgorithm(candidate.algorithms().of(call.kind()), call));
   }
 
   private static Optional<String> refusal(TlAlgorithm algorithm, CallShape call) {
-    ReduceOp op = call.op();
-    return op != null && !op.commutes() && !algorithm.keepsRankOrder()
-        ? Optional.of("it does not keep the rank order that ".concat(op.name()).concat(" needs"))
-        : algorithm.refusal(call);
+    return Option.keepsOrder(algorithm, call)
+        ? algorithm.refusal(call)
+        : Optional.of("it does not keep the rank order that " + call.op() + " needs");
   }
 
   private static String noAlgorithm(List<TlAlgorithm> algorithms, CallShape call) {
@@ -214,7 +219,8 @@ public final class Selector {
         : reasons.toString();
   }
 
-  private String explain(CallShape call, Map<String, String> reasons) {
+  /** Says why nothing serves a call, with a line for each candidate. */
+  public String explain(CallShape call, Map<String, String> unusable) {
     if (candidates.size() == 1) {
       return call.kind()
           + ": no transport was found on the module path or the class path; add one, such as tl-shm or tl-tcp."
@@ -230,9 +236,10 @@ public final class Selector {
         .append(" memory for a team of ")
         .append(teamSize);
     message.append(" on ").append(hosts).append(hosts == 1 ? " host" : " hosts");
-    for (Map.Entry<String, String> reason : reasons.entrySet()) {
-      if (isHierarchical() || !reason.getKey().equals(Candidate.HIER)) {
-        message.append("\n  ").append(reason.getKey()).append(": ").append(reason.getValue());
+    for (Tuned tuned : candidates) {
+      String name = tuned.candidate().name();
+      if (isHierarchical() || !name.equals(Candidate.HIER)) {
+        message.append("\n  ").append(name).append(": ").append(reason(tuned, call, unusable));
       }
     }
     return message.toString();

@@ -72,7 +72,8 @@ record Tune(int defaultScore, Algorithms algorithms, List<Token> tokens) {
     return tokens.isEmpty() ? "" : new TuneWriter(this).write();
   }
 
-  private static List<Range> cut(Range whole, List<Range> ranges) {
+  /** Cuts a whole range at both ends of each of the others. */
+  static List<Range> cut(Range whole, List<Range> ranges) {
     TreeSet<Long> starts = new TreeSet<>(List.of(whole.first()));
     for (Range range : ranges) {
       starts.add(range.first());

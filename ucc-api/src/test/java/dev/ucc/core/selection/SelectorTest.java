@@ -5,14 +5,13 @@ import static dev.ucc.MemoryType.CUDA;
 import static dev.ucc.MemoryType.HOST;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.CollectiveKind;
 import dev.ucc.DataType;
 import dev.ucc.MemoryType;
 import dev.ucc.ReduceOp;
-import dev.ucc.UccException;
 import dev.ucc.core.selection.Fakes.Call;
 import dev.ucc.spi.Transport;
 import java.io.IOException;
@@ -29,6 +28,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SelectorTest {
   private static final Selector ONE_HOST = Fakes.catalog(Map.of()).selector(4, 4, 1);
   private static final Selector TWO_HOSTS = Fakes.catalog(Map.of()).selector(4, 2, 2);
+
+  private static String refusal(Selector selector, Call call, Map<String, String> unusable) {
+    assertNull(selector.select(call, unusable));
+    return selector.explain(call, unusable);
+  }
 
   private static Call sum(MemoryType memoryType, long bytes, int hosts) {
     return new Call(ALLREDUCE, DataType.FLOAT32, ReduceOp.SUM, memoryType, bytes, 4, hosts);
@@ -74,7 +78,11 @@ class SelectorTest {
             CollectiveKind.named(kind).orElseThrow(), DataType.INT8, null, HOST, bytes, 4, hosts);
     assertEquals(
         expected,
-        Fakes.catalog(code).selector(4, 4 / hosts, hosts).select(call, Map.of()).toString());
+        Fakes.catalog(code)
+            .selector(4, 4 / hosts, hosts)
+            .select(call, Map.of())
+            .choice()
+            .toString());
   }
 
   @Test
@@ -85,20 +93,20 @@ class SelectorTest {
             new Fakes.FakeTransport(
                 "x", 1, true, new Fakes.Algorithm("ring", ALLREDUCE, false, 64, 64)));
     Selector selector = catalog.selector(4, 4, 1);
-    assertEquals("x/shared_ring", selector.select(sum(HOST, 8, 1), Map.of()).toString());
-    assertEquals("x/ring", selector.select(sum(HOST, 16, 1), Map.of()).toString());
+    assertEquals("x/shared_ring", selector.select(sum(HOST, 8, 1), Map.of()).choice().toString());
+    assertEquals("x/ring", selector.select(sum(HOST, 16, 1), Map.of()).choice().toString());
   }
 
   @Test
   void anUnusableTransportGivesWay() {
     Map<String, String> unusable = Map.of("shm", "no room");
-    assertEquals("tcp", ONE_HOST.select(sum(HOST, 8, 1), unusable).transportName());
-    assertEquals("tcp", TWO_HOSTS.select(sum(HOST, 8, 2), unusable).transportName());
+    assertEquals("tcp", ONE_HOST.select(sum(HOST, 8, 1), unusable).choice().transportName());
+    assertEquals("tcp", TWO_HOSTS.select(sum(HOST, 8, 2), unusable).choice().transportName());
   }
 
   @Test
   void anAlgorithmThatDoesNotSuitIsBetterThanNone() {
-    assertEquals("gpu/native", TWO_HOSTS.select(sum(CUDA, 8, 2), Map.of()).toString());
+    assertEquals("gpu/native", TWO_HOSTS.select(sum(CUDA, 8, 2), Map.of()).choice().toString());
   }
 
   @Test
@@ -109,6 +117,7 @@ class SelectorTest {
         "hier/chain",
         selector
             .select(new Call(ALLREDUCE, DataType.INT8, ordered, HOST, 8, 4, 2), Map.of())
+            .choice()
             .toString());
   }
 
@@ -122,10 +131,7 @@ class SelectorTest {
           tcp: no port on rank 3
           hier: it needs two usable transports with links, one of which crosses hosts\
         """,
-        assertThrows(
-                UccException.class,
-                () -> TWO_HOSTS.select(sum(HOST, 8, 2), Map.of("tcp", "no port on rank 3")))
-            .getMessage());
+        refusal(TWO_HOSTS, sum(HOST, 8, 2), Map.of("tcp", "no port on rank 3")));
     Selector selector =
         Fakes.catalog(Map.of("UCC_TLS", "^tcp", "UCC_TL_SHM_TUNE", "0")).selector(4, 4, 1);
     assertEquals(
@@ -135,16 +141,13 @@ class SelectorTest {
           gpu: none of its algorithms can run the call (native: too large)
           tcp: UCC_TLS excludes it\
         """,
-        assertThrows(UccException.class, () -> selector.select(sum(CUDA, 2 << 20, 1), Map.of()))
-            .getMessage());
+        refusal(selector, sum(CUDA, 2 << 20, 1), Map.of()));
   }
 
   @Test
   void havingNoTransportIsAnErrorOnlyAtSelection() {
     Selector selector = Fakes.catalog(Map.of(), new Transport[0]).selector(4, 4, 1);
-    String message =
-        assertThrows(UccException.class, () -> selector.select(sum(HOST, 8, 1), Map.of()))
-            .getMessage();
+    String message = refusal(selector, sum(HOST, 8, 1), Map.of());
     assertTrue(message.contains("shaded jar") && message.contains("META-INF/services"), message);
   }
 
@@ -162,12 +165,13 @@ class SelectorTest {
             """);
     Catalog catalog = Fakes.catalog(Map.of("UCC_CONFIG_FILE", file.toString()));
     Selector local = catalog.selector(4, 4, 1);
-    assertEquals("tcp/ring", local.select(sum(HOST, 8, 1), Map.of()).toString());
-    assertEquals("staged-tcp/ring", local.select(sum(CUDA, 8, 1), Map.of()).toString());
+    assertEquals("tcp/ring", local.select(sum(HOST, 8, 1), Map.of()).choice().toString());
+    assertEquals("staged-tcp/ring", local.select(sum(CUDA, 8, 1), Map.of()).choice().toString());
     assertFalse(local.lazyInit(Fakes.TCP));
     assertTrue(catalog.lazyInit(Fakes.TCP));
     assertEquals(
-        "hier/leaders", catalog.selector(4, 2, 2).select(sum(HOST, 8, 2), Map.of()).toString());
+        "hier/leaders",
+        catalog.selector(4, 2, 2).select(sum(HOST, 8, 2), Map.of()).choice().toString());
   }
 
   @Test

@@ -72,7 +72,7 @@ class LayersTest {
     classes()
         .that(belongToAnyOf(Ucc.class))
         .should()
-        .onlyDependOnClassesThat(API.or(resideInAnyPackage("dev.ucc.core", "dev.ucc.spi")))
+        .onlyDependOnClassesThat(API.or(resideInAnyPackage("dev.ucc.core.context", "dev.ucc.spi")))
         .check(ALL);
   }
 
@@ -82,7 +82,8 @@ class LayersTest {
     layer("dev.ucc.algorithm..", "dev.ucc.spi");
     layer("dev.ucc.config..", "dev.ucc.spi");
     layer("dev.ucc.reduce..", "dev.ucc.spi", "jdk.incubator.vector");
-    layer("dev.ucc.bootstrap..", "dev.ucc.spi", "javax.crypto..");
+    layer("dev.ucc.bootstrap", "dev.ucc.spi", "javax.crypto..");
+    layer("dev.ucc.bootstrap.launcher", "dev.ucc.(bootstrap|config|spi)");
     layer("dev.ucc.core..", "dev.ucc.(algorithm|bootstrap|config|reduce|spi)..", "jdk.jfr");
   }
 

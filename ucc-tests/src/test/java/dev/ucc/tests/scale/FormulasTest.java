@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Counts what real jobs use, and compares with the formulas of docs/scale.md. */
 @Isolated("it counts the sockets of the whole process")
 class FormulasTest {
-  private static final long HEADER = 56;
+  private static final long HEADER = 48;
   private static final long KIB = 1024;
 
   @TempDir Path folder;

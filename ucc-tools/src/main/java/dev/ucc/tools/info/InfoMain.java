@@ -1,7 +1,7 @@
 package dev.ucc.tools.info;
 
 import dev.ucc.ConfigException;
-import dev.ucc.core.Startup;
+import dev.ucc.core.context.Startup;
 import dev.ucc.core.selection.Catalog;
 import java.util.ArrayList;
 import java.util.List;

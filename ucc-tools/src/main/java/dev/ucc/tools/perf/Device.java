@@ -3,7 +3,7 @@ package dev.ucc.tools.perf;
 import dev.ucc.Buffer;
 import dev.ucc.MemoryType;
 import dev.ucc.UccException;
-import dev.ucc.core.Startup;
+import dev.ucc.core.context.Startup;
 import dev.ucc.core.selection.Catalog;
 import dev.ucc.spi.DeviceAllocation;
 import dev.ucc.spi.DeviceCall;

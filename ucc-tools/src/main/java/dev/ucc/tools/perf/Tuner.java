@@ -11,7 +11,7 @@ import dev.ucc.Team;
 import dev.ucc.Ucc;
 import dev.ucc.config.Configuration;
 import dev.ucc.config.Range;
-import dev.ucc.core.Startup;
+import dev.ucc.core.context.Startup;
 import dev.ucc.core.selection.Catalog;
 import dev.ucc.core.selection.Retuning;
 import java.util.ArrayList;

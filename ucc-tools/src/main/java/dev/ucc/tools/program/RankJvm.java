@@ -41,7 +41,7 @@ public final class RankJvm {
     if (!usersOptions.contains("-Djava.util.logging.")) {
       command.add(ONE_LINE_LOG);
     }
-    command.addAll(CompilerHints.options());
+
     // A killed JVM would leave its file of counters in /tmp.
     command.add("-XX:-UsePerfData");
     command.addAll(invocation.jvmOptions());

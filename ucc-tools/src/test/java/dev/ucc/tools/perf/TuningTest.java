@@ -13,7 +13,7 @@ import dev.ucc.ReduceOp;
 import dev.ucc.Ucc;
 import dev.ucc.UccException;
 import dev.ucc.config.Range;
-import dev.ucc.core.Startup;
+import dev.ucc.core.context.Startup;
 import dev.ucc.core.selection.Catalog;
 import dev.ucc.core.selection.Retuning;
 import java.io.IOException;

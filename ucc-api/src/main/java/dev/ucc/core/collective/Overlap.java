@@ -1,0 +1,129 @@
+package dev.ucc.core.collective;
+
+import dev.ucc.CollectiveKind;
+import dev.ucc.core.job.Checks;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Tells a call that is in place from one whose memory overlaps by mistake. */
+final class Overlap {
+  private record Span(long start, long end, boolean written) {}
+
+  private Overlap() {}
+
+  /** Returns whether the call is in place, and throws if its buffers overlap in any other way. */
+  @SuppressWarnings({
+    "ReferenceEquality",
+    "MemorySegmentReferenceEquality"
+  }) // One segment on both sides is the common way to say so.
+  static boolean inPlace(
+      CollectiveKind kind, Form form, Region source, Region destination, int rank, int size) {
+    MemorySegment from = source.memory;
+    MemorySegment to = destination.memory;
+    if (destination.isVariable()
+        && !isAscending(destination, size)
+        && collides(spans(destination, size, true, new ArrayList<>()))) {
+      throw Checks.bad(kind, "the destination's blocks overlap each other; they must be apart");
+    }
+    if (source.isOnDevice()
+        ? !Checks.overlap(source.range(), destination.range())
+        : from == to ? from.byteSize() == 0 : from.asOverlappingSlice(to).isEmpty()) {
+      return false;
+    }
+    long shift = destination.address() - source.address();
+    if (isAllowed(form, source, destination, shift, rank, size)) {
+      return true;
+    }
+    if (!collides(spans(destination, size, true, spans(source, size, false, new ArrayList<>())))) {
+      return false;
+    }
+    throw Checks.bad(
+        kind,
+        "the source and the destination overlap, starting %d bytes apart; they must be separate, or %s"
+            .formatted(Math.abs(shift), allowed(form)));
+  }
+
+  private static boolean isAllowed(
+      Form form, Region source, Region destination, long shift, int rank, int size) {
+    if (form == Form.ALLTOALLV) {
+      for (int peer = 0; peer < size; peer++) {
+        if (source.bytes(peer) != destination.bytes(peer)
+            || (source.bytes(peer) > 0
+                && source.offset(peer) != shift + destination.offset(peer))) {
+          return false;
+        }
+      }
+      return true;
+    }
+    boolean ownBlocksCoincide = source.offset(rank) == shift + destination.offset(rank);
+    if (form == Form.REDUCE_SCATTERV || form == Form.REDUCE_SCATTER) {
+      return ownBlocksCoincide
+          ? isAscending(source, size) || !collides(spans(source, size, true, new ArrayList<>()))
+          : shift == 0 && isPacked(source, size);
+    }
+    return ownBlocksCoincide;
+  }
+
+  private static String allowed(Form form) {
+    return switch (form) {
+      case ALLGATHER, ALLGATHERV, GATHER, GATHERV ->
+          "the source must be this rank's block of the destination";
+      case SCATTER, SCATTERV -> "the destination must be this rank's block of the source";
+      case REDUCE_SCATTER, REDUCE_SCATTERV ->
+          "the destination must be this rank's block of the source, or a packed source's start";
+      case ALLTOALLV -> "have the same blocks";
+      default -> "be the same range";
+    };
+  }
+
+  private static boolean isAscending(Region region, int size) {
+    long end = 0;
+    for (int rank = 0; region.isVariable() && rank < size; rank++) {
+      if (region.bytes(rank) > 0) {
+        if (region.offset(rank) < end) {
+          return false;
+        }
+        end = region.offset(rank) + region.bytes(rank);
+      }
+    }
+    return true;
+  }
+
+  private static boolean isPacked(Region region, int size) {
+    long end = 0;
+    for (int rank = 0; region.isVariable() && rank < size; rank++) {
+      if (region.bytes(rank) > 0 && region.offset(rank) != end) {
+        return false;
+      }
+      end += region.bytes(rank);
+    }
+    return true;
+  }
+
+  private static List<Span> spans(Region region, int size, boolean written, List<Span> spans) {
+    for (int rank = 0; rank < (region.isDivided() ? size : 1); rank++) {
+      long start = region.address() + region.offset(rank);
+      if (region.bytes(rank) > 0) {
+        spans.add(new Span(start, start + region.bytes(rank), written));
+      }
+    }
+    return spans;
+  }
+
+  /** Returns whether a span that is written overlaps any other. */
+  private static boolean collides(List<Span> spans) {
+    spans.sort(Comparator.comparingLong(Span::start));
+    long end = Long.MIN_VALUE;
+    long writtenEnd = Long.MIN_VALUE;
+    for (Span span : spans) {
+      if (span.start() < (span.written() ? end : writtenEnd)) {
+        return true;
+      }
+      end = Math.max(end, span.end());
+      writtenEnd = span.written() ? span.end() : writtenEnd;
+    }
+    return false;
+  }
+}

@@ -1,0 +1,214 @@
+package dev.ucc.core.context;
+
+import dev.ucc.CollectiveKind;
+import dev.ucc.Context;
+import dev.ucc.Statistics;
+import dev.ucc.Team;
+import dev.ucc.algorithm.ScratchPool;
+import dev.ucc.bootstrap.Rendezvous;
+import dev.ucc.core.collective.CallCounts;
+import dev.ucc.core.failure.FailureNews;
+import dev.ucc.core.job.Checks;
+import dev.ucc.core.job.Devices;
+import dev.ucc.core.job.Job;
+import dev.ucc.core.job.JobStore;
+import dev.ucc.core.job.LoadedTransport;
+import dev.ucc.core.job.Log;
+import dev.ucc.core.message.Mailboxes;
+import dev.ucc.core.message.Network;
+import dev.ucc.core.progress.Engine;
+import dev.ucc.core.selection.Catalog;
+import dev.ucc.core.team.ContextParts;
+import dev.ucc.core.team.TeamCloser;
+import dev.ucc.core.team.Teams;
+import dev.ucc.reduce.Reducers;
+import dev.ucc.spi.Transport;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** Puts one rank's parts together. Its public methods take the progress lock themselves. */
+final class CoreContext implements Context {
+  private final Catalog catalog;
+  private final Job job;
+  private final Rendezvous rendezvous;
+  private final JobStore store;
+  private final Engine engine;
+  private final List<LoadedTransport> transports = new ArrayList<>();
+  private final FailureNews news;
+  private final Network network;
+  private final Devices devices;
+  private final CallCounts counts = new CallCounts();
+  private final Teams teams;
+  private final ReentrantLock closing = new ReentrantLock();
+  private @Nullable Team world;
+  private boolean closed;
+
+  CoreContext(Catalog catalog, Job job, Rendezvous rendezvous, JobStore store) {
+    this.catalog = catalog;
+    this.job = job;
+    this.rendezvous = rendezvous;
+    this.store = store;
+    engine = new Engine(job.cores(), job.rank());
+    news = new FailureNews(store);
+    devices = new Devices(catalog);
+    Mailboxes mailboxes = new Mailboxes(job.size());
+    network = new Network(transports, new JobPeers(job, store, news), mailboxes, engine);
+    teams =
+        new Teams(
+            new ContextParts(
+                this,
+                catalog,
+                job,
+                store,
+                engine,
+                transports,
+                network,
+                mailboxes,
+                news,
+                devices,
+                new Reducers(),
+                new ScratchPool(),
+                counts));
+  }
+
+  /** Creates the transports' contexts and the world, or closes this context and throws. */
+  void open() {
+    boolean opened = false;
+    try {
+      for (Transport transport : catalog.enabled()) {
+        if (!job.info(job.rank()).unavailable().containsKey(transport.name())) {
+          var environment =
+              new TransportEnvironment(
+                  job,
+                  catalog.configuration(),
+                  store,
+                  engine,
+                  transport.name(),
+                  rendezvous.loopbackOnly());
+          transports.add(new LoadedTransport(transport, transport.createContext(environment)));
+        }
+      }
+      engine.start(new ContextWork(store, news, transports, network, devices));
+      store.listen(engine::signal, engine::fail);
+      engine.enter();
+      try {
+        world = teams.createWorld();
+      } finally {
+        engine.exit();
+      }
+      opened = true;
+    } finally {
+      if (!opened) {
+        store.markTroubled();
+        close(Thread.currentThread().isInterrupted());
+      }
+    }
+  }
+
+  @Override
+  public Team world() {
+    return Objects.requireNonNull(world);
+  }
+
+  @Override
+  public int localRank() {
+    return job.neighboursBelow(job.rank());
+  }
+
+  @Override
+  public int localSize() {
+    return job.neighboursBelow(job.size());
+  }
+
+  @Override
+  public Statistics statistics() {
+    engine.enter();
+    try {
+      return new Counts(
+          network.connections(),
+          network.bytesSent(false),
+          network.bytesReceived(),
+          network.bytesSent(true),
+          counts.snapshot(),
+          Duration.ofNanos(engine.waitedNanos()));
+    } finally {
+      engine.exit();
+    }
+  }
+
+  @Override
+  public List<String> algorithms(String transport, CollectiveKind kind) {
+    return catalog.algorithms(transport, Checks.given("algorithms", kind, "collective"));
+  }
+
+  /** Aborts every team. */
+  void abortAll(String reason) {
+    engine.enter();
+    try {
+      news.detectors().forEach(detector -> detector.abort(reason));
+    } finally {
+      engine.exit();
+    }
+  }
+
+  @Override
+  public void close() {
+    close(false);
+  }
+
+  /** Takes whether to stop a store that this rank holds without waiting for the others to leave. */
+  private void close(boolean hurried) {
+    // With the flag set, waits would spin, and a transport's channels would close themselves.
+    boolean interrupted = Thread.interrupted();
+    boolean left;
+    closing.lock();
+    try {
+      left = leave();
+      if (left) {
+        engine.stopBackground();
+        store.close();
+        if (hurried) {
+          rendezvous.drop();
+        } else {
+          rendezvous.release(store::isTroubled);
+        }
+      }
+    } finally {
+      closing.unlock();
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+    if (left) {
+      engine.completeLastFutures(); // A dependant may itself close this context.
+    }
+  }
+
+  /** Closes the teams, links and transports, and returns false if that had been done. */
+  private boolean leave() {
+    engine.enter();
+    try {
+      if (closed) {
+        return false;
+      }
+      closed = true;
+      teams.close();
+      network.leave();
+      long lingerNanos = store.isTroubled() ? TeamCloser.LINGER_NANOS / 4 : TeamCloser.LINGER_NANOS;
+      engine.await(() -> network.hasLeft() || engine.fault() != null, lingerNanos);
+      engine.stopRounds();
+      network.close();
+      for (LoadedTransport transport : transports) {
+        Log.ifThrows(transport.name() + " failed to close", transport.context()::close);
+      }
+      devices.close();
+      return true;
+    } finally {
+      engine.exit();
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** A rank's life: joining the job, loading the transports, and closing. */
+@NullMarked
+package dev.ucc.core.context;
+
+import org.jspecify.annotations.NullMarked;

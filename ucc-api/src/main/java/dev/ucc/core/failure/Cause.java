@@ -1,0 +1,92 @@
+package dev.ucc.core.failure;
+
+import dev.ucc.CollectiveMismatchException;
+import dev.ucc.CollectiveTimeoutException;
+import dev.ucc.PeerFailedException;
+import dev.ucc.TeamAbortedException;
+import dev.ucc.UccException;
+import dev.ucc.bootstrap.WireReader;
+import dev.ucc.bootstrap.WireWriter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why a team has failed, in words that hold on every member.
+ *
+ * @param ranks the team's ranks that are to blame
+ * @param fromCall the first call that cannot complete; earlier ones still may, on slower members
+ * @param reasonStart where in the message the reason given to {@code abort} starts, or -1
+ */
+public record Cause(
+    Kind kind, String message, List<Integer> ranks, long fromCall, int reasonStart) {
+  private static final int MAX_MESSAGE_CHARS = 16_000;
+
+  /** Decides the type of the exception. */
+  public enum Kind {
+    PEER,
+    TIMEOUT,
+    MISMATCH,
+    ABORT,
+    OTHER
+  }
+
+  public Cause(Kind kind, String message, List<Integer> ranks, long fromCall) {
+    this(kind, message, ranks, fromCall, -1);
+  }
+
+  public static Cause peer(int rank, String message) {
+    return new Cause(Kind.PEER, message, List.of(rank), 0);
+  }
+
+  public static Cause abort(int rank, String message) {
+    return new Cause(Kind.ABORT, message, List.of(rank), 0);
+  }
+
+  /** As {@link #abort(int, String)}, for a user's reason, which ends the message. */
+  public static Cause abort(int rank, String lead, String reason) {
+    return new Cause(Kind.ABORT, lead + reason, List.of(rank), 0, lead.length());
+  }
+
+  public static Cause of(Kind kind, String message) {
+    return new Cause(kind, message, List.of(), 0);
+  }
+
+  public Cause from(long call) {
+    return new Cause(kind, message, ranks, call, reasonStart);
+  }
+
+  /** Returns the exception for a call, such as {@code allreduce #41 on world}. */
+  public UccException toException(String call, int ownRank, @Nullable Throwable origin) {
+    String text = call + ": " + message;
+    return switch (kind) {
+      case PEER -> new PeerFailedException(text, ranks.getFirst());
+      case TIMEOUT -> new CollectiveTimeoutException(text, ranks);
+      case MISMATCH -> new CollectiveMismatchException(text);
+      case ABORT ->
+          new TeamAbortedException(
+              text, ranks.getFirst(), ranks.getFirst() != ownRank, reason(), origin);
+      case OTHER -> new UccException(text, origin);
+    };
+  }
+
+  private @Nullable String reason() {
+    return reasonStart < 0 ? null : message.substring(Math.min(reasonStart, message.length()));
+  }
+
+  public byte[] encode() {
+    String text = message.substring(0, Math.min(message.length(), MAX_MESSAGE_CHARS));
+    return new WireWriter()
+        .put(kind.name())
+        .put(text)
+        .putInts(ranks)
+        .put(fromCall)
+        .put(reasonStart)
+        .toBytes();
+  }
+
+  public static Cause decode(byte[] bytes) {
+    WireReader in = new WireReader(bytes);
+    return new Cause(
+        Kind.valueOf(in.getString()), in.getString(), in.getInts(), in.getLong(), in.getInt());
+  }
+}

@@ -1,0 +1,61 @@
+package dev.ucc.core.failure;
+
+import dev.ucc.bootstrap.WireReader;
+import dev.ucc.bootstrap.WireWriter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Where one member of a team stands.
+ *
+ * @param calls its last few collectives, oldest first; the last may be running
+ * @param messagesSent once it has closed, how many messages it sent to each member
+ */
+public record Standing(List<Entry> calls, boolean closed, Map<Integer, Long> messagesSent) {
+  /** A member that has made no call, or has not said. */
+  public static final Standing UNKNOWN = new Standing(List.of(), false, Map.of());
+
+  /** One call: its number, signature and description. */
+  public record Entry(long number, long word0, long word1, long word2, String text) {
+    @Override
+    public String toString() {
+      return "#" + number + ", " + text;
+    }
+  }
+
+  /** Returns the number of the last call that it has started. */
+  public long started() {
+    return calls.isEmpty() ? 0 : calls.getLast().number();
+  }
+
+  public byte[] encode() {
+    WireWriter out = new WireWriter().put(calls.size());
+    for (Entry call : calls) {
+      out.put(call.number()).put(call.word0()).put(call.word1()).put(call.word2()).put(call.text());
+    }
+    out.put(closed).put(messagesSent.size());
+    for (Map.Entry<Integer, Long> sent : messagesSent.entrySet()) {
+      out.put(sent.getKey().intValue()).put(sent.getValue().longValue());
+    }
+    return out.toBytes();
+  }
+
+  public static Standing decode(byte[] bytes) {
+    if (bytes.length == 0) {
+      return UNKNOWN;
+    }
+    WireReader in = new WireReader(bytes);
+    List<Entry> calls = new ArrayList<>();
+    for (int left = in.getInt(); left > 0; left--) {
+      calls.add(new Entry(in.getLong(), in.getLong(), in.getLong(), in.getLong(), in.getString()));
+    }
+    boolean closed = in.getBoolean();
+    Map<Integer, Long> sent = new HashMap<>();
+    for (int left = in.getInt(); left > 0; left--) {
+      sent.put(in.getInt(), in.getLong());
+    }
+    return new Standing(calls, closed, sent);
+  }
+}

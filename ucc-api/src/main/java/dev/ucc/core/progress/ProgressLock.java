@@ -1,0 +1,102 @@
+package dev.ucc.core.progress;
+
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A lock that its holder can be asked for, and that is not reentrant.
+ *
+ * <p>The JDK's locks wake their longest waiter alone. If that is a virtual thread whose carriers
+ * are all busy, the threads behind it wait too. Here platform threads go first.
+ */
+@SuppressWarnings("ThreadPriorityCheck") // Yielding only saves time; nothing depends on it.
+final class ProgressLock {
+  /** Bounds the wait of a thread that had no memory to join a queue with. */
+  private static final long RETRY_NANOS = 10_000_000;
+
+  private static final long LENDING_NANOS = 100_000;
+
+  private final AtomicInteger held = new AtomicInteger();
+  private final AtomicInteger waiting = new AtomicInteger();
+  private final Queue<Thread> platformThreads = new ConcurrentLinkedQueue<>();
+  private final Queue<Thread> virtualThreads = new ConcurrentLinkedQueue<>();
+  private final Runnable wakeHolder;
+  private volatile boolean wanted;
+  private @Nullable Thread holder;
+
+  /** Takes what makes a sleeping holder look at {@link #isWanted}. */
+  ProgressLock(Runnable wakeHolder) {
+    this.wakeHolder = wakeHolder;
+  }
+
+  boolean tryLock() {
+    if (!held.compareAndSet(0, 1)) {
+      return false;
+    }
+    holder = Thread.currentThread();
+    return true;
+  }
+
+  /** Waits for the lock. An interrupt does not end the wait, and is kept. */
+  void lock() {
+    Thread me = Thread.currentThread();
+    if (me.equals(holder)) {
+      throw new IllegalStateException("an operator or a transport must not call a team");
+    }
+    Queue<Thread> queue = me.isVirtual() ? virtualThreads : platformThreads;
+    try {
+      queue.add(me);
+    } catch (OutOfMemoryError _) {
+      // Nobody will wake this thread, so it relies on its timer.
+    }
+    waiting.incrementAndGet();
+    boolean interrupted = false;
+    while (!tryLock()) {
+      wanted = true;
+      wakeHolder.run();
+      LockSupport.parkNanos(this, RETRY_NANOS);
+      interrupted |= Thread.interrupted();
+    }
+    queue.remove(me);
+    wanted = waiting.decrementAndGet() > 0;
+    if (interrupted) {
+      me.interrupt();
+    }
+  }
+
+  void unlock() {
+    holder = null;
+    // A waiter counts itself and then tries the lock. This does the reverse, so one sees the other.
+    held.set(0);
+    if (waiting.get() != 0) {
+      Thread first = platformThreads.peek();
+      LockSupport.unpark(first != null ? first : virtualThreads.peek());
+    }
+  }
+
+  /** Returns whether another thread has asked for the lock since it was last lent. */
+  boolean isWanted() {
+    return wanted;
+  }
+
+  /** Lets a waiting thread have the lock, if one takes it promptly, and then takes it back. */
+  void lend() {
+    release();
+    long startNanos = System.nanoTime();
+    while (waiting.get() != 0
+        && held.get() == 0
+        && System.nanoTime() - startNanos < LENDING_NANOS) {
+      Thread.yield();
+    }
+    lock();
+  }
+
+  /** Unlocks in answer to {@link #isWanted}. A waiter that misses its turn asks again. */
+  void release() {
+    wanted = false;
+    unlock();
+  }
+}

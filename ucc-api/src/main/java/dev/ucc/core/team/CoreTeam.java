@@ -1,0 +1,373 @@
+package dev.ucc.core.team;
+
+import dev.ucc.Buffer;
+import dev.ucc.Collective;
+import dev.ucc.Context;
+import dev.ucc.DataType;
+import dev.ucc.Pending;
+import dev.ucc.Plan;
+import dev.ucc.Request;
+import dev.ucc.Status;
+import dev.ucc.Team;
+import dev.ucc.config.Configuration;
+import dev.ucc.config.CoreSettings;
+import dev.ucc.core.collective.CallQueue;
+import dev.ucc.core.collective.PendingCalls;
+import dev.ucc.core.collective.Purpose;
+import dev.ucc.core.collective.Runners;
+import dev.ucc.core.collective.Trace;
+import dev.ucc.core.collective.TransportTeams;
+import dev.ucc.core.failure.FailureDetector;
+import dev.ucc.core.failure.History;
+import dev.ucc.core.failure.Standing;
+import dev.ucc.core.failure.TimeLimits;
+import dev.ucc.core.job.Checks;
+import dev.ucc.core.job.JobStore;
+import dev.ucc.core.job.Members;
+import dev.ucc.core.message.Mailbox;
+import dev.ucc.core.message.Network;
+import dev.ucc.core.message.PendingMessages;
+import dev.ucc.core.message.TeamMessages;
+import dev.ucc.core.progress.Engine;
+import dev.ucc.core.progress.Operation;
+import dev.ucc.core.selection.Selector;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Puts one member's parts of a team together. Its public methods take the progress lock. */
+final class CoreTeam implements Team {
+  /** What a team needs from the set of its context's teams. */
+  interface Registry {
+    /** Makes a team, which starts with the limits of the one that it is made from. */
+    Team create(Members members, @Nullable TimeLimits parent);
+
+    void remove(long team);
+
+    /** Returns an unfinished operation of any team that uses memory of that scope. */
+    @Nullable Operation using(MemorySegment.Scope scope);
+  }
+
+  final TeamCloser closer;
+  private final ContextParts parts;
+  private final Registry registry;
+  private final Members members;
+  private final Engine engine;
+  private final History history = CallQueue.newHistory();
+  private final PendingCalls pendingCalls = new PendingCalls();
+  private final PendingMessages pendingMessages = new PendingMessages();
+  private final TimeLimits limits;
+  private final FailureDetector detector;
+  private final Selector selector;
+  private final TransportTeams transports;
+  private final CallQueue calls;
+  private final TeamMessages messages;
+  private final TeamSplitter splitter;
+  private final Allocations allocations;
+
+  CoreTeam(ContextParts parts, Registry registry, Members members, @Nullable TimeLimits parent) {
+    this.parts = parts;
+    this.registry = registry;
+    this.members = members;
+    engine = parts.engine();
+    JobStore store = parts.store();
+    Network network = parts.network();
+    Mailbox mailbox = parts.mailboxes().get(members.id());
+    int ranksPerHost = members.placement().ranksPerHost();
+    int hosts = members.placement().hosts();
+    Configuration settings =
+        parts.catalog().configuration().forTeam(members.size(), ranksPerHost, hosts);
+    limits = new TimeLimits(settings, parent);
+    detector =
+        new FailureDetector(
+            members,
+            engine,
+            store,
+            new Links(network, mailbox),
+            pendingCalls,
+            pendingMessages,
+            history,
+            limits);
+    selector = parts.catalog().selector(members.size(), ranksPerHost, hosts);
+    transports = new TransportTeams(parts.job(), members, store, parts.transports(), selector);
+    Runners runners =
+        new Runners(
+            members, selector, transports, network, mailbox, parts.scratch(), parts.counts());
+    Trace trace = new Trace(members, settings.get(CoreSettings.COLL_TRACE));
+    calls =
+        new CallQueue(
+            members,
+            engine,
+            pendingCalls,
+            history,
+            detector,
+            runners,
+            parts.reducers(),
+            parts.devices(),
+            trace);
+    messages =
+        new TeamMessages(
+            members,
+            engine,
+            network,
+            mailbox,
+            pendingMessages,
+            detector,
+            parts.devices(),
+            settings.get(CoreSettings.SEND_AHEAD));
+    splitter = new TeamSplitter(members, store, calls, detector);
+    allocations = new Allocations(members, store, calls, transports, detector);
+    closer =
+        new TeamCloser(
+            members, engine, network, pendingCalls, pendingMessages, detector, this::release);
+  }
+
+  private record Links(Network network, Mailbox mailbox) implements FailureDetector.Links {
+    @Override
+    public void stop() {
+      mailbox.close();
+    }
+
+    @Override
+    public Optional<String> describeOpening(int peer) {
+      return network.describeOpening(peer);
+    }
+  }
+
+  /** Starts to hear of failures, and sets up the transports that are not lazy. */
+  void open() {
+    parts.store().opened(members.id(), () -> history.standing().encode());
+    parts.news().add(members.id(), detector);
+    try {
+      if (members.size() > 1 && EagerInit.isWanted(parts.catalog().enabled(), selector)) {
+        EagerInit init =
+            new EagerInit(members, parts.transports(), selector, transports, parts.network());
+        calls.run(Collective.barrier(), Purpose.CREATE, init);
+      }
+    } catch (RuntimeException e) {
+      closer.run();
+      throw e;
+    }
+  }
+
+  /** Says where this member has left off, and gives up all that it holds. */
+  private void release() {
+    Standing last = new Standing(history.recent(), true, messages.sentCounts());
+    parts.store().closed(members.id(), members.size(), last.encode());
+    parts.mailboxes().remove(members.id());
+    parts.news().remove(members.id());
+    registry.remove(members.id());
+    allocations.freeAll();
+    transports.close();
+  }
+
+  @Nullable Operation using(MemorySegment.Scope scope) {
+    Operation call = pendingCalls.using(scope);
+    return call != null ? call : pendingMessages.using(scope);
+  }
+
+  // Calls and messages take the lock by hand: a lambda would be linked at its first use.
+
+  @Override
+  public void run(Collective collective) {
+    engine.enter();
+    try {
+      calls.run(Checks.given("run", collective, "collective"), Purpose.USER, null);
+    } finally {
+      engine.exit();
+    }
+  }
+
+  @Override
+  public Request post(Collective collective) {
+    engine.enter();
+    try {
+      return calls.post(Checks.given("post", collective, "collective"));
+    } finally {
+      engine.exit();
+    }
+  }
+
+  @Override
+  public void send(Buffer buffer, int destination, int tag) {
+    send(buffer, destination, tag, false);
+  }
+
+  @Override
+  public void sendSynchronous(Buffer buffer, int destination, int tag) {
+    send(buffer, destination, tag, true);
+  }
+
+  private void send(Buffer buffer, int destination, int tag, boolean synchronous) {
+    engine.enter();
+    try {
+      messages.send(buffer, destination, tag, synchronous);
+    } finally {
+      engine.exit();
+    }
+  }
+
+  @Override
+  public Request postSend(Buffer buffer, int destination, int tag) {
+    return postSend(buffer, destination, tag, false);
+  }
+
+  @Override
+  public Request postSendSynchronous(Buffer buffer, int destination, int tag) {
+    return postSend(buffer, destination, tag, true);
+  }
+
+  private Request postSend(Buffer buffer, int destination, int tag, boolean synchronous) {
+    engine.enter();
+    try {
+      return messages.postSend(buffer, destination, tag, synchronous);
+    } finally {
+      engine.exit();
+    }
+  }
+
+  @Override
+  public Status receive(Buffer buffer, int source, int tag) {
+    engine.enter();
+    try {
+      return messages.receive(buffer, source, tag);
+    } finally {
+      engine.exit();
+    }
+  }
+
+  @Override
+  public Pending<Status> postReceive(Buffer buffer, int source, int tag) {
+    engine.enter();
+    try {
+      return messages.postReceive(buffer, source, tag);
+    } finally {
+      engine.exit();
+    }
+  }
+
+  @Override
+  public Status sendReceive(
+      Buffer src, int destination, int sendTag, Buffer dst, int source, int receiveTag) {
+    engine.enter();
+    try {
+      return messages.sendReceive(src, destination, sendTag, dst, source, receiveTag);
+    } finally {
+      engine.exit();
+    }
+  }
+
+  @Override
+  public Status probe(int source, int tag) {
+    return locked(() -> messages.probe(source, tag));
+  }
+
+  @Override
+  public Optional<Status> tryProbe(int source, int tag) {
+    return locked(() -> messages.tryProbe(source, tag));
+  }
+
+  @Override
+  public Plan prepare(Collective collective) {
+    return locked(() -> calls.prepare(Checks.given("prepare", collective, "collective")));
+  }
+
+  @Override
+  public int rank() {
+    return members.rank();
+  }
+
+  @Override
+  public int size() {
+    return members.size();
+  }
+
+  @Override
+  public Context context() {
+    return parts.context();
+  }
+
+  @Override
+  public int worldRank(int rank) {
+    Checks.rank("worldRank", "rank", rank, size());
+    return members.worldRank(rank);
+  }
+
+  @Override
+  public Team split(int color, int key) {
+    return locked(() -> registry.create(splitter.split(color, key), limits));
+  }
+
+  @Override
+  public Team splitByHost() {
+    return split(members.placement().hostOf(rank()), 0);
+  }
+
+  @Override
+  public Team duplicate() {
+    return split(0, 0);
+  }
+
+  @Override
+  public Team subteam(int... ranks) {
+    return locked(() -> registry.create(splitter.listed(ranks), limits));
+  }
+
+  @Override
+  public Buffer allocate(DataType type, long count) {
+    return locked(() -> allocations.allocate(type, count));
+  }
+
+  @Override
+  public void free(Buffer buffer) {
+    lockedRun(() -> allocations.free(Checks.given("free", buffer, "buffer"), registry::using));
+  }
+
+  @Override
+  public void setTimeout(Duration timeout) {
+    if (!Checks.given("setTimeout", timeout, "timeout").isPositive()) {
+      throw Checks.bad("setTimeout", "the timeout is " + timeout + "; it must be above zero");
+    }
+    lockedRun(() -> limits.setTimeout(timeout));
+  }
+
+  @Override
+  public void abort(String reason) {
+    lockedRun(
+        () -> {
+          if (!closer.hasEnded()) {
+            detector.abort(reason);
+          }
+        });
+  }
+
+  @Override
+  public void close() {
+    lockedRun(closer::run);
+  }
+
+  private <T> T locked(Supplier<T> action) {
+    engine.enter();
+    try {
+      return action.get();
+    } finally {
+      engine.exit();
+    }
+  }
+
+  private void lockedRun(Runnable action) {
+    engine.enter();
+    try {
+      action.run();
+    } finally {
+      engine.exit();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return members.name() + ", rank " + rank() + " of " + size();
+  }
+}
