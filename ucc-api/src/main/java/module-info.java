@@ -25,6 +25,10 @@ module dev.ucc {
   exports dev.ucc.core.selection to
       dev.ucc.managed,
       dev.ucc.tools;
+  exports dev.ucc.jit to
+      dev.ucc.mpi,
+      dev.ucc.tl.shm,
+      dev.ucc.tl.tcp;
   exports dev.ucc.reduce to
       dev.ucc.tools;
 

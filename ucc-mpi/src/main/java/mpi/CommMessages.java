@@ -4,6 +4,7 @@ import static mpi.Transfer.Kind.RECEIVE;
 import static mpi.Transfer.Kind.SEND;
 import static mpi.Transfer.Kind.SYNCHRONOUS_SEND;
 
+import dev.ucc.jit.NotInlined;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +83,7 @@ abstract class CommMessages extends CommBase {
   }
 
   /** Sends and receives at once, so that ranks in a ring cannot block each other. */
+  @NotInlined
   public Status sendRecv(
       Object sendbuf,
       int sendcount,

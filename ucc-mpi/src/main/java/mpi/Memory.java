@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** Finds the bytes behind a program's array or NIO buffer, and checks that they suit a call. */
 @SuppressWarnings("IfChainToSwitch") // A pattern switch is linked at first use, which is slow.
 final class Memory {
+  static final MemorySegment EMPTY = MemorySegment.ofArray(new byte[0]);
+
   private Memory() {}
 
   /**
@@ -24,51 +26,74 @@ final class Memory {
    */
   static MemorySegment of(@Nullable Object buffer, Datatype type, boolean written)
       throws MPIException {
-    if (buffer instanceof double[] array) {
-      return typed(MemorySegment.ofArray(array), Primitive.DOUBLE, type);
-    } else if (buffer instanceof int[] array) {
-      return typed(MemorySegment.ofArray(array), Primitive.INT, type);
-    } else if (buffer instanceof float[] array) {
-      return typed(MemorySegment.ofArray(array), Primitive.FLOAT, type);
-    } else if (buffer instanceof long[] array) {
-      return typed(MemorySegment.ofArray(array), Primitive.LONG, type);
-    }
-    return buffer instanceof Buffer nio ? ofNio(nio, type, written) : ofNarrow(buffer, type);
+    check(buffer, type, written);
+    return view(buffer);
   }
 
-  private static MemorySegment ofNarrow(@Nullable Object buffer, Datatype type)
-      throws MPIException {
-    if (buffer instanceof byte[] array) {
-      return typed(MemorySegment.ofArray(array), Primitive.BYTE, type);
+  /** Refuses what is no buffer, holds another type, or must be written and cannot be. */
+  static void check(@Nullable Object buffer, Datatype type, boolean written) throws MPIException {
+    if (written && buffer instanceof Buffer nio && nio.isReadOnly()) {
+      throw new MPIException(MPI.ERR_BUFFER, "the buffer is read-only, but this call writes to it");
+    } else if (buffer != null && !(buffer instanceof ByteBuffer)) {
+      Primitive kind = buffer instanceof Buffer nio ? kindOf(nio) : kindOfArray(buffer);
+      if (kind != type.content.wire() && kind != type.content.base() && type.map.size > 0) {
+        throw wrongType(kind, type);
+      }
+    }
+  }
+
+  /** As {@link #of}, for a buffer that is checked. */
+  static MemorySegment view(@Nullable Object buffer) {
+    if (buffer instanceof double[] array) {
+      return MemorySegment.ofArray(array);
+    } else if (buffer instanceof int[] array) {
+      return MemorySegment.ofArray(array);
+    } else if (buffer instanceof float[] array) {
+      return MemorySegment.ofArray(array);
+    } else if (buffer instanceof long[] array) {
+      return MemorySegment.ofArray(array);
+    } else if (buffer instanceof byte[] array) {
+      return MemorySegment.ofArray(array);
     } else if (buffer instanceof char[] array) {
-      return typed(MemorySegment.ofArray(array), Primitive.CHAR, type);
+      return MemorySegment.ofArray(array);
     } else if (buffer instanceof short[] array) {
-      return typed(MemorySegment.ofArray(array), Primitive.SHORT, type);
+      return MemorySegment.ofArray(array);
+    }
+    return buffer instanceof Buffer nio ? viewOfNio(nio) : EMPTY;
+  }
+
+  private static MemorySegment viewOfNio(Buffer buffer) {
+    boolean cleared = buffer.position() == 0 && buffer.limit() == buffer.capacity();
+    Buffer whole = cleared ? buffer : buffer.duplicate().clear();
+    if (whole instanceof CharBuffer text && text.isReadOnly() && !text.isDirect()) {
+      // It may wrap a String, whose memory cannot be viewed.
+      return MemorySegment.ofArray(text.toString().toCharArray());
+    }
+    return MemorySegment.ofBuffer(whole);
+  }
+
+  private static Primitive kindOfArray(Object buffer) throws MPIException {
+    if (buffer instanceof double[]) {
+      return Primitive.DOUBLE;
+    } else if (buffer instanceof int[]) {
+      return Primitive.INT;
+    } else if (buffer instanceof float[]) {
+      return Primitive.FLOAT;
+    } else if (buffer instanceof long[]) {
+      return Primitive.LONG;
+    } else if (buffer instanceof byte[]) {
+      return Primitive.BYTE;
+    } else if (buffer instanceof char[]) {
+      return Primitive.CHAR;
+    } else if (buffer instanceof short[]) {
+      return Primitive.SHORT;
     } else if (buffer instanceof boolean[]) {
-      return typed(MemorySegment.NULL, Primitive.BOOLEAN, type);
-    } else if (buffer == null) {
-      return MemorySegment.ofArray(new byte[0]);
+      return Primitive.BOOLEAN;
     }
     throw new MPIException(
         MPI.ERR_BUFFER,
         "the buffer is a %s; it must be an NIO buffer or a primitive array of one dimension"
             .formatted(buffer.getClass().getTypeName()));
-  }
-
-  private static MemorySegment ofNio(Buffer buffer, Datatype type, boolean written)
-      throws MPIException {
-    if (written && buffer.isReadOnly()) {
-      throw new MPIException(MPI.ERR_BUFFER, "the buffer is read-only, but this call writes to it");
-    }
-    boolean cleared = buffer.position() == 0 && buffer.limit() == buffer.capacity();
-    Buffer whole = cleared ? buffer : buffer.duplicate().clear();
-    if (whole instanceof ByteBuffer) {
-      return MemorySegment.ofBuffer(whole);
-    } else if (whole instanceof CharBuffer text && text.isReadOnly() && !text.isDirect()) {
-      // It may wrap a String, whose memory cannot be viewed.
-      return typed(MemorySegment.ofArray(text.toString().toCharArray()), Primitive.CHAR, type);
-    }
-    return typed(MemorySegment.ofBuffer(whole), kindOf(whole), type);
   }
 
   private static Primitive kindOf(Buffer buffer) {
@@ -82,14 +107,6 @@ final class Memory {
       return Primitive.LONG;
     }
     return buffer instanceof ShortBuffer ? Primitive.SHORT : Primitive.CHAR;
-  }
-
-  private static MemorySegment typed(MemorySegment segment, Primitive kind, Datatype type)
-      throws MPIException {
-    if (kind != type.content.wire() && kind != type.content.base() && type.map.size > 0) {
-      throw wrongType(kind, type);
-    }
-    return segment;
   }
 
   private static MPIException wrongType(Primitive kind, Datatype type) {

@@ -3,6 +3,7 @@ package mpi;
 import dev.ucc.Buffer;
 import dev.ucc.Collective;
 import dev.ucc.Team;
+import dev.ucc.jit.NotInlined;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,7 @@ final class Reductions {
     }
   }
 
+  @NotInlined
   static Request allReduce(
       CommBase comm, Mode mode, Object sendbuf, Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {

@@ -2,6 +2,7 @@ package mpi;
 
 import dev.ucc.Buffer;
 import dev.ucc.DataType;
+import dev.ucc.jit.NotInlined;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import mpi.TypeMap.Part;
@@ -54,19 +55,30 @@ class Region {
   private static Region view(
       @Nullable Object data, long count, Datatype type, DataType element, boolean written)
       throws MPIException {
-    MemorySegment segment = Memory.of(data, type, written);
+    // A caller that inlines this needs no object for a plain region.
+    Buffer plain = plain(data, count, type, element, written);
+    return plain != null ? new Region(plain, null) : spread(data, count, type, element);
+  }
+
+  /** Checks the data, and returns a view if it is one run from the buffer's start. */
+  @NotInlined
+  private static @Nullable Buffer plain(
+      @Nullable Object data, long count, Datatype type, DataType element, boolean written)
+      throws MPIException {
+    Memory.check(data, type, written);
+    MemorySegment segment = count == 0 ? Memory.EMPTY : Memory.view(data);
     long bytes = count * type.map.size;
     boolean exact = count >= 0 && (count | type.map.size) <= Integer.MAX_VALUE;
     if (type.plain && exact && bytes <= segment.byteSize()) {
-      MemorySegment used = bytes == segment.byteSize() ? segment : segment.asSlice(0, bytes);
-      return new Region(Buffer.of(used, element), null);
+      return Buffer.of(bytes == segment.byteSize() ? segment : segment.asSlice(0, bytes), element);
     }
-    return spread(data, segment, Memory.items(data, segment, 0, count, type), element);
+    return null;
   }
 
-  private static Region spread(
-      @Nullable Object data, MemorySegment segment, Part items, DataType element)
+  private static Region spread(@Nullable Object data, long count, Datatype type, DataType element)
       throws MPIException {
+    MemorySegment segment = Memory.view(data);
+    Part items = Memory.items(data, segment, 0, count, type);
     if (items.size() == 0) {
       return new Region(Buffer.of(segment.asSlice(0, 0), element), null);
     } else if (items.isOneRun() && !(data instanceof boolean[])) {

@@ -2,6 +2,7 @@ package dev.ucc;
 
 import static dev.ucc.Nulls.given;
 
+import dev.ucc.jit.SegmentCopy;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -113,14 +114,14 @@ final class Fusion {
       long offset = 0;
       for (Buffer buffer : bucket) {
         MemorySegment part = buffer.segment();
-        MemorySegment.copy(part, 0, packed, offset, part.byteSize());
+        SegmentCopy.copy(part, 0, packed, offset, part.byteSize());
         offset += part.byteSize();
       }
       team.allreduce(Buffer.of(packed, bucket.getFirst().type()), op);
       offset = 0;
       for (Buffer buffer : bucket) {
         MemorySegment part = buffer.segment();
-        MemorySegment.copy(packed, offset, part, 0, part.byteSize());
+        SegmentCopy.copy(packed, offset, part, 0, part.byteSize());
         offset += part.byteSize();
       }
     }

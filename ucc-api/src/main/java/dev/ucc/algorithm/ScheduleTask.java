@@ -1,9 +1,8 @@
 package dev.ucc.algorithm;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import dev.ucc.algorithm.Schedule.Action;
 import dev.ucc.algorithm.Schedule.Step;
+import dev.ucc.jit.SegmentCopy;
 import dev.ucc.spi.TlCall;
 import dev.ucc.spi.TlTask;
 import java.io.IOException;
@@ -116,8 +115,7 @@ public final class ScheduleTask implements TlTask {
     switch (step.action) {
       case SEND -> messenger.send(step.rank, from, fromOffset, step.amount, step.blockBytes);
       case RECEIVE -> messenger.receive(step.rank, to, toOffset, step.amount, step.blockBytes);
-      case COPY ->
-          MemorySegment.copy(from, JAVA_BYTE, fromOffset, to, JAVA_BYTE, toOffset, step.amount);
+      case COPY -> SegmentCopy.copy(from, fromOffset, to, toOffset, step.amount);
       case WIDEN -> call.reducer().widen(from, fromOffset, to, toOffset, count);
       case COMBINE ->
           call.reducer()

@@ -1,5 +1,7 @@
 package dev.ucc.reduce;
 
+import dev.ucc.jit.SegmentCopy;
+
 /**
  * Converts between bfloat16 and float32 two at a time: an int holds two halves and a long two
  * floats. C2 vectorises casts between those types, but none from or to a short.
@@ -39,7 +41,7 @@ final class Bfloat16Conversions {
         Short.BYTES,
         (in, out, count, ranks) -> {
           FloatReducers.divide(in, in, count, ranks);
-          Segments.copy(
+          SegmentCopy.copy(
               floats.firstSegment(), 0, longs.firstSegment(), 0, (long) count * Float.BYTES);
           round(longs.first(), out, count);
         });

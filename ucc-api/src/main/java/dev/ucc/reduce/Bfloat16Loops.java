@@ -1,5 +1,6 @@
 package dev.ucc.reduce;
 
+import dev.ucc.jit.SegmentCopy;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -38,7 +39,7 @@ final class Bfloat16Loops implements HalfSum.Loops {
   @Override
   public void add(MemorySegment operand, long offset, int bytes, boolean first) {
     int words = Math.ceilDiv(bytes, Integer.BYTES);
-    Segments.copy(operand, offset, ints.firstSegment(), 0, bytes);
+    SegmentCopy.copy(operand, offset, ints.firstSegment(), 0, bytes);
     split(ints.first(), ints.second(), words);
     copy(ints, first ? sums : floats, words);
     if (!first) {
@@ -58,12 +59,12 @@ final class Bfloat16Loops implements HalfSum.Loops {
     round(ints.first(), words);
     round(ints.second(), words);
     join(ints.first(), ints.second(), words);
-    Segments.copy(ints.firstSegment(), 0, out, offset, bytes);
+    SegmentCopy.copy(ints.firstSegment(), 0, out, offset, bytes);
   }
 
   private static void copy(Blocks<?> from, Blocks<?> to, long words) {
-    Segments.copy(from.firstSegment(), 0, to.firstSegment(), 0, words * Integer.BYTES);
-    Segments.copy(from.secondSegment(), 0, to.secondSegment(), 0, words * Integer.BYTES);
+    SegmentCopy.copy(from.firstSegment(), 0, to.firstSegment(), 0, words * Integer.BYTES);
+    SegmentCopy.copy(from.secondSegment(), 0, to.secondSegment(), 0, words * Integer.BYTES);
   }
 
   private static void split(int[] high, int[] low, int count) {

@@ -1,5 +1,7 @@
 package dev.ucc.reduce;
 
+import dev.ucc.jit.NotInlined;
+import dev.ucc.jit.SegmentCopy;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -15,6 +17,7 @@ record BlockCombination<A>(Blocks<A> blocks, int laneBytes, Loop<A> loop) implem
   }
 
   @Override
+  @NotInlined
   public void combine(
       MemorySegment left,
       long leftOffset,
@@ -25,10 +28,10 @@ record BlockCombination<A>(Blocks<A> blocks, int laneBytes, Loop<A> loop) implem
       long bytes) {
     for (long done = 0; done < bytes; done += Blocks.BYTES) {
       int step = (int) Math.min(Blocks.BYTES, bytes - done);
-      Segments.copy(left, leftOffset + done, blocks.firstSegment(), 0, step);
-      Segments.copy(right, rightOffset + done, blocks.secondSegment(), 0, step);
+      SegmentCopy.copy(left, leftOffset + done, blocks.firstSegment(), 0, step);
+      SegmentCopy.copy(right, rightOffset + done, blocks.secondSegment(), 0, step);
       loop.run(blocks.first(), blocks.second(), step / laneBytes);
-      Segments.copy(blocks.firstSegment(), 0, out, outOffset + done, step);
+      SegmentCopy.copy(blocks.firstSegment(), 0, out, outOffset + done, step);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.ucc.reduce;
 
+import dev.ucc.jit.SegmentCopy;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -25,9 +26,9 @@ record BlockConversion<I, O>(
     int blockCount = Blocks.BYTES >> Integer.numberOfTrailingZeros(Math.max(fromBytes, toBytes));
     for (long done = 0; done < count; done += blockCount) {
       long step = Math.min(blockCount, count - done);
-      Segments.copy(in, inOffset + done * fromBytes, from.firstSegment(), 0, step * fromBytes);
+      SegmentCopy.copy(in, inOffset + done * fromBytes, from.firstSegment(), 0, step * fromBytes);
       loop.run(from.first(), to.second(), (int) step, ranks);
-      Segments.copy(to.secondSegment(), 0, out, outOffset + done * toBytes, step * toBytes);
+      SegmentCopy.copy(to.secondSegment(), 0, out, outOffset + done * toBytes, step * toBytes);
     }
   }
 }

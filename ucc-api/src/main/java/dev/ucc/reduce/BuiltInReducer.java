@@ -1,5 +1,6 @@
 package dev.ucc.reduce;
 
+import dev.ucc.jit.SegmentCopy;
 import dev.ucc.spi.Reducer;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +46,7 @@ record BuiltInReducer(
       MemorySegment elements, long offset, MemorySegment out, long outOffset, int count) {
     long bytes = (long) count * elementBytes;
     if (widening == null) {
-      Segments.copy(elements, offset, out, outOffset, bytes);
+      SegmentCopy.copy(elements, offset, out, outOffset, bytes);
     } else {
       widening.convert(elements, offset, out, outOffset, bytes, 1);
     }
@@ -74,7 +75,7 @@ record BuiltInReducer(
       int ranks) {
     long bytes = (long) count * accumulatorBytes;
     if (finishing == null) {
-      Segments.copy(accumulators, offset, out, outOffset, bytes);
+      SegmentCopy.copy(accumulators, offset, out, outOffset, bytes);
     } else {
       finishing.convert(accumulators, offset, out, outOffset, bytes, ranks);
     }

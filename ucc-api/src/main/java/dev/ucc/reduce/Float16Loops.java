@@ -1,5 +1,6 @@
 package dev.ucc.reduce;
 
+import dev.ucc.jit.SegmentCopy;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -52,7 +53,7 @@ final class Float16Loops implements HalfSum.Loops {
 
   @Override
   public void add(MemorySegment operand, long offset, int bytes, boolean first) {
-    Segments.copy(operand, offset, shorts.firstSegment(), 0, bytes);
+    SegmentCopy.copy(operand, offset, shorts.firstSegment(), 0, bytes);
     if (first) {
       widen(shorts.first(), sums, bytes / Short.BYTES, 1);
     } else {
@@ -63,7 +64,7 @@ final class Float16Loops implements HalfSum.Loops {
   @Override
   public void finish(MemorySegment out, long offset, int bytes, int ranks) {
     round(sums, shorts.first(), shorts.second(), bytes / Short.BYTES, average ? ranks : 1);
-    Segments.copy(shorts.firstSegment(), 0, out, offset, bytes);
+    SegmentCopy.copy(shorts.firstSegment(), 0, out, offset, bytes);
   }
 
   private static void addPair(short[] a, short[] b, int count, float scale) {

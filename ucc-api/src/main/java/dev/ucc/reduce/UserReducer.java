@@ -3,6 +3,7 @@ package dev.ucc.reduce;
 import dev.ucc.Buffer;
 import dev.ucc.DataType;
 import dev.ucc.ReduceOp;
+import dev.ucc.jit.SegmentCopy;
 import dev.ucc.spi.Reducer;
 import java.lang.foreign.MemorySegment;
 
@@ -37,7 +38,7 @@ record UserReducer(DataType type, ReduceOp.Combiner combiner, Workspace workspac
   @Override
   public void widen(
       MemorySegment elements, long offset, MemorySegment out, long outOffset, int count) {
-    Segments.copy(elements, offset, out, outOffset, (long) count * type.byteSize());
+    SegmentCopy.copy(elements, offset, out, outOffset, (long) count * type.byteSize());
   }
 
   @Override
@@ -55,12 +56,12 @@ record UserReducer(DataType type, ReduceOp.Combiner combiner, Workspace workspac
     MemorySegment scratch = workspace.aligned(2 * strideBytes);
     for (long done = 0; done < bytes; done += pieceBytes) {
       long step = Math.min(pieceBytes, bytes - done);
-      Segments.copy(left, leftOffset + done, scratch, 0, step);
-      Segments.copy(right, rightOffset + done, scratch, strideBytes, step);
+      SegmentCopy.copy(left, leftOffset + done, scratch, 0, step);
+      SegmentCopy.copy(right, rightOffset + done, scratch, strideBytes, step);
       combiner.combine(
           Buffer.of(scratch.asSlice(0, step).asReadOnly(), type),
           Buffer.of(scratch.asSlice(strideBytes, step), type));
-      Segments.copy(scratch, strideBytes, out, outOffset + done, step);
+      SegmentCopy.copy(scratch, strideBytes, out, outOffset + done, step);
     }
   }
 
@@ -72,6 +73,6 @@ record UserReducer(DataType type, ReduceOp.Combiner combiner, Workspace workspac
       long outOffset,
       int count,
       int ranks) {
-    Segments.copy(accumulators, offset, out, outOffset, (long) count * type.byteSize());
+    SegmentCopy.copy(accumulators, offset, out, outOffset, (long) count * type.byteSize());
   }
 }

@@ -1,6 +1,7 @@
 package dev.ucc.tl.shm;
 
 import dev.ucc.CollectiveKind;
+import dev.ucc.jit.SegmentCopy;
 import dev.ucc.spi.TlCall;
 import java.io.IOException;
 
@@ -60,7 +61,7 @@ final class DirectMove extends SteppedTask {
     }
     if (keepsOwn && call.destinationBytes(rank) > 0 && !call.inPlace()) {
       long from = call.sourceOffset(rank) + first;
-      SharedMemory.copy(
+      SegmentCopy.copy(
           call.source(), from, call.destination(), call.destinationOffset(rank) + first, bytes);
     }
     return true;

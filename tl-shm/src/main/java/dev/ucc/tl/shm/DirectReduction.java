@@ -1,6 +1,7 @@
 package dev.ucc.tl.shm;
 
 import dev.ucc.CollectiveKind;
+import dev.ucc.jit.SegmentCopy;
 import dev.ucc.spi.TlCall;
 import java.io.IOException;
 
@@ -60,7 +61,7 @@ final class DirectReduction extends SteppedTask {
     }
     for (int peer = 0; peer < pieces; peer++) {
       long length = peer == rank ? 0 : Math.min(call.sourceBytes(peer) - first, bytes);
-      SharedMemory.copy(
+      SegmentCopy.copy(
           call.source(),
           call.sourceOffset(peer) + first,
           segment.memory.bytes,

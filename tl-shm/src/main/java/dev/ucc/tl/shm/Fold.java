@@ -1,5 +1,6 @@
 package dev.ucc.tl.shm;
 
+import dev.ucc.jit.SegmentCopy;
 import dev.ucc.spi.Reducer;
 import dev.ucc.spi.TlCall;
 import java.io.IOException;
@@ -68,7 +69,7 @@ final class Fold {
       leftOffset = SUM;
     }
     if (!straight) {
-      SharedMemory.copy(left, leftOffset, result, resultOffset, bytes);
+      SegmentCopy.copy(left, leftOffset, result, resultOffset, bytes);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.ucc.tl.shm;
 
+import dev.ucc.jit.SegmentCopy;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -69,12 +70,12 @@ final class Parcels {
   void copy(int peer, long skip, MemorySegment to, long offset, long bytes) throws IOException {
     MemorySegment from = memory(peer);
     if (from != null) {
-      SharedMemory.copy(from, offsets[peer] + skip, to, offset, bytes);
+      SegmentCopy.copy(from, offsets[peer] + skip, to, offset, bytes);
     } else if (to.isNative()) {
       read(peer, skip, to, offset, bytes);
     } else {
       read(peer, skip, context.scratch(), 0, bytes);
-      SharedMemory.copy(context.scratch(), 0, to, offset, bytes);
+      SegmentCopy.copy(context.scratch(), 0, to, offset, bytes);
     }
   }
 

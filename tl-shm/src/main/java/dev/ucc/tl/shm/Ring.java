@@ -1,5 +1,7 @@
 package dev.ucc.tl.shm;
 
+import dev.ucc.jit.NotInlined;
+import dev.ucc.jit.SegmentCopy;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -81,6 +83,7 @@ abstract sealed class Ring {
     }
 
     /** Does what {@link dev.ucc.spi.Link#write} says. Of a usual frame it takes all or nothing. */
+    @NotInlined
     int write(MemorySegment header, MemorySegment body, long offset, int length) {
       int headerBytes = (int) header.byteSize();
       if (length > SLOT_ROOM - headerBytes) {
@@ -89,12 +92,13 @@ abstract sealed class Ring {
         return 0;
       }
       long at = slot() + Long.BYTES;
-      SharedMemory.copy(header, 0, memory.bytes, at, headerBytes);
-      SharedMemory.copy(body, offset, memory.bytes, at + headerBytes, length);
+      SegmentCopy.copy(header, 0, memory.bytes, at, headerBytes);
+      SegmentCopy.copy(body, offset, memory.bytes, at + headerBytes, length);
       publish(headerBytes + length, 0);
       return headerBytes + length;
     }
 
+    @NotInlined
     private int writeLong(MemorySegment header, MemorySegment body, long offset, int length) {
       int inSlot = (int) Math.min(header.byteSize(), SLOT_ROOM);
       int bytes = inSlot < header.byteSize() ? 0 : Math.min(length, maxBodyBytes());
@@ -102,8 +106,8 @@ abstract sealed class Ring {
         return 0;
       }
       int piece = Math.min(bytes, dataBytes / PIECES);
-      SharedMemory.copy(body, offset, memory.bytes, data(), piece);
-      SharedMemory.copy(header, 0, memory.bytes, slot() + Long.BYTES, inSlot);
+      SegmentCopy.copy(body, offset, memory.bytes, data(), piece);
+      SegmentCopy.copy(header, 0, memory.bytes, slot() + Long.BYTES, inSlot);
       publish(inSlot, piece);
       return inSlot + (piece == bytes ? piece : writeRest(body, offset, piece, bytes));
     }
@@ -112,7 +116,7 @@ abstract sealed class Ring {
       int done = first;
       try {
         for (int piece; (piece = Math.min(bytes - done, first)) != 0; done += piece) {
-          SharedMemory.copy(body, offset + done, memory.bytes, data(), piece);
+          SegmentCopy.copy(body, offset + done, memory.bytes, data(), piece);
           publish(0, piece);
         }
       } catch (IllegalStateException _) {
@@ -165,6 +169,7 @@ abstract sealed class Ring {
     }
 
     /** Does what {@link dev.ucc.spi.Link#read} says, for up to the rest of one record. */
+    @NotInlined
     int read(MemorySegment destination, long offset, int length) {
       if (left == 0) {
         long flag = memory.acquire(slot());
@@ -180,7 +185,7 @@ abstract sealed class Ring {
         skip(0);
       }
       int count = Math.min(length, left);
-      SharedMemory.copy(memory.bytes, next, destination, offset, count);
+      SegmentCopy.copy(memory.bytes, next, destination, offset, count);
       skip(count);
       return count;
     }

@@ -1,7 +1,5 @@
 package dev.ucc.tl.shm;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -42,13 +40,5 @@ final class SharedMemory {
   void release(long offset, long value) {
     VarHandle.releaseFence();
     words.put((int) offset >> 3, value);
-  }
-
-  /** Copies in one step; the overload without layouts loops over short ranges, with slow calls. */
-  static void copy(
-      MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long bytes) {
-    if (bytes > 0) {
-      MemorySegment.copy(from, JAVA_BYTE, fromOffset, to, JAVA_BYTE, toOffset, bytes);
-    }
   }
 }

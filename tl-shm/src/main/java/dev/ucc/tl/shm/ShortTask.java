@@ -1,6 +1,8 @@
 package dev.ucc.tl.shm;
 
 import dev.ucc.CollectiveKind;
+import dev.ucc.jit.NotInlined;
+import dev.ucc.jit.SegmentCopy;
 import dev.ucc.spi.Reducer;
 import dev.ucc.spi.TlCall;
 import dev.ucc.spi.TlTask;
@@ -55,6 +57,7 @@ final class ShortTask implements TlTask {
   }
 
   @Override
+  @NotInlined
   public void start(TlCall started) {
     pieceBytes = Math.max(started.sourceBytes(rank), started.destinationBytes(rank));
     chunkBytes = SegmentLayout.chunkBytes(pieceBytes, pieces);
@@ -78,6 +81,7 @@ final class ShortTask implements TlTask {
   }
 
   @Override
+  @NotInlined
   public int progress() throws IOException {
     TlCall running = call;
     if (running == null) {
@@ -113,14 +117,14 @@ final class ShortTask implements TlTask {
       for (int piece = 0; piece != pieces; piece++) {
         if (piece != rank || pieces == 1) {
           long at = area + SegmentLayout.pieceOffset(rank, piece, pieceBytes, pieces);
-          SharedMemory.copy(running.source(), piece * pieceBytes, cells, at, pieceBytes);
+          SegmentCopy.copy(running.source(), piece * pieceBytes, cells, at, pieceBytes);
         }
       }
       segment.publish(step, running, chunkBytes);
     }
     segment.claim(step + 1, SegmentLayout.isInSecondLine(chunkBytes));
     if (keepsOwn && !running.inPlace()) {
-      SharedMemory.copy(
+      SegmentCopy.copy(
           running.source(),
           running.sourceOffset(rank),
           running.destination(),
@@ -139,7 +143,7 @@ final class ShortTask implements TlTask {
   private void collect(TlCall running, long step) {
     for (int peer = sources.first; peer != sources.end; peer++) {
       if (peer != rank) {
-        SharedMemory.copy(
+        SegmentCopy.copy(
             cells,
             pieceOf(peer, step),
             running.destination(),
@@ -155,7 +159,7 @@ final class ShortTask implements TlTask {
     MemorySegment left = rank == 0 ? running.source() : cells;
     long leftOffset = rank == 0 ? 0 : pieceOf(0, step);
     if (last == 0) {
-      SharedMemory.copy(left, leftOffset, running.destination(), 0, pieceBytes);
+      SegmentCopy.copy(left, leftOffset, running.destination(), 0, pieceBytes);
     }
     for (int member = 1; member <= last; member++) {
       reducer.combine(

@@ -1,5 +1,6 @@
 package dev.ucc.tl.shm;
 
+import dev.ucc.jit.SegmentCopy;
 import dev.ucc.spi.TlCall;
 import dev.ucc.spi.TlTask;
 import dev.ucc.tl.shm.ShmAlgorithm.Readers;
@@ -155,7 +156,7 @@ abstract class SteppedTask implements TlTask {
     for (int piece = 0; piece < count; piece++) {
       if (piece != rank || count == 1) {
         long start = offset + piece * strideBytes;
-        SharedMemory.copy(
+        SegmentCopy.copy(
             buffer,
             start,
             segment.memory.bytes,

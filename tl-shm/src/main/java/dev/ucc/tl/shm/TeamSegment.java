@@ -1,5 +1,6 @@
 package dev.ucc.tl.shm;
 
+import dev.ucc.jit.NotInlined;
 import dev.ucc.spi.TlCall;
 import java.lang.foreign.MemorySegment;
 
@@ -94,6 +95,7 @@ final class TeamSegment {
     return true;
   }
 
+  @NotInlined
   private void seal(long cell, long step, TlCall call) {
     memory.set(cell + SegmentLayout.SIGNATURE, call.signature(0));
     memory.set(cell + SegmentLayout.SIGNATURE + 8, call.signature(1));
@@ -102,6 +104,7 @@ final class TeamSegment {
   }
 
   /** Returns whether a peer has published a step, and throws if it did so for another call. */
+  @NotInlined
   boolean hasPublished(int peer, long step, TlCall call, boolean fetchAhead) {
     long cell = layout.cell(peer, step);
     if (fetchAhead) {

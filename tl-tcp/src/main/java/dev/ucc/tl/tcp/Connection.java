@@ -2,6 +2,7 @@ package dev.ucc.tl.tcp;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import dev.ucc.jit.SegmentCopy;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -49,13 +50,13 @@ abstract class Connection implements AutoCloseable {
   int write(MemorySegment header, MemorySegment body, long offset, int length) throws IOException {
     int headerBytes = stageHeader(header);
     int piece = Math.min(length, full ? TRIAL_BYTES : Staging.MAX_BODY_BYTES);
-    copy(body, offset, staging.segment, headerBytes, piece);
+    SegmentCopy.copy(body, offset, staging.segment, headerBytes, piece);
     int sent = sendStaged(headerBytes + piece);
     full = sent < headerBytes + piece;
     for (int done = piece; !full && done < length; done += piece) {
       piece = Math.min(length - done, Staging.MAX_BODY_BYTES);
       try {
-        copy(body, offset + done, staging.segment, 0, piece);
+        SegmentCopy.copy(body, offset + done, staging.segment, 0, piece);
       } catch (IllegalStateException arenaClosed) {
         return sent; // The caller must learn what has gone. Its next call throws.
       }
@@ -70,7 +71,7 @@ abstract class Connection implements AutoCloseable {
   int read(MemorySegment destination, long offset, int length) throws IOException {
     if (undelivered != null) {
       int count = (int) Math.min(length, undelivered.byteSize());
-      copy(undelivered, 0, destination, offset, count);
+      SegmentCopy.copy(undelivered, 0, destination, offset, count);
       undelivered = count < undelivered.byteSize() ? undelivered.asSlice(count) : null;
       return count;
     }
@@ -80,7 +81,7 @@ abstract class Connection implements AutoCloseable {
     int count = receiveStaged(Math.min(length, Staging.MAX_BODY_BYTES));
     if (count > 0) {
       try {
-        copy(staging.segment, 0, destination, offset, count);
+        SegmentCopy.copy(staging.segment, 0, destination, offset, count);
       } catch (IllegalStateException | WrongThreadException e) {
         // Other teams share this stream, so it must lose nothing.
         undelivered = MemorySegment.ofArray(staging.segment.asSlice(0, count).toArray(JAVA_BYTE));
@@ -98,14 +99,8 @@ abstract class Connection implements AutoCloseable {
   /** Copies a header to the start of the staging buffer, and returns its length. */
   final int stageHeader(MemorySegment header) {
     int bytes = (int) Objects.checkIndex(header.byteSize(), Staging.MAX_HEADER_BYTES + 1);
-    copy(header, 0, staging.segment, 0, bytes);
+    SegmentCopy.copy(header, 0, staging.segment, 0, bytes);
     return bytes;
-  }
-
-  /** Copies in one step; the overload without layouts has loops that are slow to compile. */
-  private static void copy(
-      MemorySegment from, long fromOffset, MemorySegment to, long toOffset, int bytes) {
-    MemorySegment.copy(from, JAVA_BYTE, fromOffset, to, JAVA_BYTE, toOffset, bytes);
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.ucc.MemoryType;
 import dev.ucc.ReduceOp;
 import dev.ucc.core.job.Checks;
 import dev.ucc.core.job.Digests;
+import dev.ucc.jit.NotInlined;
 import dev.ucc.spi.CallShape;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
@@ -50,6 +51,7 @@ sealed class Arguments implements CallShape permits SignedCall {
 
   /** Takes up a collective after {@link #clear}, or throws an {@link IllegalArgumentException}. */
   @SuppressWarnings("ReferenceEquality") // One buffer on both sides is the way to say "in place".
+  @NotInlined
   final void bind(Collective call, Purpose purpose) {
     CollectiveKind kind = call.kind();
     Form bound = Form.of(kind);

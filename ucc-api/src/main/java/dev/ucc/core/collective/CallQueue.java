@@ -14,6 +14,7 @@ import dev.ucc.core.progress.Failure;
 import dev.ucc.core.progress.Pool;
 import dev.ucc.core.progress.RequestHandle;
 import dev.ucc.core.progress.Task;
+import dev.ucc.jit.NotInlined;
 import dev.ucc.reduce.Reducers;
 import dev.ucc.spi.TlTask;
 import java.io.IOException;
@@ -81,6 +82,7 @@ public final class CallQueue extends Task {
   }
 
   /** Runs a collective, after a prelude if one is given, and returns its number. */
+  @NotInlined
   public long run(Collective collective, Purpose purpose, @Nullable Prelude prelude) {
     Call call = bind(collective, purpose);
     call.prelude = prelude;
@@ -185,6 +187,7 @@ public final class CallQueue extends Task {
   }
 
   /** Takes a step of the call whose turn it is, and returns a state of {@link TlTask}. */
+  @NotInlined
   private int advance() {
     Call call = pending.head;
     if (call == null || pending.halted || !call.mayTouch()) {
@@ -217,6 +220,7 @@ public final class CallQueue extends Task {
   }
 
   /** Numbers a call and starts its task. Returns null if it has ended, or must wait for an init. */
+  @NotInlined
   private @Nullable Runner start(Call call) {
     SignedCall arguments = call.arguments;
     Prelude prelude = call.prelude;

@@ -2,6 +2,7 @@ package dev.ucc.core.job;
 
 import dev.ucc.Buffer;
 import dev.ucc.MemoryType;
+import dev.ucc.jit.NotInlined;
 import dev.ucc.spi.DeviceMemory.Range;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +66,7 @@ public final class Checks {
   }
 
   /** Checks a message's buffer, and returns whether only this thread may touch it. */
+  @NotInlined
   public static boolean message(
       String operation, @Nullable Buffer buffer, boolean written, boolean posted) {
     Buffer checked = given(operation, buffer, "buffer");
@@ -79,6 +81,7 @@ public final class Checks {
   }
 
   /** Checks that this thread can use native memory, and returns whether no other can. */
+  @NotInlined
   public static boolean access(Object operation, MemorySegment memory, boolean posted) {
     if (!memory.scope().isAlive()) {
       throw bad(operation, "a buffer's memory has been freed; its arena must be open");

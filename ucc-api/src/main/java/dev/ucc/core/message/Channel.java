@@ -1,6 +1,7 @@
 package dev.ucc.core.message;
 
 import dev.ucc.Team;
+import dev.ucc.jit.NotInlined;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -73,6 +74,7 @@ public final class Channel {
   }
 
   /** Sends a whole message if that takes no waiting, and returns whether it did. */
+  @NotInlined
   public boolean trySend(
       MemorySegment memory,
       long offset,

@@ -1,6 +1,7 @@
 package dev.ucc.core.message;
 
 import dev.ucc.core.progress.Engine;
+import dev.ucc.jit.NotInlined;
 import dev.ucc.spi.Link;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -58,6 +59,7 @@ public final class Connection {
    *
    * @return 1 if it has gone, 0 if not, or -1 if the body's arena is closed: see {@link #refusal}
    */
+  @NotInlined
   int write(long lead, MemorySegment body, long offset, int bytes) {
     try {
       boolean taken = writer.write(lead, body, offset, bytes);
@@ -120,6 +122,7 @@ public final class Connection {
     return flush() + read(insist);
   }
 
+  @NotInlined
   int read(boolean insist) {
     if (closed) {
       return 0;

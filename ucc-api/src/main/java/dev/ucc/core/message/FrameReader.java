@@ -1,5 +1,6 @@
 package dev.ucc.core.message;
 
+import dev.ucc.jit.NotInlined;
 import dev.ucc.spi.Link;
 import java.io.EOFException;
 import java.io.IOException;
@@ -88,6 +89,7 @@ final class FrameReader {
     return count;
   }
 
+  @NotInlined
   private void beginFrame() throws IOException {
     long lead = words[0];
     int kind = (int) lead & FrameHeader.KIND_MASK;
@@ -158,6 +160,7 @@ final class FrameReader {
   }
 
   /** Reads once, and returns whether that gave anything. */
+  @NotInlined
   private boolean readBody() throws IOException {
     Receive to = receive;
     boolean wanted = !Objects.requireNonNull(channel).closed;

@@ -1,7 +1,7 @@
 package dev.ucc.core.message;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
+import dev.ucc.jit.NotInlined;
+import dev.ucc.jit.SegmentCopy;
 import dev.ucc.spi.Link;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -124,10 +124,9 @@ final class FrameWriter {
     if (rest.byteSize() == 0) {
       rest = Arena.ofAuto().allocate(FrameHeader.BYTES + (long) bodyLimit(), 64);
     }
-    MemorySegment.copy(header, FrameHeader.BYTES - headerLeft, rest, 0, headerLeft);
+    SegmentCopy.copy(header, FrameHeader.BYTES - headerLeft, rest, 0, headerLeft);
     try {
-      MemorySegment.copy(
-          body, JAVA_BYTE, offset + bodyTaken, rest, JAVA_BYTE, headerLeft, bytes - bodyTaken);
+      SegmentCopy.copy(body, offset + bodyTaken, rest, headerLeft, bytes - bodyTaken);
     } catch (IllegalStateException e) {
       throw new IOException("a buffer was freed in the middle of a frame", e);
     }
@@ -137,6 +136,7 @@ final class FrameWriter {
   }
 
   /** Writes what the link takes, and returns whether it took anything. */
+  @NotInlined
   boolean flush() throws IOException {
     long before = bytesWritten;
     boolean room = writeRest();

@@ -1,7 +1,6 @@
 package dev.ucc.core.message;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
+import dev.ucc.jit.SegmentCopy;
 import dev.ucc.spi.Link;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -43,7 +42,7 @@ final class ReadAheadLink implements Link {
       aheadBytes = BUFFER_BYTES;
     }
     int count = Math.min(length, end - start);
-    MemorySegment.copy(buffer, JAVA_BYTE, start, destination, JAVA_BYTE, offset, count);
+    SegmentCopy.copy(buffer, start, destination, offset, count);
     start += count;
     return count;
   }

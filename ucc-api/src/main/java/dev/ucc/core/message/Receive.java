@@ -1,7 +1,6 @@
 package dev.ucc.core.message;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
+import dev.ucc.jit.SegmentCopy;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -96,8 +95,7 @@ public final class Receive extends Transfer {
       }
       try {
         if (count > 0) {
-          MemorySegment.copy(
-              packet.memory, JAVA_BYTE, packet.taken, memory, JAVA_BYTE, offset, count);
+          SegmentCopy.copy(packet.memory, packet.taken, memory, offset, count);
         }
       } catch (IllegalStateException e) {
         firstHeld = null;

@@ -9,6 +9,7 @@ import dev.ucc.core.failure.FailureDetector;
 import dev.ucc.core.job.Members;
 import dev.ucc.core.progress.Engine;
 import dev.ucc.core.progress.Failure;
+import dev.ucc.jit.NotInlined;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,7 @@ final class ReceiveOperation extends MessageOperation {
   }
 
   /** Starts to wait for the message that it has begun for. */
+  @NotInlined
   void post() {
     int from = peer;
     long bytes = buffer == null ? 0 : buffer.byteSize();
@@ -51,9 +53,7 @@ final class ReceiveOperation extends MessageOperation {
     receive.probing = buffer == null;
     receive.paced = isConfined() || chunks != null;
     if (from == Team.NO_RANK) {
-      sentTag = Team.ANY_TAG;
-      sentBytes = 0;
-      sentType = MessageStatus.NOBODY.type();
+
       close(null);
       return;
     }
@@ -93,7 +93,9 @@ final class ReceiveOperation extends MessageOperation {
 
   @Override
   protected Status status() {
-    return new MessageStatus(source, sentTag, receive.probing ? sentType : wantedType, sentBytes);
+    return source == Team.NO_RANK
+        ? MessageStatus.NOBODY
+        : new MessageStatus(source, sentTag, receive.probing ? sentType : wantedType, sentBytes);
   }
 
   /** Waits for the end, and returns what has come. */

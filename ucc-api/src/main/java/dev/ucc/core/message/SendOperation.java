@@ -4,7 +4,7 @@ import dev.ucc.Buffer;
 import dev.ucc.core.failure.FailureDetector;
 import dev.ucc.core.job.Members;
 import dev.ucc.core.progress.Engine;
-import java.lang.foreign.MemorySegment;
+import dev.ucc.jit.SegmentCopy;
 import org.jspecify.annotations.Nullable;
 
 /** A user's message on its way out. */
@@ -53,7 +53,7 @@ final class SendOperation extends MessageOperation {
       return send.resume();
     }
     long count = send.room;
-    MemorySegment.copy(send.memory, 0, copy.memory, send.moved, count);
+    SegmentCopy.copy(send.memory, 0, copy.memory, send.moved, count);
     send.advance(count);
     send.done = send.moved == send.bytes;
     return count > 0 ? 1 : 0;

@@ -1,7 +1,5 @@
 package dev.ucc.core.message;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import dev.ucc.Buffer;
 import dev.ucc.Pending;
 import dev.ucc.Request;
@@ -14,9 +12,10 @@ import dev.ucc.core.job.Members;
 import dev.ucc.core.progress.Engine;
 import dev.ucc.core.progress.RequestHandle;
 import dev.ucc.core.progress.Task;
+import dev.ucc.jit.NotInlined;
+import dev.ucc.jit.SegmentCopy;
 import dev.ucc.spi.DeviceCall;
 import dev.ucc.spi.DeviceMemory;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -110,6 +109,7 @@ public final class TeamMessages extends Task {
         startReceive(buffer, source, tag, false, holdDevice(buffer, source, false)));
   }
 
+  @NotInlined
   public Status sendReceive(
       Buffer src, int destination, int sendTag, Buffer dst, int source, int tag) {
     boolean sendConfined = checkSend("sendReceive", src, destination, sendTag, false);
@@ -255,7 +255,7 @@ public final class TeamMessages extends Task {
           null);
     }
     try {
-      MemorySegment.copy(send.memory(), JAVA_BYTE, 0, copy.memory, JAVA_BYTE, 0, copy.bodyBytes);
+      SegmentCopy.copy(send.memory(), 0, copy.memory, 0, copy.bodyBytes);
       copy.source = members.worldRank(members.rank());
       copy.offer = Envelope.EAGER;
       copy.label0 = send.send.label0;

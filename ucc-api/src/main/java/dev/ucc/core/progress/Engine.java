@@ -1,5 +1,6 @@
 package dev.ucc.core.progress;
 
+import dev.ucc.jit.NotInlined;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Engine {
   public static final long FOREVER = Long.MAX_VALUE;
 
+  private static final int REACHED = -1;
   private static final int QUICK_POLLS = 64;
   private static final int POLLS_PER_TRANSPORT_POLL = 16;
 
@@ -48,6 +50,19 @@ public final class Engine {
   private boolean driven;
   private int pending;
   private long waitedNanos;
+
+  // The driver's state between two turns.
+  private int lastDone;
+  private int idlePolls;
+  private long idleSince;
+  private long roundAt;
+
+  /** What a driver does after a turn. */
+  private enum Turn {
+    AGAIN,
+    OVER,
+    FOLLOW
+  }
 
   /** Takes the rank that the threads' names end with. */
   public Engine(Cores cores, int rank) {
@@ -147,6 +162,7 @@ public final class Engine {
   }
 
   /** Advances all that this thread may touch, and returns how many things it did. */
+  @NotInlined
   public int round() {
     Work context = work;
     int done = 0;
@@ -185,31 +201,30 @@ public final class Engine {
   }
 
   /** Waits, with the lock held on entry and return, and returns whether the goal was reached. */
+  @NotInlined
   public boolean await(Goal goal, long limitNanos) {
     int polls = driven || idle.spins() == 0 ? 1 : QUICK_POLLS;
-    int done = 0;
-    while (!goal.isReached()) {
-      if (polls-- == 0) {
+    for (int done; (done = poll(goal)) != REACHED; Thread.onSpinWait()) {
+      if (--polls == 0) {
         return awaitInRounds(goal, limitNanos, done);
-      }
-      done = poll(goal);
-      if (done == 0) {
-        Thread.onSpinWait();
       }
     }
     return true;
   }
 
-  /** Polls a goal once, and returns how many things that did. */
-  public int poll(Goal goal) {
+  /** Polls a goal once, and returns {@link #REACHED} or how many things that did. */
+  @NotInlined
+  int poll(Goal goal) {
     try {
-      return goal.poll();
+      int done = goal.isReached() ? 0 : goal.poll();
+      return goal.isReached() ? REACHED : done;
     } catch (Throwable e) {
       fail(e);
       return 0;
     }
   }
 
+  @NotInlined
   private boolean awaitInRounds(Goal goal, long limitNanos, int done) {
     long startNanos = System.nanoTime();
     try {
@@ -228,58 +243,83 @@ public final class Engine {
 
   /** Returns whether the wait is over, or false if a virtual thread must follow from now on. */
   private boolean drive(Goal goal, long startNanos, long limitNanos, int doneBefore) {
-    boolean virtual = Thread.currentThread().isVirtual();
-    int done = doneBefore;
-    int idlePolls = 0;
-    long idleSince = startNanos;
-    long roundAt = startNanos;
+    lastDone = doneBefore;
+    idlePolls = 0;
+    idleSince = startNanos;
+    roundAt = startNanos;
     driven = true;
     try {
-      for (int polls = 1; ; polls++) {
-        long now = System.nanoTime();
-        if (done > 0) {
-          idlePolls = 0;
-          idleSince = now;
-        } else if (virtual ? now - idleSince > VIRTUAL_SPIN_NANOS : ++idlePolls > idle.spins()) {
-          if (virtual) {
-            return false;
-          } else if (now - idleSince < idle.awakeNanos(now)) {
-            idle.pause(now);
-          } else {
-            idleSince = rest(goal, now - idleSince, limitNanos - (now - startNanos), idleSince);
-          }
-        } else {
-          Thread.onSpinWait();
-        }
-        done = poll(goal);
-        if (goal.isReached()) {
-          return true;
-        }
-        if (now - roundAt >= ROUND_NANOS) {
-          int served = attend(goal);
-          roundAt = served > 0 && done == 0 ? roundAt : now;
-          done += served;
-        } else if (signalled | pending > 1 | goal.needsRounds()) {
-          done += round();
-        } else if (polls % POLLS_PER_TRANSPORT_POLL == 0) {
-          done += pollTransports();
-        }
-        if (goal.isReached() || now - startNanos >= limitNanos) {
-          return true;
-        } else if (lock.isWanted()) {
-          if (virtual) {
-            return false;
-          }
-          lock.lend();
-          idleSince = Math.max(idleSince - now, -IdleStrategy.YIELDING_NANOS) + now;
-        }
-      }
+      Turn turn;
+      do {
+        turn = turn(goal, startNanos, limitNanos);
+      } while (turn == Turn.AGAIN);
+      return turn == Turn.OVER;
     } finally {
       driven = false;
     }
   }
 
+  /** Pauses if the last turn did nothing, polls the goal, and serves others if that is due. */
+  @NotInlined
+  private Turn turn(Goal goal, long startNanos, long limitNanos) {
+    long now = System.nanoTime();
+    long leftNanos = limitNanos - (now - startNanos);
+    if (lastDone > 0) {
+      idlePolls = 0;
+      idleSince = now;
+    } else if (!pause(goal, now, leftNanos)) {
+      return Turn.FOLLOW;
+    }
+    lastDone = poll(goal);
+    if (lastDone == REACHED) {
+      return Turn.OVER;
+    }
+    serveOthers(goal, now);
+    if (leftNanos <= 0) {
+      return Turn.OVER;
+    }
+    return lock.isWanted() ? lend(now) : Turn.AGAIN;
+  }
+
+  /** Spins, yields or sleeps. Returns false if a virtual thread has spun for long enough. */
+  @NotInlined
+  private boolean pause(Goal goal, long now, long leftNanos) {
+    if (Thread.currentThread().isVirtual()) {
+      return now - idleSince <= VIRTUAL_SPIN_NANOS;
+    } else if (++idlePolls <= idle.spins()) {
+      Thread.onSpinWait();
+    } else if (now - idleSince < idle.awakeNanos(now)) {
+      idle.pause(now);
+    } else {
+      rest(goal, now - idleSince, leftNanos);
+    }
+    return true;
+  }
+
+  @NotInlined
+  private void serveOthers(Goal goal, long now) {
+    if (now - roundAt >= ROUND_NANOS) {
+      int served = attend(goal);
+      roundAt = served > 0 && lastDone == 0 ? roundAt : now;
+      lastDone += served;
+    } else if (signalled | pending > 1 | goal.needsRounds()) {
+      lastDone += round();
+    } else if (idlePolls % POLLS_PER_TRANSPORT_POLL == POLLS_PER_TRANSPORT_POLL - 1) {
+      lastDone += pollTransports();
+    }
+  }
+
+  private Turn lend(long now) {
+    if (Thread.currentThread().isVirtual()) {
+      return Turn.FOLLOW;
+    }
+    lock.lend();
+    idleSince = Math.max(idleSince - now, -IdleStrategy.YIELDING_NANOS) + now;
+    return Turn.AGAIN;
+  }
+
   /** Does what a long wait needs now and then, and returns how many things a round did. */
+  @NotInlined
   private int attend(Goal goal) {
     goal.prolonged();
     if (Thread.currentThread().isInterrupted()) {
@@ -288,6 +328,7 @@ public final class Engine {
     return round();
   }
 
+  @NotInlined
   private int pollTransports() {
     try {
       return work == null || fault != null ? 0 : work.pollTransports();
@@ -297,10 +338,12 @@ public final class Engine {
     }
   }
 
-  /** Sleeps unless a last round finds work, and returns since when the driver counts as idle. */
-  private long rest(Goal goal, long idleNanos, long leftNanos, long idleSince) {
-    if (attend(goal) + poll(goal) > 0 || goal.isReached()) {
-      return System.nanoTime();
+  /** Sleeps, unless a last round finds work. */
+  @NotInlined
+  private void rest(Goal goal, long idleNanos, long leftNanos) {
+    if (attend(goal) > 0 || poll(goal) != 0) {
+      idleSince = System.nanoTime();
+      return;
     }
     Thread me = Thread.currentThread();
     long parkNanos = Math.min(IdleStrategy.parkNanos(idleNanos), leftNanos);
@@ -313,7 +356,6 @@ public final class Engine {
       sleeper = null;
       enter();
     }
-    return idleSince;
   }
 
   /** Returns false if no transport can sleep. Any thread that wants the lock ends the sleep. */
@@ -356,7 +398,7 @@ public final class Engine {
     Runnable wakeup = () -> LockSupport.unpark(me);
     // Only an operation tells of its end, and only its own thread can advance a confined one.
     Operation telling = goal instanceof Operation it && !it.isConfined() ? it : null;
-    long idleSince = System.nanoTime();
+    long workedAt = System.nanoTime();
     try {
       if (telling != null) {
         telling.addListener(wakeup);
@@ -367,7 +409,7 @@ public final class Engine {
       goal.prolonged();
       LockSupport.unpark(sleeper); // The driver may be parked for long, and has new work now.
       while (driven || me.isVirtual()) {
-        int done = poll(goal) + (driven ? 0 : round());
+        int done = Math.max(0, poll(goal)) + (driven ? 0 : round());
         if (me.isInterrupted()) {
           goal.interrupted();
         }
@@ -378,8 +420,8 @@ public final class Engine {
         } else if (done > 0 && !driven && !lock.isWanted()) {
           return false;
         }
-        idleSince = done > 0 ? now : idleSince;
-        long nanos = telling != null ? FOLLOW_NANOS : IdleStrategy.parkNanos(now - idleSince);
+        workedAt = done > 0 ? now : workedAt;
+        long nanos = telling != null ? FOLLOW_NANOS : IdleStrategy.parkNanos(now - workedAt);
         exit();
         if (done == 0 || telling != null) {
           LockSupport.parkNanos(this, Math.min(nanos, leftNanos));
@@ -425,21 +467,21 @@ public final class Engine {
   /** Runs rounds while anything moves, and no other thread wants to. */
   private BackgroundThread.Next driveInBackground(long idleNanos) {
     boolean worked = false;
-    long idleSince = System.nanoTime() - idleNanos;
+    long workedAt = System.nanoTime() - idleNanos;
     while (true) {
       // A peer that is sending waits for room in its link, even if nothing is pending here.
       boolean working = round() > 0;
       long now = System.nanoTime();
       worked |= working;
-      idleSince = working ? now : idleSince;
+      workedAt = working ? now : workedAt;
       boolean needed = pending != 0 && work != null && fault == null;
       if (lock.isWanted() || futures.needsThread() || (!needed && !working)) {
         return worked || needed ? BackgroundThread.Next.SOON : BackgroundThread.Next.LATER;
       } else if (working) {
         continue;
-      } else if (now - idleSince < IdleStrategy.MIN_PARK_NANOS) {
+      } else if (now - workedAt < IdleStrategy.MIN_PARK_NANOS) {
         idle.pauseInBackground();
-      } else if (!sleepInTransport(SLEEP_NANOS, IdleStrategy.parkNanos(now - idleSince))) {
+      } else if (!sleepInTransport(SLEEP_NANOS, IdleStrategy.parkNanos(now - workedAt))) {
         return worked ? BackgroundThread.Next.SOON : BackgroundThread.Next.BACKING_OFF;
       }
     }

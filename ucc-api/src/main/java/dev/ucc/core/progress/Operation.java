@@ -140,7 +140,9 @@ public abstract class Operation implements Goal {
 
   /** Waits for the end, and throws if it is a failure. */
   public final void join() {
-    await(this, Engine.FOREVER);
+    if (!done) {
+      await(this, Engine.FOREVER);
+    }
     if (failure != null) {
       throw Objects.requireNonNull(exception());
     }

@@ -92,9 +92,7 @@ public final class RequestHandle implements Pending<Status> {
   }
 
   private boolean look(Operation pending) {
-    if (!pending.isReached()) {
-      engine.poll(pending);
-    }
+    engine.poll(pending);
     if (!pending.isReached()) {
       pending.prolonged();
       engine.round();

@@ -1,6 +1,7 @@
 package dev.ucc.core.selection;
 
 import dev.ucc.ReduceOp;
+import dev.ucc.jit.NotInlined;
 import dev.ucc.spi.CallShape;
 import dev.ucc.spi.TlAlgorithm;
 import dev.ucc.spi.Transport;
@@ -13,6 +14,7 @@ import dev.ucc.spi.Transport;
  */
 public record Option(Choice choice, int score, long firstBytes, long lastBytes, boolean ifSuited) {
   /** Returns whether it runs a call, unless an earlier option does. */
+  @NotInlined
   public boolean accepts(CallShape given) {
     long bytes = given.bytes();
     if (bytes < firstBytes | bytes > lastBytes) {

@@ -40,13 +40,17 @@ class LayersTest {
   private static final DescribedPredicate<JavaClass> MPI_ENDING =
       nameMatching("mpi\\.Ending(\\$.*)?").forSubtype();
 
-  /** Checks that a layer uses only itself, the API, java.* and the given packages. */
+  /**
+   * Checks that a layer uses only itself, the API, java.*, the aids to the JIT and the given
+   * packages.
+   */
   private static void layer(String layer, String... mayUse) {
     classes()
         .that()
         .resideInAPackage(layer)
         .should()
-        .onlyDependOnClassesThat(API.or(resideInAPackage(layer)).or(resideInAnyPackage(mayUse)))
+        .onlyDependOnClassesThat(
+            API.or(resideInAnyPackage(layer, "dev.ucc.jit")).or(resideInAnyPackage(mayUse)))
         .check(ALL);
   }
 
@@ -78,6 +82,7 @@ class LayersTest {
 
   @Test
   void eachLayerUsesOnlyThoseBelowIt() {
+    layer("dev.ucc.jit");
     layer("dev.ucc.spi");
     layer("dev.ucc.algorithm..", "dev.ucc.spi");
     layer("dev.ucc.config..", "dev.ucc.spi");
