@@ -2,6 +2,7 @@ package dev.ucc.algorithm;
 
 import dev.ucc.algorithm.Schedule.Action;
 import dev.ucc.algorithm.Schedule.Step;
+import dev.ucc.jit.NotInlined;
 import dev.ucc.jit.SegmentCopy;
 import dev.ucc.spi.TlCall;
 import dev.ucc.spi.TlTask;
@@ -42,6 +43,7 @@ public final class ScheduleTask implements TlTask {
     plan(call);
   }
 
+  @NotInlined
   private void plan(TlCall call) {
     schedule.begin(call, pass);
     algorithm.plan(schedule);
@@ -57,6 +59,7 @@ public final class ScheduleTask implements TlTask {
   }
 
   @Override
+  @NotInlined
   public int progress() throws IOException {
     if ((!connected && !connect()) || (staging != null && !staging.load())) {
       return IDLE;
@@ -95,6 +98,7 @@ public final class ScheduleTask implements TlTask {
     return connected;
   }
 
+  @NotInlined
   private void perform(Step step) {
     MemorySegment from = region(step.from);
     MemorySegment to = region(step.to);

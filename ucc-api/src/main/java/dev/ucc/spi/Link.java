@@ -58,6 +58,24 @@ public interface Link extends AutoCloseable {
     return false;
   }
 
+  /**
+   * Returns true if the peer can {@link #readPeer} this process's native memory. The core then
+   * sends the address of a long message in place of its data.
+   */
+  default boolean isReadByPeer() {
+    return false;
+  }
+
+  /**
+   * Copies from an address in the peer's process to native memory, and returns whether it copied
+   * all. If not, the core asks for the data over the stream. The peer may have freed the memory
+   * meanwhile: that must not crash this process, and the core then discards what was read.
+   */
+  default boolean readPeer(long address, MemorySegment destination, long offset, long length)
+      throws IOException {
+    return false;
+  }
+
   /** Closes at once, open or not. The core first waits for the peer to have read everything. */
   @Override
   void close();

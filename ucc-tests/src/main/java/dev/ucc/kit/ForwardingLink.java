@@ -40,6 +40,17 @@ public class ForwardingLink implements Link {
   }
 
   @Override
+  public boolean isReadByPeer() {
+    return real.isReadByPeer();
+  }
+
+  @Override
+  public boolean readPeer(long address, MemorySegment destination, long offset, long length)
+      throws IOException {
+    return real.readPeer(address, destination, offset, length);
+  }
+
+  @Override
   public boolean hasCheapReads() {
     return real.hasCheapReads();
   }

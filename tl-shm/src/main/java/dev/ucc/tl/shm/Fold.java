@@ -1,5 +1,6 @@
 package dev.ucc.tl.shm;
 
+import dev.ucc.jit.NotInlined;
 import dev.ucc.jit.SegmentCopy;
 import dev.ucc.spi.Reducer;
 import dev.ucc.spi.TlCall;
@@ -41,6 +42,7 @@ final class Fold {
    *
    * @param mayOverlap whether the result may overlap this member's own piece other than exactly
    */
+  @NotInlined
   void run(
       TlCall call, int ranks, long ownOffset, long resultOffset, long bytes, boolean mayOverlap)
       throws IOException {

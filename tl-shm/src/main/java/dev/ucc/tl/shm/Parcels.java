@@ -1,5 +1,6 @@
 package dev.ucc.tl.shm;
 
+import dev.ucc.jit.NotInlined;
 import dev.ucc.jit.SegmentCopy;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -36,6 +37,7 @@ final class Parcels {
    *
    * @param pieces 1 if all read the same, or the team's size if each has its own piece
    */
+  @NotInlined
   void locate(int peer, long step, long pieceBytes, int pieces) {
     long bytes = SegmentLayout.chunkBytes(pieceBytes, pieces);
     int index = pieces == 1 ? 0 : segment.rank;

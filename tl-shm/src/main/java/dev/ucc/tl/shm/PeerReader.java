@@ -2,6 +2,7 @@ package dev.ucc.tl.shm;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.ucc.jit.NotInlined;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -96,6 +97,7 @@ final class PeerReader {
   }
 
   /** Copies to native memory, and returns whether all of it was read. */
+  @NotInlined
   boolean read(long pid, long address, MemorySegment to, long offset, long bytes)
       throws IOException {
     Objects.checkFromIndexSize(offset, bytes, to.byteSize());

@@ -66,7 +66,7 @@ final class ShmContext implements TlContext {
 
   @Override
   public Link connect(int peer) throws IOException {
-    return ShmLink.connect(environment, folder(), peer);
+    return ShmLink.connect(environment, this, peer);
   }
 
   @Override

@@ -15,31 +15,51 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  *   0  1 once it has mapped the file
+ *   8  1 once it has found that it can read the other's process
+ *  16  the four words of its {@link PeerReader.Sample}
  * 128  its {@link Ring}
  * </pre>
  */
 @SuppressWarnings("MustBeClosedChecker") // An arena lives until close().
 final class ShmLink implements Link {
   private static final long MAPPED = 0;
+  private static final long READS_PEER = 8;
+  private static final long SAMPLE = 16;
   private static final long RING = 128;
+
+  /** Reads shorter than this are no part of a message that could be lent. */
+  private static final int LONG_READ_BYTES = 32 << 10;
+
+  /** Long messages of about so many bytes take as long as it takes to link the system call. */
+  private static final long WORTHWHILE_BYTES = 256L << 20;
 
   /** A host's ranks may need many links, so each takes only a small share of what is free. */
   private static final int BUDGET_PERCENT = 1;
 
   private final Folder folder;
+  private final PeerReader peerReader;
+  private final ReadPeers mode;
   private final Arena arena = Arena.ofShared();
   private @Nullable CompletableFuture<byte[]> awaitedName;
   private String createdName = "";
+  private @Nullable SharedMemory ours;
   private @Nullable SharedMemory theirs;
   private Ring.@Nullable Writer writer;
   private Ring.@Nullable Reader reader;
 
-  private ShmLink(Folder folder) {
-    this.folder = folder;
+  private long bytesBeforeTrying;
+
+  private ShmLink(ShmContext context) {
+    folder = context.folder();
+    peerReader = context.reader();
+    mode = context.readPeers();
+    bytesBeforeTrying = mode == ReadPeers.AUTO ? WORTHWHILE_BYTES : 0;
   }
 
-  static ShmLink connect(TlEnvironment environment, Folder folder, int peer) throws IOException {
-    ShmLink link = new ShmLink(folder);
+  static ShmLink connect(TlEnvironment environment, ShmContext context, int peer)
+      throws IOException {
+    ShmLink link = new ShmLink(context);
+    Folder folder = link.folder;
     String key = "link-" + Math.max(peer, environment.rank());
     if (peer < environment.rank()) {
       link.awaitedName = environment.lookup(peer, key);
@@ -71,7 +91,13 @@ final class ShmLink implements Link {
     theirs = new SharedMemory(file.asSlice(lower ? half : 0, half));
     writer = new Ring.Writer(own.asSlice(RING), dataBytes(file.byteSize()));
     reader = new Ring.Reader(theirs.bytes.asSlice(RING), dataBytes(file.byteSize()));
-    new SharedMemory(own).release(MAPPED, 1); // Pairs with the acquire in open.
+    ours = new SharedMemory(own);
+    PeerReader.Sample sample = peerReader.sample();
+    ours.set(SAMPLE, sample.namespace());
+    ours.set(SAMPLE + 8, sample.pid());
+    ours.set(SAMPLE + 16, sample.address());
+    ours.set(SAMPLE + 24, sample.value());
+    ours.release(MAPPED, 1); // Pairs with the acquire in open.
   }
 
   @Override
@@ -84,7 +110,31 @@ final class ShmLink implements Link {
       return false;
     }
     folder.unlink(createdName);
+    if (mode == ReadPeers.YES) {
+      tryReadingPeer();
+    }
     return true;
+  }
+
+  private void tryReadingPeer() throws IOException {
+    SharedMemory peer = Objects.requireNonNull(theirs);
+    PeerReader.Sample sample =
+        new PeerReader.Sample(
+            peer.get(SAMPLE), peer.get(SAMPLE + 8), peer.get(SAMPLE + 16), peer.get(SAMPLE + 24));
+    // Pairs with the acquire in isReadByPeer.
+    Objects.requireNonNull(ours).release(READS_PEER, peerReader.canRead(sample) ? 1 : 0);
+  }
+
+  @Override
+  public boolean isReadByPeer() {
+    return mode != ReadPeers.NO && Objects.requireNonNull(theirs).acquire(READS_PEER) == 1;
+  }
+
+  @Override
+  public boolean readPeer(long address, MemorySegment destination, long offset, long length)
+      throws IOException {
+    long pid = Objects.requireNonNull(theirs).get(SAMPLE + 8);
+    return peerReader.read(pid, address, destination, offset, length);
   }
 
   @Override
@@ -98,8 +148,15 @@ final class ShmLink implements Link {
   }
 
   @Override
-  public int read(MemorySegment destination, long offset, int length) {
-    return Objects.requireNonNull(reader).read(destination, offset, length);
+  public int read(MemorySegment destination, long offset, int length) throws IOException {
+    int count = Objects.requireNonNull(reader).read(destination, offset, length);
+    if (length >= LONG_READ_BYTES && bytesBeforeTrying > 0 && destination.isNative()) {
+      bytesBeforeTrying -= count;
+      if (bytesBeforeTrying <= 0) {
+        tryReadingPeer();
+      }
+    }
+    return count;
   }
 
   @Override

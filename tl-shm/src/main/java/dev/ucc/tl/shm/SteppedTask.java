@@ -1,5 +1,6 @@
 package dev.ucc.tl.shm;
 
+import dev.ucc.jit.NotInlined;
 import dev.ucc.jit.SegmentCopy;
 import dev.ucc.spi.TlCall;
 import dev.ucc.spi.TlTask;
@@ -68,6 +69,7 @@ abstract class SteppedTask implements TlTask {
   }
 
   @Override
+  @NotInlined
   public final int progress() throws IOException {
     TlCall running = Objects.requireNonNull(call);
     // The first visit may be that of a post, which should return at once.
@@ -108,6 +110,7 @@ abstract class SteppedTask implements TlTask {
    * @param pieceBytes how much they would read at a time
    * @param bytes a size of the call that all members agree on
    */
+  @NotInlined
   final boolean offersProcess(long pieceBytes, long bytes) throws IOException {
     if (pieceBytes < MIN_PROCESS_BYTES) {
       return false;
@@ -134,6 +137,7 @@ abstract class SteppedTask implements TlTask {
    *
    * @param end where the buffer's data ends, which may cut the last pieces short
    */
+  @NotInlined
   final boolean offer(
       TlCall running,
       long step,

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.ucc.jit.NotInlined;
 import io.netty.channel.unix.Errors;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -85,6 +86,7 @@ final class Libc {
     }
   }
 
+  @NotInlined
   private long call(
       MemorySegment function, int fd, long second, long third, int fourth, MemorySegment held) {
     try {

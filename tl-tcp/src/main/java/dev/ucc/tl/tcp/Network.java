@@ -1,5 +1,6 @@
 package dev.ucc.tl.tcp;
 
+import dev.ucc.jit.NotInlined;
 import dev.ucc.spi.TlEnvironment;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -60,6 +61,7 @@ final class Network implements AutoCloseable {
     return open.size() > MAX_UNPOLLED_LINKS;
   }
 
+  @NotInlined
   int progress() {
     long nowNanos = clockNanos.getAsLong();
     if (opening.isEmpty() && !pollsLinks() && nowNanos - polledAtNanos < LISTENER_POLL_NANOS) {

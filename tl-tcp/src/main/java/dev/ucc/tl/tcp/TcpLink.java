@@ -1,5 +1,6 @@
 package dev.ucc.tl.tcp;
 
+import dev.ucc.jit.NotInlined;
 import dev.ucc.spi.Link;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -69,6 +70,7 @@ final class TcpLink implements Link {
   }
 
   @Override
+  @NotInlined
   public int write(MemorySegment header, MemorySegment body, long offset, int length)
       throws IOException {
     Connection current = connection();
@@ -84,6 +86,7 @@ final class TcpLink implements Link {
   }
 
   @Override
+  @NotInlined
   public int read(MemorySegment destination, long offset, int length) throws IOException {
     Connection current = connection();
     Objects.checkFromIndexSize(offset, length, destination.byteSize());

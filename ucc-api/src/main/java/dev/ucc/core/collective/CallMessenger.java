@@ -11,6 +11,7 @@ import dev.ucc.core.message.Network;
 import dev.ucc.core.message.Receive;
 import dev.ucc.core.message.Send;
 import dev.ucc.core.message.Transfer;
+import dev.ucc.jit.NotInlined;
 import dev.ucc.spi.TlTask;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -76,6 +77,7 @@ final class CallMessenger implements Messenger {
   }
 
   @Override
+  @NotInlined
   public void send(int peer, MemorySegment memory, long offset, long bytes, long blockBytes) {
     Channel channel = Objects.requireNonNull(channels[peer]);
     SignedCall signed = call().arguments;
@@ -93,6 +95,7 @@ final class CallMessenger implements Messenger {
   }
 
   @Override
+  @NotInlined
   public void receive(int peer, MemorySegment memory, long offset, long bytes, long blockBytes) {
     Exchange exchange = next(peer, blockBytes);
     exchange.unfinished = exchange.receive;
@@ -120,6 +123,7 @@ final class CallMessenger implements Messenger {
   }
 
   @Override
+  @NotInlined
   public int progress() {
     int work = 0;
     boolean first = true;

@@ -102,6 +102,7 @@ public final class CallQueue extends Task {
     return post(bind(collective, Purpose.USER));
   }
 
+  @NotInlined
   Request post(Call call) {
     RequestHandle request = new RequestHandle(engine).hold(call);
     submit(call, true);
@@ -176,6 +177,7 @@ public final class CallQueue extends Task {
     return pending.head != null;
   }
 
+  @NotInlined
   private int advanceSome() {
     int state = advance();
     int work = state;

@@ -2,6 +2,7 @@ package dev.ucc.core.collective;
 
 import dev.ucc.CollectiveKind;
 import dev.ucc.core.job.Checks;
+import dev.ucc.jit.NotInlined;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,6 +19,7 @@ final class Overlap {
     "ReferenceEquality",
     "MemorySegmentReferenceEquality"
   }) // One segment on both sides is the common way to say so.
+  @NotInlined
   static boolean inPlace(
       CollectiveKind kind, Form form, Region source, Region destination, int rank, int size) {
     MemorySegment from = source.memory;

@@ -8,6 +8,7 @@ import dev.ucc.core.job.JobStore;
 import dev.ucc.core.job.LoadedTransport;
 import dev.ucc.core.message.Network;
 import dev.ucc.core.progress.Work;
+import dev.ucc.jit.NotInlined;
 import java.util.List;
 
 /** A context's part of a round: the store's news, the transports and the links. */
@@ -36,6 +37,7 @@ final class ContextWork implements Work {
 
   /** Of the news only a link's counts as work; an inquiry must not restart the spinning. */
   @Override
+  @NotInlined
   public int takeNews() {
     int work = 0;
     for (Message message; (message = store.poll()) != null; ) {
@@ -56,6 +58,7 @@ final class ContextWork implements Work {
   }
 
   @Override
+  @NotInlined
   public int pollTransports() {
     int work = 0;
     for (int i = 0; i != transports.size(); i++) {

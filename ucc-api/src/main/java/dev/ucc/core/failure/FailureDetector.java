@@ -11,6 +11,7 @@ import dev.ucc.core.progress.Engine;
 import dev.ucc.core.progress.Failure;
 import dev.ucc.core.progress.Operation;
 import dev.ucc.core.progress.Task;
+import dev.ucc.jit.NotInlined;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -149,6 +150,7 @@ public final class FailureDetector extends Task {
   }
 
   /** Has the rounds watch the team's clocks, until nothing is pending. */
+  @NotInlined
   public void watch() {
     engine.schedule(this);
   }

@@ -16,6 +16,11 @@ import org.jspecify.annotations.Nullable;
  * with a GRANT, and the rest follows in DATA frames. So a receive can always pass over earlier
  * messages, and what waits for one stays bounded.
  *
+ * <p>Where the peer can read this process, a long message starts with a LOAN of its address. The
+ * receiver copies it and sends a RETURN. The sender answers with a RETURN if the memory has been
+ * alive and its call pending all along, and only that ends the receive. A receiver that cannot copy
+ * it answers with a GRANT.
+ *
  * <p>A receiver returns credit when it matches a message: on its next frame, or in a CREDIT frame
  * once it owes a quarter of the window.
  */
@@ -25,6 +30,9 @@ public final class Channel {
 
   /** How far a grant runs ahead of a receive whose data may have to wait in packets. */
   private static final long GRANT_BYTES = 4 << 20;
+
+  /** A loan is read in one go, under the progress lock. */
+  private static final long MAX_LOAN_BYTES = 64 << 20;
 
   /** Bounds the search for returned credit while the peer sends other things. */
   private static final int MAX_READS_FOR_CREDIT = 64;
@@ -53,6 +61,8 @@ public final class Channel {
   private final Slots<Transfer> slots = new Slots<>();
   private final SendQueue unstarted = new SendQueue();
   private final SendQueue granted = new SendQueue();
+  private final long[] loanAddress = new long[1];
+  private final MemorySegment loanBody = MemorySegment.ofArray(loanAddress);
   private long credit;
   private long owed;
 
@@ -74,7 +84,6 @@ public final class Channel {
   }
 
   /** Sends a whole message if that takes no waiting, and returns whether it did. */
-  @NotInlined
   public boolean trySend(
       MemorySegment memory,
       long offset,
@@ -101,6 +110,7 @@ public final class Channel {
   }
 
   /** Starts a send, and writes what it can. */
+  @NotInlined
   public void send(Send send) {
     send.channel = this;
     // A rank that only sends reads no link, so credit may have come back unseen.
@@ -165,6 +175,7 @@ public final class Channel {
   }
 
   /** Writes a frame, if {@link #hasOutput}, and returns false if the link had no room. */
+  @NotInlined
   boolean writeNext() {
     Send first = unstarted.first;
     return first != null && first.owner.mayTouch()
@@ -173,6 +184,9 @@ public final class Channel {
   }
 
   private boolean writeStart(Send send) {
+    if (send.bytes > eagerBytes && canLend(send)) {
+      return writeLoan(send);
+    }
     boolean eager =
         !send.synchronous
             && send.room == send.bytes
@@ -202,6 +216,28 @@ public final class Channel {
       owed = 0;
       send.finish();
     }
+    return true;
+  }
+
+  private boolean canLend(Send send) {
+    return send.bytes <= MAX_LOAN_BYTES
+        && send.room == send.bytes
+        && send.memory.isNative()
+        && connection.isReadByPeer();
+  }
+
+  private boolean writeLoan(Send send) {
+    if (send.slot == Transfer.NO_SLOT) {
+      send.slot = slots.add(send);
+    }
+    loanAddress[0] = send.memory.address() + send.offset;
+    writer.label(team, send.label0, send.label1, send.label2, send.length);
+    long lead = FrameHeader.lead(FrameHeader.LOAN | use, 0, send.slot);
+    if (connection.write(lead, loanBody, 0, Long.BYTES) <= 0) {
+      return false;
+    }
+    unstarted.removeFirst();
+    send.granted = 0;
     return true;
   }
 
@@ -255,6 +291,28 @@ public final class Channel {
     }
   }
 
+  /** Takes the receiver's word that it has read a loan, or the sender's that the loan was sound. */
+  void onReturn(long slot, int peerSlot, long bytes) throws IOException {
+    Transfer transfer = slots.get(slot);
+    if (transfer == null || bytes > transfer.bytes) {
+      throw new IOException("the link delivered the return of no loan");
+    } else if (transfer instanceof Receive receive) {
+      receive.stored(bytes);
+    } else if (transfer.memory.scope().isAlive()) {
+      connection.bytesLent += bytes;
+      addReturn(transfer, peerSlot, bytes);
+      transfer.finish();
+    } else {
+      transfer.owner.broke(
+          new IllegalStateException("the buffer's arena was closed while another rank read it"));
+    }
+  }
+
+  private void addReturn(Transfer transfer, int peerSlot, long bytes) {
+    writer.addControl(lead(FrameHeader.RETURN, 0), team, peerSlot, transfer.slot, 0, bytes);
+    owed = 0;
+  }
+
   // Receiving.
 
   /** Returns the credit of a message that a receive has matched, and asks for its rest. */
@@ -265,11 +323,22 @@ public final class Channel {
       if (receive.bytes > message.bodyBytes) {
         receive.slot = slots.add(receive);
       }
-      grant(receive, message.bodyBytes);
+      if (message.address != 0 && borrow(receive, message.address)) {
+        addReturn(receive, message.offer, receive.bytes);
+      } else {
+        grant(receive, message.bodyBytes);
+      }
     } else if ((owed += message.bodyBytes + OVERHEAD_BYTES) >= window / 4) {
       writer.addControl(lead(FrameHeader.CREDIT, 0), team, 0, 0, 0, 0);
       owed = 0;
     }
+  }
+
+  private boolean borrow(Receive receive, long address) {
+    return receive.bytes > 0
+        && receive.takes(receive.bytes)
+        && receive.memory.isNative()
+        && connection.readPeer(address, receive.memory, receive.offset, receive.bytes);
   }
 
   /** Asks for more of a long message, once half of the last grant is stored. */

@@ -18,7 +18,11 @@ public final class Connection {
 
   final FrameWriter writer;
   private final String transport;
+  private final Link opened;
+
+  /** The opened link, with a buffer for short reads if those are costly. */
   private final Link link;
+
   private final FrameReader reader;
   private final Engine engine;
   private final Peers peers;
@@ -33,6 +37,10 @@ public final class Connection {
   private boolean peerDead;
   private boolean linkClosed;
 
+  // The bytes of messages that one end has read from the other's memory.
+  private long bytesBorrowed;
+  long bytesLent;
+
   /** Whether the engine counts this connection's output as pending. */
   private boolean counted;
 
@@ -42,6 +50,7 @@ public final class Connection {
     this.peer = peer;
     this.engine = engine;
     this.peers = peers;
+    this.opened = opened;
     link = opened.hasCheapReads() ? opened : new ReadAheadLink(opened);
     writer = new FrameWriter(opened);
     reader =
@@ -72,6 +81,21 @@ public final class Connection {
       }
       writingFailed(e);
       return 0;
+    }
+  }
+
+  boolean isReadByPeer() {
+    return opened.isReadByPeer();
+  }
+
+  /** Returns false if the data must come over the stream, which then shows what is wrong. */
+  boolean readPeer(long address, MemorySegment destination, long offset, long bytes) {
+    try {
+      boolean read = opened.readPeer(address, destination, offset, bytes);
+      bytesBorrowed += read ? bytes : 0;
+      return read;
+    } catch (IOException | IllegalStateException _) {
+      return false;
     }
   }
 
@@ -106,8 +130,8 @@ public final class Connection {
     mute = true;
     count();
     if (thrown instanceof IOException lost) {
-      writeFailure =
-          lost; // What the peer wrote before can still be read, and may end in a goodbye.
+      // What the peer wrote before can still be read, and may end in a goodbye.
+      writeFailure = lost;
     } else {
       broke(thrown);
     }
@@ -195,10 +219,10 @@ public final class Connection {
   }
 
   long bytesWritten() {
-    return writer.bytesWritten();
+    return writer.bytesWritten() + bytesLent;
   }
 
   long bytesRead() {
-    return reader.bytesRead();
+    return reader.bytesRead() + bytesBorrowed;
   }
 }

@@ -25,6 +25,9 @@ public sealed class Envelope permits Packet {
   /** How many bytes came with the envelope. */
   long bodyBytes;
 
+  /** For an offer, where the message lies in the sender's process, or 0 unless it is lent. */
+  long address;
+
   long label0;
   long label1;
   long label2;
@@ -37,6 +40,7 @@ public sealed class Envelope permits Packet {
     source = other.source;
     offer = other.offer;
     bodyBytes = other.bodyBytes;
+    address = other.address;
     label0 = other.label0;
     label1 = other.label1;
     label2 = other.label2;

@@ -1,17 +1,19 @@
 package dev.ucc.core.message;
 
 /**
- * The start of every frame on a link: six words in the machine's byte order, like the payload.
+ * The start of every frame on a link: six words, or seven for a LOAN, in the machine's byte order,
+ * like the payload.
  *
  * <pre>
- * word  EAGER       OFFER       GRANT            DATA             CREDIT
+ * word  EAGER    OFFER, LOAN  GRANT           DATA             RETURN       CREDIT
  *  0    bits 0-2: the kind; 3: 1 for a collective; 4-31: bytes of body; 32-63, the argument:
- *       credit      own slot    credit           credit           credit
+ *       credit   own slot     credit          credit           credit       credit
  *  1    the team's id
- *  2    label 0     label 0     sender's slot    receiver's slot
- *  3    label 1     label 1     own slot
- *  4    label 2     label 2     bytes granted
- *  5    length      length      bytes wanted
+ *  2    label 0  label 0      sender's slot   receiver's slot  peer's slot
+ *  3    label 1  label 1      own slot                         own slot
+ *  4    label 2  label 2      bytes granted
+ *  5    length   length       bytes wanted                     bytes read
+ *  6             a LOAN's address
  * </pre>
  *
  * <p>{@link Channel} says what the kinds mean, and {@link Envelope} what the labels hold. The words
@@ -28,14 +30,16 @@ final class FrameHeader {
 
   static final int EAGER = 0;
   static final int OFFER = 1;
-  static final int GRANT = 2;
-  static final int DATA = 3;
-  static final int CREDIT = 4;
+  static final int LOAN = 2;
+  static final int GRANT = 3;
+  static final int DATA = 4;
+  static final int RETURN = 5;
+  static final int CREDIT = 6;
 
   /** The sender has closed its context, and this is its last frame. */
-  static final int GOODBYE = 5;
+  static final int GOODBYE = 7;
 
-  static final int KIND_MASK = 7;
+  private static final int KIND_MASK = 7;
 
   /** Is added to the kind on the channels of collectives. */
   static final int COLLECTIVE = 8;
@@ -45,12 +49,17 @@ final class FrameHeader {
   static final int SECOND = 3;
   static final int THIRD = 4;
   static final int LENGTH = 5;
+  static final int ADDRESS = 6;
 
   private FrameHeader() {}
 
   /** Returns word 0. */
   static long lead(int kind, int bodyBytes, int argument) {
     return (long) argument << 32 | (long) bodyBytes << 4 | kind;
+  }
+
+  static int kind(long lead) {
+    return (int) lead & KIND_MASK;
   }
 
   static int bodyBytes(long lead) {

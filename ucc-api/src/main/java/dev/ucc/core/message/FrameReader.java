@@ -25,10 +25,11 @@ final class FrameReader {
 
   private final Channels channels;
   private final PacketPool pool;
-  private final long[] words = new long[FrameHeader.WORDS];
+  private final long[] words = new long[FrameHeader.WORDS + 1];
   private final MemorySegment header = MemorySegment.ofArray(words);
   private final Envelope envelope = new Envelope();
   private int headerBytes;
+  private int headerLength = FrameHeader.BYTES;
   private int bodyLeft;
   private @Nullable Channel channel;
 
@@ -63,15 +64,20 @@ final class FrameReader {
   boolean read() throws IOException {
     boolean worked = false;
     if (bodyLeft == 0) {
-      int count = link.read(header, headerBytes, FrameHeader.BYTES - headerBytes);
+      int count = link.read(header, headerBytes, headerLength - headerBytes);
       if (count == 0) {
         return false;
       }
       headerBytes += counted(count);
-      if (headerBytes < FrameHeader.BYTES) {
+      if (headerBytes < headerLength) {
+        return true;
+      } else if (headerBytes == FrameHeader.BYTES
+          && FrameHeader.kind(words[0]) == FrameHeader.LOAN) {
+        headerLength += Long.BYTES;
         return true;
       }
       headerBytes = 0;
+      headerLength = FrameHeader.BYTES;
       beginFrame();
       worked = true;
     }
@@ -92,11 +98,11 @@ final class FrameReader {
   @NotInlined
   private void beginFrame() throws IOException {
     long lead = words[0];
-    int kind = (int) lead & FrameHeader.KIND_MASK;
+    int kind = FrameHeader.kind(lead);
     int use = (int) lead & FrameHeader.COLLECTIVE;
     int bytes = FrameHeader.bodyBytes(lead);
     boolean hasBody = kind <= FrameHeader.OFFER || kind == FrameHeader.DATA;
-    if (kind > FrameHeader.GOODBYE || bytes > (hasBody ? FrameHeader.MAX_BODY_BYTES : 0)) {
+    if (bytes > (hasBody ? FrameHeader.MAX_BODY_BYTES : 0)) {
       throw new IOException("the link delivered a damaged frame of kind " + kind);
     } else if (kind == FrameHeader.GOODBYE) {
       ended = true;
@@ -110,11 +116,17 @@ final class FrameReader {
     bodyLeft = bytes;
     if (from.closed) {
       return;
-    } else if (kind != FrameHeader.OFFER) {
-      from.onCredit(FrameHeader.argument(lead));
+    } else if (kind == FrameHeader.OFFER || kind == FrameHeader.LOAN) {
+      envelope.address = kind == FrameHeader.LOAN ? words[FrameHeader.ADDRESS] : 0;
+      beginMessage(from, FrameHeader.argument(lead));
+      return;
     }
-    if (kind <= FrameHeader.OFFER) {
-      beginMessage(from, kind == FrameHeader.OFFER ? FrameHeader.argument(lead) : Envelope.EAGER);
+    from.onCredit(FrameHeader.argument(lead));
+    if (kind == FrameHeader.EAGER) {
+      beginMessage(from, Envelope.EAGER);
+    } else if (kind == FrameHeader.RETURN) {
+      from.onReturn(
+          words[FrameHeader.FIRST], (int) words[FrameHeader.SECOND], words[FrameHeader.LENGTH]);
     } else if (kind == FrameHeader.DATA) {
       receive = from.receiver(words[FrameHeader.FIRST]);
       if (bytes > receive.granted - receive.moved) {
@@ -129,6 +141,7 @@ final class FrameReader {
     }
   }
 
+  @NotInlined
   private void beginMessage(Channel from, int offer) {
     Envelope message = envelope;
     message.channel = from;

@@ -1,5 +1,6 @@
 package dev.ucc.core.message;
 
+import dev.ucc.jit.NotInlined;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ final class MessageMatcher {
   private final MatchQueue<Packet> messages = new MatchQueue<>(false);
 
   /** Gives a receive the oldest message that it wants, or else keeps it until one comes. */
+  @NotInlined
   void post(Receive receive, int source, int tag) {
     Packet message = messages.find(source, tag);
     if (message == null) {

@@ -4,6 +4,7 @@ import dev.ucc.bootstrap.WireReader;
 import dev.ucc.core.job.LoadedTransport;
 import dev.ucc.core.job.Log;
 import dev.ucc.core.progress.Engine;
+import dev.ucc.jit.NotInlined;
 import dev.ucc.spi.Link;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -128,9 +129,10 @@ public final class Network {
   }
 
   /** Opens, writes and reads all links, and returns how many things it did. */
+  @NotInlined
   public int poll() {
     int work = opening.isEmpty() ? 0 : open();
-    for (int i = 0; i < connections.size(); i++) {
+    for (int i = 0; i != connections.size(); i++) {
       work += connections.get(i).poll(false);
     }
     return work;

@@ -1,5 +1,6 @@
 package dev.ucc.core.message;
 
+import dev.ucc.jit.NotInlined;
 import dev.ucc.jit.SegmentCopy;
 import dev.ucc.spi.Link;
 import java.io.IOException;
@@ -27,6 +28,7 @@ final class ReadAheadLink implements Link {
   }
 
   @Override
+  @NotInlined
   public int read(MemorySegment destination, long offset, int length) throws IOException {
     if (start == end) {
       if (length >= CAUTIOUS_BYTES) {

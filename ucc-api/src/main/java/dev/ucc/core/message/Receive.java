@@ -1,5 +1,6 @@
 package dev.ucc.core.message;
 
+import dev.ucc.jit.NotInlined;
 import dev.ucc.jit.SegmentCopy;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -32,6 +33,7 @@ public final class Receive extends Transfer {
   }
 
   /** Takes a message's envelope, and returns whether its body should be stored. */
+  @NotInlined
   boolean match(Envelope message) {
     try {
       bytes = owner.accept(this, message);
@@ -83,6 +85,7 @@ public final class Receive extends Transfer {
   }
 
   @Override
+  @NotInlined
   public int resume() {
     int work = 0;
     for (Packet packet;

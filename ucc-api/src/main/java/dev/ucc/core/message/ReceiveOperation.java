@@ -9,7 +9,6 @@ import dev.ucc.core.failure.FailureDetector;
 import dev.ucc.core.job.Members;
 import dev.ucc.core.progress.Engine;
 import dev.ucc.core.progress.Failure;
-import dev.ucc.jit.NotInlined;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +41,6 @@ final class ReceiveOperation extends MessageOperation {
   }
 
   /** Starts to wait for the message that it has begun for. */
-  @NotInlined
   void post() {
     int from = peer;
     long bytes = buffer == null ? 0 : buffer.byteSize();

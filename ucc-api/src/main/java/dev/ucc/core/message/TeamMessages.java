@@ -77,16 +77,21 @@ public final class TeamMessages extends Task {
   }
 
   /** Sends a message. A synchronous send ends only after a receive has matched it. */
+  @NotInlined
   public void send(Buffer buffer, int destination, int tag, boolean synchronous) {
     boolean confined = checkSend("send", buffer, destination, tag, false);
     admit("send");
-    SendOperation send = startSend(buffer, destination, tag, confined, synchronous);
+    finish(startSend(buffer, destination, tag, confined, synchronous));
+  }
+
+  private static void finish(@Nullable SendOperation send) {
     if (send != null) {
       send.join();
       send.recycle();
     }
   }
 
+  @NotInlined
   public Request postSend(Buffer buffer, int destination, int tag, boolean synchronous) {
     checkSend("send", buffer, destination, tag, true);
     admit("send");
@@ -95,12 +100,14 @@ public final class TeamMessages extends Task {
     return request.hold(startSend(buffer, destination, tag, false, synchronous));
   }
 
+  @NotInlined
   public Status receive(Buffer buffer, int source, int tag) {
     boolean confined = checkReceive("receive", buffer, source, tag, false);
     admit("receive");
     return startReceive(buffer, source, tag, confined, holdDevice(buffer, source, false)).get();
   }
 
+  @NotInlined
   public Pending<Status> postReceive(Buffer buffer, int source, int tag) {
     checkReceive("receive", buffer, source, tag, true);
     admit("receive");
@@ -119,6 +126,10 @@ public final class TeamMessages extends Task {
           "sendReceive", "the source and the destination overlap; they must be separate");
     }
     admit("sendReceive");
+    if (source == Team.NO_RANK) {
+      finish(startSend(src, destination, sendTag, sendConfined, false));
+      return MessageStatus.NOBODY;
+    }
     DeviceChunks chunks = holdDevice(dst, source, false);
     SendOperation send;
     try {
@@ -133,8 +144,7 @@ public final class TeamMessages extends Task {
     ReceiveOperation receive = startReceive(dst, source, tag, confined, chunks);
     if (send != null) {
       send.companion = receive;
-      send.join();
-      send.recycle();
+      finish(send);
     }
     return receive.get();
   }
@@ -186,6 +196,7 @@ public final class TeamMessages extends Task {
   }
 
   /** Starts a send, and returns null if it is complete already. */
+  @NotInlined
   private @Nullable SendOperation startSend(
       Buffer buffer, int destination, int tag, boolean confined, boolean synchronous) {
     if (destination == Team.NO_RANK) {
@@ -208,6 +219,7 @@ public final class TeamMessages extends Task {
     return unconnected.containsKey(rank) ? null : channels[rank];
   }
 
+  @NotInlined
   private SendOperation startWaitingSend(
       @Nullable Channel channel,
       Buffer buffer,
@@ -274,6 +286,7 @@ public final class TeamMessages extends Task {
     return send;
   }
 
+  @NotInlined
   private ReceiveOperation startReceive(
       @Nullable Buffer buffer,
       int source,

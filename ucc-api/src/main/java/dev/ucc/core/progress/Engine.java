@@ -172,7 +172,8 @@ public final class Engine {
           signalled = false;
           done += context.takeNews();
         }
-        done += context.pollTransports() + context.pollLinks() + stepTasks();
+        done += context.pollTransports() + context.pollLinks();
+        done += tasks.isEmpty() ? 0 : stepTasks();
       } catch (Throwable e) {
         fail(e);
       }
@@ -186,9 +187,10 @@ public final class Engine {
     return done;
   }
 
+  @NotInlined
   private int stepTasks() {
     int done = 0;
-    for (int i = tasks.size() - 1; i >= 0; i--) {
+    for (int i = tasks.size() - 1; i != -1; i--) {
       Task task = tasks.get(i);
       done += task.step();
       if (!task.isBusy()) {
@@ -328,7 +330,6 @@ public final class Engine {
     return round();
   }
 
-  @NotInlined
   private int pollTransports() {
     try {
       return work == null || fault != null ? 0 : work.pollTransports();

@@ -3,6 +3,7 @@ package dev.ucc.core.progress;
 import dev.ucc.DeviceStream;
 import dev.ucc.Pending;
 import dev.ucc.Status;
+import dev.ucc.jit.NotInlined;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -56,6 +57,7 @@ public final class RequestHandle implements Pending<Status> {
     return Objects.requireNonNull(status);
   }
 
+  @NotInlined
   private boolean reach(long limitNanos) {
     Operation ended;
     RequestFuture future;
