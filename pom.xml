@@ -46,7 +46,7 @@
     <werror>-Werror</werror>
     <xlint>-Xlint:all,-exports</xlint>
     <!-- The flags that the launcher gives a rank, so that tests take the same fast paths. -->
-    <test.jvm.flags>--enable-native-access=ALL-UNNAMED --add-modules=jdk.incubator.vector</test.jvm.flags>
+    <test.jvm.flags>--enable-native-access=ALL-UNNAMED --add-modules=jdk.incubator.vector --sun-misc-unsafe-memory-access=allow</test.jvm.flags>
   </properties>
 
   <dependencyManagement>

@@ -23,7 +23,7 @@ final class Schedule {
   static final int PIECE_BYTES = 256 * 1024;
 
   /** For data that is only moved, which gains little from staying in the cache. */
-  private static final int SMALL_TEAM_PIECE_BYTES = 1024 * 1024;
+  private static final int SMALL_TEAM_PIECE_BYTES = 4 * 1024 * 1024;
 
   /** The most that a pass holds of all blocks together. */
   private static final int PASS_BYTES = 4 * 1024 * 1024;

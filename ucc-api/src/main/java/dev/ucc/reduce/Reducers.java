@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
 public final class Reducers {
   private static final String VECTOR_MODULE = "jdk.incubator.vector";
   private static final int OPS = ReduceOp.builtIn().size();
-  private static final long WARM_UP_BYTES = Long.getLong("wu", 4L << 30);
+
+  /** Vector kernels save about as much time on so many bytes as it takes to compile them. */
+  private static final long WARM_UP_BYTES = 4L << 30;
 
   private final Workspace workspace;
   private final @Nullable Reducer[] builtIn = new Reducer[DataType.builtIn().size() * OPS];

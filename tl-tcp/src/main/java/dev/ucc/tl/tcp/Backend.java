@@ -14,8 +14,13 @@ import java.util.concurrent.atomic.AtomicBoolean;
 enum Backend {
   /** Epoll where it works without a warning from the JVM, and otherwise NIO. */
   BEST,
+  /** As {@link #BEST}, but it moves long native data uncopied from the first byte on. */
+  UNCOPIED,
   /** NIO, whatever else would work. */
   NIO;
+
+  /** Copying so much takes about as long as linking and compiling the calls of {@link Libc}. */
+  private static final long COPIED_LONG_BYTES = 512L << 20;
 
   /** Opens a loop whose sleep ends when {@code woken} is set. */
   EventLoop open(AtomicBoolean woken) throws IOException {
@@ -33,8 +38,8 @@ enum Backend {
   private static final class Probe {
     static EventLoop open(Backend backend, AtomicBoolean woken) throws IOException {
       try {
-        return backend == BEST && epollObstacle().isEmpty()
-            ? EpollLoop.open(woken)
+        return backend != NIO && epollObstacle().isEmpty()
+            ? EpollLoop.open(woken, backend == BEST ? COPIED_LONG_BYTES : 0)
             : new NioLoop(woken);
       } catch (ChannelException e) {
         throw new IOException("cannot start the tcp transport: " + Reasons.of(e), e);

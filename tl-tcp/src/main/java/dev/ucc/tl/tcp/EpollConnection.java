@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A Netty socket. Short data passes through the staging buffer and Netty's own calls. Long native
- * data moves between the caller's segment and the socket, uncopied.
+ * data moves between the caller's segment and the socket, uncopied, once the {@link Staging} buffer
+ * has had its share.
  */
 final class EpollConnection extends Connection {
   /** Up to here a copy costs little beside the system call, and spares linking {@link Libc}. */
@@ -37,6 +38,8 @@ final class EpollConnection extends Connection {
   int write(MemorySegment header, MemorySegment body, long offset, int length) throws IOException {
     if (length <= MAX_COPIED_BYTES || !body.isNative()) {
       return super.write(header, body, offset, length);
+    } else if (staging.longBytesLeft > 0) {
+      return counted(super.write(header, body, offset, length));
     }
     return libc()
         .send(socket.intValue(), staging.segment, stageHeader(header), body, offset, length);
@@ -44,9 +47,17 @@ final class EpollConnection extends Connection {
 
   @Override
   int read(MemorySegment destination, long offset, int length) throws IOException {
-    return length > MAX_COPIED_BYTES && destination.isNative() && !hasUndelivered()
-        ? libc().receive(socket.intValue(), destination, offset, length)
-        : super.read(destination, offset, length);
+    if (length <= MAX_COPIED_BYTES || !destination.isNative() || hasUndelivered()) {
+      return super.read(destination, offset, length);
+    } else if (staging.longBytesLeft > 0) {
+      return counted(super.read(destination, offset, length));
+    }
+    return libc().receive(socket.intValue(), destination, offset, length);
+  }
+
+  private int counted(int bytes) {
+    staging.longBytesLeft -= bytes;
+    return bytes;
   }
 
   @Override

@@ -43,8 +43,10 @@ final class EpollLoop extends EventLoop {
   }
 
   /** Returns the supertype, so that a caller can be verified without Netty's epoll classes. */
-  static EventLoop open(AtomicBoolean woken) {
-    return new EpollLoop(woken);
+  static EventLoop open(AtomicBoolean woken, long copiedLongBytes) {
+    EventLoop loop = new EpollLoop(woken);
+    loop.staging.longBytesLeft = copiedLongBytes;
+    return loop;
   }
 
   @Override

@@ -14,6 +14,8 @@ import java.lang.foreign.MemoryLayout.PathElement;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /**
  * The two system calls that move long data, on 64-bit Linux, for non-blocking sockets. The caller
@@ -32,16 +34,16 @@ final class Libc {
   private static final int EINTR = 4;
   private static final int EAGAIN = 11;
 
-  private static final long IOV = 16;
-  private static final long IOV_COUNT = 24;
-  private static final long FIRST_BASE = 56;
-  private static final long FIRST_LENGTH = 64;
-  private static final long SECOND_BASE = 72;
-  private static final long SECOND_LENGTH = 80;
+  private static final int IOV = 16;
+  private static final int IOV_COUNT = 24;
+  private static final int FIRST_BASE = 56;
+  private static final int FIRST_LENGTH = 64;
+  private static final int SECOND_BASE = 72;
+  private static final int SECOND_LENGTH = 80;
   private static final long MESSAGE_BYTES = 88;
 
-  private static final long ERRNO =
-      Linker.Option.captureStateLayout().byteOffset(PathElement.groupElement("errno"));
+  private static final int ERRNO =
+      (int) Linker.Option.captureStateLayout().byteOffset(PathElement.groupElement("errno"));
 
   @SuppressWarnings("restricted") // Backend has checked that native access is allowed.
   private static final MethodHandle CALL =
@@ -57,12 +59,19 @@ final class Libc {
   private final MemorySegment callState;
   private final MemorySegment message;
 
+  /** The message's words. A segment's own accessors are slow to link and to compile. */
+  private final ByteBuffer words;
+
+  private final ByteBuffer errors;
+
   Libc() {
     Arena arena = Arena.ofAuto();
     callState = arena.allocate(Linker.Option.captureStateLayout());
+    errors = callState.asByteBuffer().order(ByteOrder.nativeOrder());
     message = arena.allocate(MESSAGE_BYTES, Long.BYTES);
-    message.set(JAVA_LONG, IOV, message.address() + FIRST_BASE);
-    message.set(JAVA_LONG, IOV_COUNT, 2);
+    words = message.asByteBuffer().order(ByteOrder.nativeOrder());
+    words.putLong(IOV, message.address() + FIRST_BASE);
+    words.putLong(IOV_COUNT, 2);
   }
 
   /** Returns the bytes received, 0 if none have arrived, or -1 at the end of the stream. */
@@ -74,10 +83,10 @@ final class Libc {
   /** Sends two ranges at once. The first is the start of a segment that nobody can close. */
   int send(int fd, MemorySegment head, int headBytes, MemorySegment body, long offset, int length)
       throws IOException {
-    message.set(JAVA_LONG, FIRST_BASE, head.address());
-    message.set(JAVA_LONG, FIRST_LENGTH, headBytes);
-    message.set(JAVA_LONG, SECOND_BASE, body.address() + offset);
-    message.set(JAVA_LONG, SECOND_LENGTH, length);
+    words.putLong(FIRST_BASE, head.address());
+    words.putLong(FIRST_LENGTH, headBytes);
+    words.putLong(SECOND_BASE, body.address() + offset);
+    words.putLong(SECOND_LENGTH, length);
     try {
       return count("sendmsg", call(SENDMSG, fd, message.address(), MSG_NOSIGNAL, 0, body));
     } finally {
@@ -102,7 +111,7 @@ final class Libc {
     if (result >= 0) {
       return (int) result;
     }
-    int errno = callState.get(JAVA_INT, ERRNO);
+    int errno = errors.getInt(ERRNO);
     if (errno == EAGAIN || errno == EINTR) {
       return 0;
     }

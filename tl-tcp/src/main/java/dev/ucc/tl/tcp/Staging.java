@@ -12,4 +12,7 @@ final class Staging {
   final MemorySegment segment = MemorySegment.ofBuffer(buffer);
 
   final long address = segment.address();
+
+  /** How much more long native data to copy, before {@link Libc} is linked to move it uncopied. */
+  long longBytesLeft;
 }

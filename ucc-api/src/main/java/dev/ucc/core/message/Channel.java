@@ -31,6 +31,9 @@ public final class Channel {
   /** How far a grant runs ahead of a receive whose data may have to wait in packets. */
   private static final long GRANT_BYTES = 4 << 20;
 
+  /** The most that a collective sends before its receive has asked for it, in one frame. */
+  private static final int MAX_EAGER_BYTES = 256 << 10;
+
   /** A loan is read in one go, under the progress lock. */
   private static final long MAX_LOAN_BYTES = 64 << 20;
 
@@ -74,7 +77,8 @@ public final class Channel {
     this.use = use;
     this.window = window;
     writer = connection.writer;
-    eagerBytes = use == 0 ? FrameHeader.MIN_BODY_LIMIT : writer.bodyLimit();
+    eagerBytes =
+        use == 0 ? FrameHeader.MIN_BODY_LIMIT : Math.min(writer.bodyLimit(), MAX_EAGER_BYTES);
     credit = window;
   }
 

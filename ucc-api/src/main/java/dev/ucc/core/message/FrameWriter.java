@@ -121,8 +121,10 @@ final class FrameWriter {
   private void keepRest(int taken, MemorySegment body, long offset, int bytes) throws IOException {
     int headerLeft = Math.max(0, FrameHeader.BYTES - taken);
     int bodyTaken = Math.max(0, taken - FrameHeader.BYTES);
-    if (rest.byteSize() == 0) {
-      rest = Arena.ofAuto().allocate(FrameHeader.BYTES + (long) bodyLimit(), 64);
+    if (rest.byteSize() < FrameHeader.BYTES + bytes) {
+      long room =
+          Math.max(FrameHeader.MIN_BODY_LIMIT, Long.highestOneBit(2L * Math.max(1, bytes) - 1));
+      rest = Arena.ofAuto().allocate(FrameHeader.BYTES + room, 64);
     }
     SegmentCopy.copy(header, FrameHeader.BYTES - headerLeft, rest, 0, headerLeft);
     try {

@@ -6,9 +6,15 @@ import java.util.List;
 
 /** The {@code java} command line of a rank. */
 public final class RankJvm {
-  /** The flags that turn on the library's fast paths. */
+  /**
+   * The flags that turn on the library's fast paths. Without the last, Netty links the C library's
+   * allocator when it starts, which doubles the time of the first call over TCP.
+   */
   public static final List<String> FAST_PATH_FLAGS =
-      List.of("--enable-native-access=ALL-UNNAMED", "--add-modules=jdk.incubator.vector");
+      List.of(
+          "--enable-native-access=ALL-UNNAMED",
+          "--add-modules=jdk.incubator.vector",
+          "--sun-misc-unsafe-memory-access=allow");
 
   /** The line that those flags make a JVM print, and that no flag turns off. */
   public static final String INCUBATOR_WARNING =
