@@ -29,7 +29,7 @@ public interface Request {
 
   /**
    * Returns a future that completes with the call. Cancelling it does not stop the call. Its
-   * dependants may run on the context's progress thread, so give those that block an executor.
+   * dependants may block: they never run on a thread that progress or deadlines need.
    */
   CompletableFuture<Void> toCompletableFuture();
 

@@ -15,7 +15,7 @@ public final class Reducers {
   private static final int OPS = ReduceOp.builtIn().size();
 
   /** Vector kernels save about as much time on so many bytes as it takes to compile them. */
-  private static final long WARM_UP_BYTES = 4L << 30;
+  private static final long WARM_UP_BYTES = 2560L << 20;
 
   private final Workspace workspace;
   private final @Nullable Reducer[] builtIn = new Reducer[DataType.builtIn().size() * OPS];

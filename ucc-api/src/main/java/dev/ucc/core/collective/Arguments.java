@@ -180,8 +180,8 @@ sealed class Arguments implements CallShape permits SignedCall {
 
   /** Checks that this thread can use the buffers now, and returns whether no other can. */
   final boolean checkAccess(boolean posted) {
-    return (source.isNative && Checks.access(kind(), source.memory, posted))
-        | (destination.isNative && Checks.access(kind(), destination.memory, posted));
+    boolean confined = source.isNative && Checks.access(kind(), source.memory, posted);
+    return (destination.isNative && Checks.access(kind(), destination.memory, posted)) || confined;
   }
 
   /** Lets go of the buffers. */

@@ -265,7 +265,7 @@ public final class CallQueue extends Task {
   private void finish(Call call, @Nullable Failure failure) {
     SignedCall arguments = call.arguments;
     history.complete(
-        failure == null & arguments.form.meets, arguments.word1, arguments.agreedCount);
+        failure == null && arguments.form.meets, arguments.word1, arguments.agreedCount);
     if (launchedAhead == 0) {
       heldBack = false;
     } else if (--launchedAhead == 0) {

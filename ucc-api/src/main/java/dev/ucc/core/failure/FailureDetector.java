@@ -357,7 +357,10 @@ public final class FailureDetector extends Task {
     }
     if (cause != null) {
       fail(cause, cause, null);
-    } else if (stalls.takeSlow() instanceof Operation slow) {
+      return;
+    }
+    Operation slow = stalls.takeSlow();
+    if (slow != null) {
       Cause delay = report.explain(slow, "still waiting after " + Log.time(limits.warnNanos));
       Log.warn(slow.describe() + ": " + delay.message());
     }

@@ -182,7 +182,7 @@ public final class Channel {
   @NotInlined
   boolean writeNext() {
     Send first = unstarted.first;
-    return first != null && first.owner.mayTouch()
+    return (first != null && first.owner.mayTouch())
         ? writeStart(first)
         : writeData(Objects.requireNonNull(granted.first));
   }

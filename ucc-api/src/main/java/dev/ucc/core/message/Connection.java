@@ -60,7 +60,7 @@ public final class Connection {
 
   /** Returns whether a new frame may be written at once. */
   boolean isClear() {
-    return !(writer.busy | mute);
+    return !writer.busy && !mute;
   }
 
   /**
@@ -120,7 +120,7 @@ public final class Connection {
   }
 
   private void count() {
-    if (counted != (writer.busy & !mute)) {
+    if (counted != (writer.busy && !mute)) {
       counted = !counted;
       engine.addPending(counted ? 1 : -1);
     }

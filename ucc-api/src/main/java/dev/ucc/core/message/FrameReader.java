@@ -122,22 +122,20 @@ final class FrameReader {
       return;
     }
     from.onCredit(FrameHeader.argument(lead));
-    if (kind == FrameHeader.EAGER) {
-      beginMessage(from, Envelope.EAGER);
-    } else if (kind == FrameHeader.RETURN) {
-      from.onReturn(
-          words[FrameHeader.FIRST], (int) words[FrameHeader.SECOND], words[FrameHeader.LENGTH]);
-    } else if (kind == FrameHeader.DATA) {
-      receive = from.receiver(words[FrameHeader.FIRST]);
-      if (bytes > receive.granted - receive.moved) {
-        throw new IOException("the link delivered more data than was asked for");
+    long first = words[FrameHeader.FIRST];
+    int second = (int) words[FrameHeader.SECOND];
+    switch (kind) {
+      case FrameHeader.EAGER -> beginMessage(from, Envelope.EAGER);
+      case FrameHeader.GRANT ->
+          from.onGrant(first, second, words[FrameHeader.THIRD], words[FrameHeader.LENGTH]);
+      case FrameHeader.RETURN -> from.onReturn(first, second, words[FrameHeader.LENGTH]);
+      case FrameHeader.DATA -> {
+        receive = from.receiver(first);
+        if (bytes > receive.granted - receive.moved) {
+          throw new IOException("the link delivered more data than was asked for");
+        }
       }
-    } else if (kind == FrameHeader.GRANT) {
-      from.onGrant(
-          words[FrameHeader.FIRST],
-          (int) words[FrameHeader.SECOND],
-          words[FrameHeader.THIRD],
-          words[FrameHeader.LENGTH]);
+      default -> {} // A CREDIT frame has nothing else.
     }
   }
 

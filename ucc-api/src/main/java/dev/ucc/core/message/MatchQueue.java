@@ -113,6 +113,7 @@ final class MatchQueue<T> {
     return entry == null ? null : matches(entry, source, tag) ? entry.item : search(source, tag);
   }
 
+  @SuppressWarnings("ShortCircuitBoolean")
   private static boolean matches(Entry<?> entry, int source, int tag) {
     // A wildcard is the only negative value. One test for all cases is one branch to compile.
     return (entry.source == source | (entry.source | source) < 0)

@@ -304,7 +304,7 @@ public final class Engine {
       int served = attend(goal);
       roundAt = served > 0 && lastDone == 0 ? roundAt : now;
       lastDone += served;
-    } else if (signalled | pending > 1 | goal.needsRounds()) {
+    } else if (signalled || pending > 1 || goal.needsRounds()) {
       lastDone += round();
     } else if (idlePolls % POLLS_PER_TRANSPORT_POLL == POLLS_PER_TRANSPORT_POLL - 1) {
       lastDone += pollTransports();
@@ -478,11 +478,10 @@ public final class Engine {
       boolean needed = pending != 0 && work != null && fault == null;
       if (lock.isWanted() || futures.needsThread() || (!needed && !working)) {
         return worked || needed ? BackgroundThread.Next.SOON : BackgroundThread.Next.LATER;
-      } else if (working) {
-        continue;
-      } else if (now - workedAt < IdleStrategy.MIN_PARK_NANOS) {
+      } else if (!working && now - idleSince < IdleStrategy.MIN_PARK_NANOS) {
         idle.pauseInBackground();
-      } else if (!sleepInTransport(SLEEP_NANOS, IdleStrategy.parkNanos(now - workedAt))) {
+      } else if (!working
+          && !sleepInTransport(SLEEP_NANOS, IdleStrategy.parkNanos(now - idleSince))) {
         return worked ? BackgroundThread.Next.SOON : BackgroundThread.Next.BACKING_OFF;
       }
     }

@@ -17,7 +17,7 @@ public record Option(Choice choice, int score, long firstBytes, long lastBytes, 
   @NotInlined
   public boolean accepts(CallShape given) {
     long bytes = given.bytes();
-    if (bytes < firstBytes | bytes > lastBytes) {
+    if (bytes < firstBytes || bytes > lastBytes) {
       return false;
     }
     CallShape call = choice.staged() ? OnHost.of(given) : given;
