@@ -298,7 +298,7 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:OFF</arg>
+                    <arg>${errorprone} -Xep:NullAway:OFF -XepExcludedPaths:.*_jcstress.java</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -11,10 +11,20 @@
   <artifactId>tl-shm</artifactId>
   <description>The transport for ranks on one host: shared memory.</description>
 
+  <properties>
+    <jcstress.version>0.16</jcstress.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.ucc</groupId>
       <artifactId>ucc-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jcstress</groupId>
+      <artifactId>jcstress-core</artifactId>
+      <version>${jcstress.version}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -23,6 +33,27 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compilerArgs combine.children="append">
+                <!-- The processor rightly leaves JUnit's annotations unclaimed. -->
+                <arg>-Xlint:-processing</arg>
+              </compilerArgs>
+              <annotationProcessorPaths combine.children="append">
+                <path>
+                  <groupId>org.openjdk.jcstress</groupId>
+                  <artifactId>jcstress-core</artifactId>
+                  <version>${jcstress.version}</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

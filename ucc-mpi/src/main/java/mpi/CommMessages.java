@@ -1,8 +1,8 @@
 package mpi;
 
-import static mpi.Transfer.Kind.RECEIVE;
-import static mpi.Transfer.Kind.SEND;
-import static mpi.Transfer.Kind.SYNCHRONOUS_SEND;
+import static mpi.MessageCall.Kind.RECEIVE;
+import static mpi.MessageCall.Kind.SEND;
+import static mpi.MessageCall.Kind.SYNCHRONOUS_SEND;
 
 import dev.ucc.jit.NotInlined;
 import java.lang.foreign.MemorySegment;
@@ -13,73 +13,74 @@ import org.jspecify.annotations.Nullable;
 abstract class CommMessages extends CommBase {
   /** Sends a message. A small one need not wait for its receive. */
   public void send(Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-    Transfer.of(this, "send", SEND, buf, count, type, dest, tag).send();
+    MessageCall.of(this, "send", SEND, buf, count, type, dest, tag).send();
   }
 
   /** Starts {@link #send}. */
   public Request iSend(Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return new Request(Transfer.of(this, "iSend", SEND, buf, count, type, dest, tag).post());
+    return new Request(MessageCall.of(this, "iSend", SEND, buf, count, type, dest, tag).post());
   }
 
   /** Describes {@link #send}, to start many times. */
   public Prequest sendInit(Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return new Prequest(Transfer.of(this, "sendInit", SEND, buf, count, type, dest, tag));
+    return new Prequest(MessageCall.of(this, "sendInit", SEND, buf, count, type, dest, tag));
   }
 
   /** Sends a message, and returns only once its receive has started. */
   public void sSend(Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-    Transfer.of(this, "sSend", SYNCHRONOUS_SEND, buf, count, type, dest, tag).send();
+    MessageCall.of(this, "sSend", SYNCHRONOUS_SEND, buf, count, type, dest, tag).send();
   }
 
   /** Starts {@link #sSend}. */
   public Request isSend(Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
     return new Request(
-        Transfer.of(this, "isSend", SYNCHRONOUS_SEND, buf, count, type, dest, tag).post());
+        MessageCall.of(this, "isSend", SYNCHRONOUS_SEND, buf, count, type, dest, tag).post());
   }
 
   /** Describes {@link #sSend}, to start many times. */
   public Prequest sSendInit(Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
     return new Prequest(
-        Transfer.of(this, "sSendInit", SYNCHRONOUS_SEND, buf, count, type, dest, tag));
+        MessageCall.of(this, "sSendInit", SYNCHRONOUS_SEND, buf, count, type, dest, tag));
   }
 
   /** Sends a message whose receive has been posted, as {@link #send} does. */
   public void rSend(Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-    Transfer.of(this, "rSend", SEND, buf, count, type, dest, tag).send();
+    MessageCall.of(this, "rSend", SEND, buf, count, type, dest, tag).send();
   }
 
   /** Starts {@link #rSend}. */
   public Request irSend(Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return new Request(Transfer.of(this, "irSend", SEND, buf, count, type, dest, tag).post());
+    return new Request(MessageCall.of(this, "irSend", SEND, buf, count, type, dest, tag).post());
   }
 
   /** Describes {@link #rSend}, to start many times. */
   public Prequest rSendInit(Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return new Prequest(Transfer.of(this, "rSendInit", SEND, buf, count, type, dest, tag));
+    return new Prequest(MessageCall.of(this, "rSendInit", SEND, buf, count, type, dest, tag));
   }
 
   /** Receives the first matching message, which may be shorter than the count. */
   public Status recv(Object buf, int count, Datatype type, int source, int tag)
       throws MPIException {
-    return Transfer.of(this, "recv", RECEIVE, buf, count, type, source, tag).receive();
+    return MessageCall.of(this, "recv", RECEIVE, buf, count, type, source, tag).receive();
   }
 
   /** Starts {@link #recv}. */
   public Request iRecv(Buffer buf, int count, Datatype type, int source, int tag)
       throws MPIException {
-    return new Request(Transfer.of(this, "iRecv", RECEIVE, buf, count, type, source, tag).post());
+    return new Request(
+        MessageCall.of(this, "iRecv", RECEIVE, buf, count, type, source, tag).post());
   }
 
   /** Describes {@link #recv}, to start many times. */
   public Prequest recvInit(Buffer buf, int count, Datatype type, int source, int tag)
       throws MPIException {
-    return new Prequest(Transfer.of(this, "recvInit", RECEIVE, buf, count, type, source, tag));
+    return new Prequest(MessageCall.of(this, "recvInit", RECEIVE, buf, count, type, source, tag));
   }
 
   /** Sends and receives at once, so that ranks in a ring cannot block each other. */
@@ -96,9 +97,9 @@ abstract class CommMessages extends CommBase {
       int source,
       int recvtag)
       throws MPIException {
-    Transfer send =
-        Transfer.of(this, "sendRecv", SEND, sendbuf, sendcount, sendtype, dest, sendtag);
-    return Transfer.of(this, "sendRecv", RECEIVE, recvbuf, recvcount, recvtype, source, recvtag)
+    MessageCall send =
+        MessageCall.of(this, "sendRecv", SEND, sendbuf, sendcount, sendtype, dest, sendtag);
+    return MessageCall.of(this, "sendRecv", RECEIVE, recvbuf, recvcount, recvtype, source, recvtag)
         .receiveDuring(send, false);
   }
 
@@ -106,8 +107,9 @@ abstract class CommMessages extends CommBase {
   public Status sendRecvReplace(
       Object buf, int count, Datatype type, int dest, int sendtag, int source, int recvtag)
       throws MPIException {
-    Transfer send = Transfer.of(this, "sendRecvReplace", SEND, buf, count, type, dest, sendtag);
-    return Transfer.of(this, "sendRecvReplace", RECEIVE, buf, count, type, source, recvtag)
+    MessageCall send =
+        MessageCall.of(this, "sendRecvReplace", SEND, buf, count, type, dest, sendtag);
+    return MessageCall.of(this, "sendRecvReplace", RECEIVE, buf, count, type, source, recvtag)
         .receiveDuring(send, true);
   }
 

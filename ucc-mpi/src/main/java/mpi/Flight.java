@@ -108,7 +108,7 @@ final class Flight {
     } catch (CancellationException e) {
       return Status.CANCELLED;
     } catch (RuntimeException e) {
-      throw Transfer.failure(e, takeLanding());
+      throw MessageCall.failure(e, takeLanding());
     }
   }
 

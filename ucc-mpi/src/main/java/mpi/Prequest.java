@@ -4,9 +4,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A send or receive that is described once and started many times, one at a time. */
 public final class Prequest extends Request {
-  private volatile @Nullable Transfer transfer;
+  private volatile @Nullable MessageCall transfer;
 
-  Prequest(Transfer transfer) {
+  Prequest(MessageCall transfer) {
     super(null);
     this.transfer = transfer;
   }
@@ -14,7 +14,7 @@ public final class Prequest extends Request {
   /** Starts the call, which must be inactive. A send takes what its buffer holds now. */
   public void start() throws MPIException {
     Job.check();
-    Transfer described = transfer;
+    MessageCall described = transfer;
     if (described == null) {
       throw Job.raise(new MPIException(MPI.ERR_REQUEST, "start: the request has been freed"));
     } else if (flight != null) {

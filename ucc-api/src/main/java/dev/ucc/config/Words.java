@@ -3,8 +3,9 @@ package dev.ucc.config;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.Collectors;
 
-/** The small steps of reading what people type. */
+/** The small steps of reading what people type, and of writing for them. */
 public final class Words {
   private Words() {}
 
@@ -66,5 +67,12 @@ public final class Words {
       }
     }
     return row[to.length()];
+  }
+
+  /** Returns {@code rank 1} or {@code ranks 1, 3}. */
+  public static String ranks(Collection<Integer> ranks) {
+    return ranks.stream()
+        .map(String::valueOf)
+        .collect(Collectors.joining(", ", ranks.size() == 1 ? "rank " : "ranks ", ""));
   }
 }

@@ -16,7 +16,7 @@ final class Bfloat16Conversions {
 
   private Bfloat16Conversions() {}
 
-  static BlockConversion<?, ?> widening(Blocks<int[]> ints, Blocks<long[]> longs) {
+  static BlockConversion<?, ?> widening(ArrayPair<int[]> ints, ArrayPair<long[]> longs) {
     return new BlockConversion<>(
         ints,
         Short.BYTES,
@@ -25,15 +25,15 @@ final class Bfloat16Conversions {
         (in, out, count, _) -> widen(in, out, (count + 1) / 2));
   }
 
-  static BlockConversion<?, ?> rounding(Blocks<long[]> longs, Blocks<int[]> ints) {
+  static BlockConversion<?, ?> rounding(ArrayPair<long[]> longs, ArrayPair<int[]> ints) {
     return new BlockConversion<>(
         longs, Float.BYTES, ints, Short.BYTES, (in, out, count, _) -> round(in, out, count));
   }
 
   /** Returns the conversion that divides by the ranks and then rounds. */
   static BlockConversion<?, ?> averaging(Workspace workspace) {
-    Blocks<float[]> floats = workspace.floats();
-    Blocks<long[]> longs = workspace.longs();
+    ArrayPair<float[]> floats = workspace.floats();
+    ArrayPair<long[]> longs = workspace.longs();
     return new BlockConversion<>(
         floats,
         Float.BYTES,

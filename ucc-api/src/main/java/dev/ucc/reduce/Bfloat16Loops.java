@@ -10,12 +10,12 @@ import java.lang.foreign.MemorySegment;
  */
 final class Bfloat16Loops implements HalfSum.Loops {
   private static final int HIGH = 0xffff0000;
-  private static final int WORDS = Blocks.BYTES / Integer.BYTES;
+  private static final int WORDS = ArrayPair.BYTES / Integer.BYTES;
 
-  private final Blocks<int[]> ints;
-  private final Blocks<float[]> floats;
-  private final Blocks<float[]> sums =
-      Blocks.of(new float[WORDS], new float[WORDS], MemorySegment::ofArray);
+  private final ArrayPair<int[]> ints;
+  private final ArrayPair<float[]> floats;
+  private final ArrayPair<float[]> sums =
+      ArrayPair.of(new float[WORDS], new float[WORDS], MemorySegment::ofArray);
   private final boolean average;
 
   Bfloat16Loops(boolean average, Workspace workspace) {
@@ -27,8 +27,8 @@ final class Bfloat16Loops implements HalfSum.Loops {
   @Override
   public Combination pair() {
     return (left, leftOffset, right, rightOffset, out, outOffset, bytes) -> {
-      for (long done = 0; done < bytes; done += Blocks.BYTES) {
-        int step = (int) Math.min(Blocks.BYTES, bytes - done);
+      for (long done = 0; done < bytes; done += ArrayPair.BYTES) {
+        int step = (int) Math.min(ArrayPair.BYTES, bytes - done);
         add(left, leftOffset + done, step, true);
         add(right, rightOffset + done, step, false);
         finish(out, outOffset + done, step, 2);
@@ -62,7 +62,7 @@ final class Bfloat16Loops implements HalfSum.Loops {
     SegmentCopy.copy(ints.firstSegment(), 0, out, offset, bytes);
   }
 
-  private static void copy(Blocks<?> from, Blocks<?> to, long words) {
+  private static void copy(ArrayPair<?> from, ArrayPair<?> to, long words) {
     SegmentCopy.copy(from.firstSegment(), 0, to.firstSegment(), 0, words * Integer.BYTES);
     SegmentCopy.copy(from.secondSegment(), 0, to.secondSegment(), 0, words * Integer.BYTES);
   }

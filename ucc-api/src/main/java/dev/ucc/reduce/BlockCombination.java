@@ -10,7 +10,8 @@ import java.lang.foreign.MemorySegment;
  *
  * @param <A> the arrays' type
  */
-record BlockCombination<A>(Blocks<A> blocks, int laneBytes, Loop<A> loop) implements Combination {
+record BlockCombination<A>(ArrayPair<A> blocks, int laneBytes, Loop<A> loop)
+    implements Combination {
   /** Sets {@code a[i] = a[i] op b[i]}, and may overwrite {@code b}. */
   interface Loop<A> {
     void run(A a, A b, int length);
@@ -26,8 +27,8 @@ record BlockCombination<A>(Blocks<A> blocks, int laneBytes, Loop<A> loop) implem
       MemorySegment out,
       long outOffset,
       long bytes) {
-    for (long done = 0; done < bytes; done += Blocks.BYTES) {
-      int step = (int) Math.min(Blocks.BYTES, bytes - done);
+    for (long done = 0; done < bytes; done += ArrayPair.BYTES) {
+      int step = (int) Math.min(ArrayPair.BYTES, bytes - done);
       SegmentCopy.copy(left, leftOffset + done, blocks.firstSegment(), 0, step);
       SegmentCopy.copy(right, rightOffset + done, blocks.secondSegment(), 0, step);
       loop.run(blocks.first(), blocks.second(), step / laneBytes);

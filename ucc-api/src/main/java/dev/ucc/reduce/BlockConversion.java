@@ -11,7 +11,7 @@ import java.lang.foreign.MemorySegment;
  * @param <O> the output array's type
  */
 record BlockConversion<I, O>(
-    Blocks<I> from, int fromBytes, Blocks<O> to, int toBytes, Loop<I, O> loop)
+    ArrayPair<I> from, int fromBytes, ArrayPair<O> to, int toBytes, Loop<I, O> loop)
     implements Conversion {
   /** Converts {@code count} values, and may overwrite its input. */
   interface Loop<I, O> {
@@ -23,7 +23,7 @@ record BlockConversion<I, O>(
       MemorySegment in, long inOffset, MemorySegment out, long outOffset, long inBytes, int ranks) {
     // Sizes are powers of two, and a 64-bit division would cost as much as a short conversion.
     long count = inBytes >> Integer.numberOfTrailingZeros(fromBytes);
-    int blockCount = Blocks.BYTES >> Integer.numberOfTrailingZeros(Math.max(fromBytes, toBytes));
+    int blockCount = ArrayPair.BYTES >> Integer.numberOfTrailingZeros(Math.max(fromBytes, toBytes));
     for (long done = 0; done < count; done += blockCount) {
       long step = Math.min(blockCount, count - done);
       SegmentCopy.copy(in, inOffset + done * fromBytes, from.firstSegment(), 0, step * fromBytes);

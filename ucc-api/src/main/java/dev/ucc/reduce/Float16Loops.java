@@ -12,13 +12,13 @@ final class Float16Loops implements HalfSum.Loops {
   private static final int INFINITY = 0x7c00;
   private static final int NAN = 0x7e00;
 
-  private final Blocks<short[]> shorts;
+  private final ArrayPair<short[]> shorts;
   private final float[] sums;
   private final boolean average;
 
   Float16Loops(boolean average, Workspace workspace) {
     this.shorts = workspace.shorts();
-    this.sums = new float[Blocks.BYTES / Short.BYTES];
+    this.sums = new float[ArrayPair.BYTES / Short.BYTES];
     this.average = average;
   }
 
@@ -30,7 +30,7 @@ final class Float16Loops implements HalfSum.Loops {
 
   /** Returns the conversion from float32, which divides by the ranks first for an average. */
   static BlockConversion<?, ?> rounding(
-      boolean average, Blocks<float[]> floats, Blocks<short[]> shorts) {
+      boolean average, ArrayPair<float[]> floats, ArrayPair<short[]> shorts) {
     return new BlockConversion<>(
         floats,
         Float.BYTES,

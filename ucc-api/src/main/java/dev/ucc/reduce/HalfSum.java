@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param loops reduce any other number, or null to leave that to the single steps
  */
 record HalfSum(Combination pair, @Nullable Loops loops) {
-  /** One type's arithmetic, with room for the sums of {@link Blocks#BYTES} of elements. */
+  /** One type's arithmetic, with room for the sums of {@link ArrayPair#BYTES} of elements. */
   interface Loops {
     /** Returns the whole reduction of two operands, from elements to elements. */
     Combination pair();
@@ -38,8 +38,8 @@ record HalfSum(Combination pair, @Nullable Loops loops) {
     if (loops == null) {
       return false;
     }
-    for (long done = 0; done < bytes; done += Blocks.BYTES) {
-      int step = (int) Math.min(Blocks.BYTES, bytes - done);
+    for (long done = 0; done < bytes; done += ArrayPair.BYTES) {
+      int step = (int) Math.min(ArrayPair.BYTES, bytes - done);
       for (int rank = 0; rank < ranks; rank++) {
         loops.add(operands[rank], offsets[rank] + done, step, rank == 0);
       }

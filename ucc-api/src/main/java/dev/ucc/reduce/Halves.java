@@ -24,7 +24,7 @@ public final class Halves {
 
   /** Converts between separate buffers of one count, whose types {@link #converts} accepts. */
   public static void convert(Buffer from, Buffer to) {
-    int length = (int) Math.min(from.count(), Blocks.BYTES / Float.BYTES);
+    int length = (int) Math.min(from.count(), ArrayPair.BYTES / Float.BYTES);
     Conversion conversion =
         isHalf(from.type()) ? widening(from.type(), length) : rounding(to.type(), length);
     MemorySegment in = from.segment();
@@ -69,20 +69,20 @@ public final class Halves {
         : Bfloat16Conversions.rounding(floatPairs(length), halfPairs(length));
   }
 
-  private static Blocks<short[]> shorts(int length) {
-    return Blocks.of(new short[length], new short[length], MemorySegment::ofArray);
+  private static ArrayPair<short[]> shorts(int length) {
+    return ArrayPair.of(new short[length], new short[length], MemorySegment::ofArray);
   }
 
-  private static Blocks<float[]> floats(int length) {
-    return Blocks.single(new float[length], MemorySegment::ofArray);
+  private static ArrayPair<float[]> floats(int length) {
+    return ArrayPair.single(new float[length], MemorySegment::ofArray);
   }
 
-  private static Blocks<int[]> halfPairs(int length) {
-    return Blocks.single(new int[(length + 1) / 2], MemorySegment::ofArray);
+  private static ArrayPair<int[]> halfPairs(int length) {
+    return ArrayPair.single(new int[(length + 1) / 2], MemorySegment::ofArray);
   }
 
-  private static Blocks<long[]> floatPairs(int length) {
-    return Blocks.single(new long[(length + 1) / 2], MemorySegment::ofArray);
+  private static ArrayPair<long[]> floatPairs(int length) {
+    return ArrayPair.single(new long[(length + 1) / 2], MemorySegment::ofArray);
   }
 
   /**

@@ -9,7 +9,7 @@ final class LongAverage {
   private LongAverage() {}
 
   static Reducer create(boolean unsigned, Workspace workspace) {
-    Blocks<long[]> blocks = workspace.longs();
+    ArrayPair<long[]> blocks = workspace.longs();
     BlockConversion.Loop<long[], long[]> extend =
         (in, out, count, _) -> extend(in, out, count, unsigned);
     return new BuiltInReducer(

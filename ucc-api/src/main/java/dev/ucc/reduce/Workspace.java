@@ -18,7 +18,7 @@ final class Workspace {
   private final boolean hasVectorApi;
   private final long warmUpBytes;
   private final LongSupplier clock;
-  private final Map<Class<?>, Blocks<?>> blocks = new HashMap<>();
+  private final Map<Class<?>, ArrayPair<?>> blocks = new HashMap<>();
   private MemorySegment aligned = MemorySegment.NULL;
 
   Workspace(boolean hasVectorApi, long warmUpBytes, LongSupplier clock) {
@@ -41,27 +41,27 @@ final class Workspace {
     return new Trial(clock, warmUpBytes == 0);
   }
 
-  Blocks<byte[]> bytes() {
+  ArrayPair<byte[]> bytes() {
     return blocks(byte[].class, Byte.BYTES, byte[]::new, MemorySegment::ofArray);
   }
 
-  Blocks<short[]> shorts() {
+  ArrayPair<short[]> shorts() {
     return blocks(short[].class, Short.BYTES, short[]::new, MemorySegment::ofArray);
   }
 
-  Blocks<int[]> ints() {
+  ArrayPair<int[]> ints() {
     return blocks(int[].class, Integer.BYTES, int[]::new, MemorySegment::ofArray);
   }
 
-  Blocks<long[]> longs() {
+  ArrayPair<long[]> longs() {
     return blocks(long[].class, Long.BYTES, long[]::new, MemorySegment::ofArray);
   }
 
-  Blocks<float[]> floats() {
+  ArrayPair<float[]> floats() {
     return blocks(float[].class, Float.BYTES, float[]::new, MemorySegment::ofArray);
   }
 
-  Blocks<double[]> doubles() {
+  ArrayPair<double[]> doubles() {
     return blocks(double[].class, Double.BYTES, double[]::new, MemorySegment::ofArray);
   }
 
@@ -74,15 +74,15 @@ final class Workspace {
   }
 
   @SuppressWarnings("unchecked") // The key is the arrays' class.
-  private <A> Blocks<A> blocks(
+  private <A> ArrayPair<A> blocks(
       Class<A> type, int laneBytes, IntFunction<A> create, Function<A, MemorySegment> view) {
-    return (Blocks<A>)
+    return (ArrayPair<A>)
         blocks.computeIfAbsent(
             type,
             _ -> {
-              A first = create.apply(Blocks.BYTES / laneBytes);
-              A second = create.apply(Blocks.BYTES / laneBytes);
-              return Blocks.of(first, second, view);
+              A first = create.apply(ArrayPair.BYTES / laneBytes);
+              A second = create.apply(ArrayPair.BYTES / laneBytes);
+              return ArrayPair.of(first, second, view);
             });
   }
 }

@@ -88,9 +88,9 @@ class BuiltInReducerTest {
     for (int count : COUNTS) {
       check(variants, type, op, count, random.nextInt(2, 6));
     }
-    check(variants, type, op, Blocks.BYTES / type.byteSize() + 37, 2);
+    check(variants, type, op, ArrayPair.BYTES / type.byteSize() + 37, 2);
     if (type.byteSize() == Short.BYTES) {
-      check(variants, type, op, Blocks.BYTES / type.byteSize() + 37, 3);
+      check(variants, type, op, ArrayPair.BYTES / type.byteSize() + 37, 3);
     }
     Reducer reducer = variants.getFirst();
     assertEquals(type.byteSize(), reducer.elementBytes());
@@ -191,7 +191,8 @@ class BuiltInReducerTest {
     for (byte[] input : inputs) {
       int pool = ranges.size() % 2;
       MemorySegment segment = POOLS.get(pool).get(kindOfPool.applyAsInt(pool));
-      ranges.add(Range.of(segment, ranges.size() * 2 * Blocks.BYTES + random.nextInt(64), input));
+      ranges.add(
+          Range.of(segment, ranges.size() * 2 * ArrayPair.BYTES + random.nextInt(64), input));
     }
     int target = this.target.getAsInt();
     Range out =

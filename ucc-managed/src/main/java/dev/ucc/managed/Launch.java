@@ -46,7 +46,11 @@ final class Launch {
 
   /** Joins the lighthouse. With no name and no count, the launcher's rank and size serve. */
   Referee connect(
-      @Nullable String name, int expectedMembers, int minReplicas, long step, Crews crews) {
+      @Nullable String name,
+      int expectedMembers,
+      int minReplicas,
+      long step,
+      QuorumContexts contexts) {
     String own = rank >= 0 ? "rank " + rank : "member " + UUID.randomUUID();
     int expected = expectedMembers > 0 ? expectedMembers : size;
     var options =
@@ -58,7 +62,7 @@ final class Launch {
             expected > 0 || minReplicas > 1 ? Math.max(expected, minReplicas) : 0,
             settings.get(CoreSettings.TIMEOUT));
     try {
-      return new RemoteReferee(QuorumClient.connect(options, crews::broken));
+      return new RemoteReferee(QuorumClient.connect(options, contexts::broken));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new UccException("build: interrupted while joining the lighthouse " + lighthouse, e);

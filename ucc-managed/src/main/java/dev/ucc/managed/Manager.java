@@ -43,7 +43,7 @@ public final class Manager implements AutoCloseable {
   private static final int MAX_HEALING_FAILURES = 3;
 
   private final Referee referee;
-  private final Crews crews;
+  private final QuorumContexts contexts;
   private final Healing healing;
   private final int minReplicas;
   private final int maxFailures;
@@ -54,9 +54,9 @@ public final class Manager implements AutoCloseable {
   private volatile @Nullable Roles lastRoles;
   private volatile boolean closed;
 
-  private Manager(Builder builder, Referee referee, Crews crews, Healing healing) {
+  private Manager(Builder builder, Referee referee, QuorumContexts contexts, Healing healing) {
     this.referee = referee;
-    this.crews = crews;
+    this.contexts = contexts;
     this.healing = healing;
     minReplicas = builder.minReplicas;
     maxFailures = builder.maxFailures;
@@ -84,7 +84,7 @@ public final class Manager implements AutoCloseable {
       } else if (Thread.currentThread().isInterrupted()) {
         throw new UccException("startQuorum: the thread is interrupted");
       }
-      meeting = new Meeting(referee, crews, healing, team.timeout());
+      meeting = new Meeting(referee, contexts, healing, team.timeout());
       step = new Step(meeting);
     }
     if (meeting.waitsFirst()) {
@@ -276,7 +276,7 @@ public final class Manager implements AutoCloseable {
       open.abandon("the manager was closed");
     }
     referee.close();
-    crews.close();
+    contexts.close();
     team.freeAll();
   }
 
@@ -386,12 +386,13 @@ public final class Manager implements AutoCloseable {
         throw new ConfigException(
             "build: " + needed + " members need a lighthouse; set UCC_LIGHTHOUSE, or use uccrun");
       }
-      Crews crews = new Crews(new LinkedHashMap<>(settings));
+      QuorumContexts contexts = new QuorumContexts(new LinkedHashMap<>(settings));
       Referee referee =
           launch.isAlone()
               ? new SoleReferee(startingStep)
-              : launch.connect(name, expectedMembers, minReplicas, startingStep, crews);
-      return new Manager(this, referee, crews, new Healing(saver, loader, spoolDirectory, referee));
+              : launch.connect(name, expectedMembers, minReplicas, startingStep, contexts);
+      return new Manager(
+          this, referee, contexts, new Healing(saver, loader, spoolDirectory, referee));
     }
   }
 }

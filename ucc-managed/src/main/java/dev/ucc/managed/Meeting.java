@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Whoever waits for the quorum sees its failure.
 final class Meeting {
-  private record Met(Roles roles, Crew crew) {}
+  private record Met(Roles roles, QuorumContext context) {}
 
   private final Referee referee;
   private final Healing healing;
@@ -34,12 +34,12 @@ final class Meeting {
   private volatile @Nullable Seat seat;
 
   /** Asks for the quorum. The timeout is the participants' team's, if the user has set one. */
-  Meeting(Referee referee, Crews crews, Healing healing, @Nullable Duration timeout) {
+  Meeting(Referee referee, QuorumContexts contexts, Healing healing, @Nullable Duration timeout) {
     this.referee = referee;
     this.healing = healing;
     this.timeout = timeout;
     waitsFirst = !healing.isUpToDate();
-    met = referee.ask().thenApply(q -> new Met(new Roles(q), crews.hold(q, referee)));
+    met = referee.ask().thenApply(q -> new Met(new Roles(q), contexts.hold(q, referee)));
   }
 
   boolean waitsFirst() {
@@ -61,7 +61,7 @@ final class Meeting {
     if (!left.get()) {
       String reason = Failures.describe(error.join());
       referee.veto(reason);
-      known.crew().abort(reason);
+      known.context().abort(reason);
     }
   }
 
@@ -111,13 +111,13 @@ final class Meeting {
   }
 
   private Seat prepare(Met known) {
-    Crew crew = known.crew();
-    Team world = Futures.get(crew.world(), "the quorum's team");
+    QuorumContext context = known.context();
+    Team world = Futures.get(context.world(), "the quorum's team");
     if (known.roles().movesState()) {
-      Team all = crew.subteam(world, IntStream.range(0, world.size()).toArray());
+      Team all = context.subteam(world, IntStream.range(0, world.size()).toArray());
       heal(known.roles().quorum(), all);
     }
-    Seat made = new Seat(crew, world, known.roles());
+    Seat made = new Seat(context, world, known.roles());
     if (timeout != null) {
       made.setTimeout(timeout);
     }
@@ -209,7 +209,7 @@ final class Meeting {
   /** Lets go of the quorum's context. */
   private void leave() {
     if (left.compareAndSet(false, true)) {
-      met.thenAccept(known -> known.crew().release());
+      met.thenAccept(known -> known.context().release());
     }
   }
 }

@@ -30,20 +30,20 @@ final class Relay {
           CollectiveKind.ALLGATHER,
           CollectiveKind.ALLGATHERV);
 
-  private final Crew crew;
+  private final QuorumContext context;
   private final Team team;
   private CompletableFuture<Void> last = CompletableFuture.completedFuture(null);
 
   /** Takes a team whose rank 0 is the first participant, and whose others heal. */
-  Relay(Crew crew, Team team) {
-    this.crew = crew;
+  Relay(QuorumContext context, Team team) {
+    this.context = context;
     this.team = team;
   }
 
   /** Hands on the result of a call that is complete. */
   void run(Collective call) {
     if (SHARED.contains(call.kind())) {
-      new Relayed(crew, earlier()).await();
+      new Relayed(context, earlier()).await();
       broadcasts(call).forEach(team::run);
     }
   }
@@ -63,7 +63,7 @@ final class Relay {
             ? postAll(broadcasts)
             : CompletableFuture.allOf(last, own.toCompletableFuture())
                 .thenCompose(_ -> postAll(broadcasts));
-    return new Relayed(crew, last);
+    return new Relayed(context, last);
   }
 
   private CompletableFuture<Void> postAll(List<Collective> broadcasts) {
@@ -88,7 +88,7 @@ final class Relay {
   }
 
   /** Calls that the context's progress thread takes from one to the next. */
-  private record Relayed(Crew crew, CompletableFuture<Void> done) implements Request {
+  private record Relayed(QuorumContext context, CompletableFuture<Void> done) implements Request {
     @Override
     public boolean test() {
       return await(Duration.ZERO);
@@ -110,7 +110,7 @@ final class Relay {
         throw Futures.unwrap(e);
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
-        crew.abort("a member was interrupted");
+        context.abort("a member was interrupted");
         Futures.join(done);
         throw new UccException("interrupted while waiting for a collective", e);
       }

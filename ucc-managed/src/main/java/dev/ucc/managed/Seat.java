@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
  * exactly the core's, and a {@link Relay} hands the results to the members that heal. Thread-safe.
  */
 final class Seat {
-  private final Crew crew;
+  private final QuorumContext context;
   private final Team world;
   private final Roles roles;
   private final @Nullable Team participants;
   private final @Nullable Relay relay;
 
-  Seat(Crew crew, Team world, Roles roles) {
-    this.crew = crew;
+  Seat(QuorumContext context, Team world, Roles roles) {
+    this.context = context;
     this.world = world;
     this.roles = roles;
     if (roles.size() == world.size()) {
@@ -33,8 +33,8 @@ final class Seat {
     int[] counted = IntStream.range(0, world.size()).filter(roles::participates).toArray();
     IntStream healers = IntStream.range(0, world.size()).filter(i -> !roles.participates(i));
     int[] relayed = IntStream.concat(IntStream.of(counted[0]), healers).toArray();
-    participants = roles.rank() < 0 ? null : crew.subteam(world, counted);
-    relay = roles.rank() > 0 ? null : new Relay(crew, crew.subteam(world, relayed));
+    participants = roles.rank() < 0 ? null : context.subteam(world, counted);
+    relay = roles.rank() > 0 ? null : new Relay(context, context.subteam(world, relayed));
   }
 
   /** Returns the team of all members. */
@@ -86,7 +86,7 @@ final class Seat {
    */
   Request fence(Collective call, DeviceStream posting, DeviceStream waiting) {
     Collective nothing = Collective.broadcast(Objects.requireNonNull(call.destination()), 0);
-    Request fence = crew.self(world).post(nothing.withStream(posting));
+    Request fence = context.self(world).post(nothing.withStream(posting));
     fence.makeWait(waiting);
     return fence;
   }

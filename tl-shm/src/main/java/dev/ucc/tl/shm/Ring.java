@@ -71,7 +71,7 @@ abstract sealed class Ring {
   /** The end that writes. One thread at a time may call it. */
   static final class Writer extends Ring {
     /** What the reader was last seen to have finished. */
-    private long finished;
+    long finished;
 
     Writer(MemorySegment shared, int dataBytes) {
       super(shared, dataBytes);

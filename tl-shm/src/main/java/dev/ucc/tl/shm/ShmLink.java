@@ -27,7 +27,7 @@ final class ShmLink implements Link {
   private static final long SAMPLE = 16;
   private static final long RING = 128;
 
-  /** Reads shorter than this are no part of a message that could be lent. */
+  /** Reads shorter than this are no part of a message that could be read directly. */
   private static final int LONG_READ_BYTES = 32 << 10;
 
   /** Long messages of about so many bytes take as long as it takes to link the system call. */

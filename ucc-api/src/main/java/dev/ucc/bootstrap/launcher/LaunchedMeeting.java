@@ -10,7 +10,7 @@ import dev.ucc.bootstrap.OwnRendezvous;
 import dev.ucc.bootstrap.Rejection;
 import dev.ucc.bootstrap.Rendezvous;
 import dev.ucc.bootstrap.Secret;
-import dev.ucc.core.failure.Verdicts;
+import dev.ucc.config.Words;
 import dev.ucc.spi.ListenPolicy;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -166,7 +166,7 @@ public final class LaunchedMeeting {
     } else if (!answer.values().isEmpty()) {
       return answer.values();
     }
-    String problem = Verdicts.list(answer.absent()) + " did not join" + where();
+    String problem = Words.ranks(answer.absent()) + " did not join" + where();
     if (answer.last()) {
       throw deadline.timeout(problem, answer.absent());
     }

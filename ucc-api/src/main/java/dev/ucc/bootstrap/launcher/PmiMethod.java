@@ -2,7 +2,7 @@ package dev.ucc.bootstrap.launcher;
 
 import dev.ucc.UccException;
 import dev.ucc.bootstrap.Rendezvous;
-import dev.ucc.core.failure.Verdicts;
+import dev.ucc.config.Words;
 import dev.ucc.spi.ListenPolicy;
 import java.io.IOException;
 import java.nio.channels.ServerSocketChannel;
@@ -102,7 +102,7 @@ final class PmiMethod implements RendezvousMethod {
         unheard.add(rank);
       }
     }
-    String who = unheard.isEmpty() ? "one of mpiexec's ranks" : Verdicts.list(unheard);
+    String who = unheard.isEmpty() ? "one of mpiexec's ranks" : Words.ranks(unheard);
     return deadline.timeout(
         (unheard.size() > 1 ? "some of " : "") + who + " did not join", unheard);
   }

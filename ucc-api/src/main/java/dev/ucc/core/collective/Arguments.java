@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One rank's checked arguments of a collective. It is reused, so that a call allocates nothing. */
 sealed class Arguments implements CallShape permits SignedCall {
-  final Region source = new Region("source");
-  final Region destination = new Region("destination");
-  Form form = Form.BARRIER;
+  final BufferSide source = new BufferSide("source");
+  final BufferSide destination = new BufferSide("destination");
+  CollectiveForm form = CollectiveForm.BARRIER;
   DataType type = DataType.INT8;
   @Nullable ReduceOp op;
   MemoryType memoryType = MemoryType.HOST;
@@ -54,7 +54,7 @@ sealed class Arguments implements CallShape permits SignedCall {
   @NotInlined
   final void bind(Collective call, Purpose purpose) {
     CollectiveKind kind = call.kind();
-    Form bound = Form.of(kind);
+    CollectiveForm bound = CollectiveForm.of(kind);
     form = bound;
     root = call.root();
     Checks.rank(kind, "root", root, size);
@@ -118,7 +118,7 @@ sealed class Arguments implements CallShape permits SignedCall {
     Duration timeout = call.timeout();
     timeoutNanos = timeout == null ? 0 : TimeUnit.NANOSECONDS.convert(timeout);
     if (stream != null) {
-      if (form.source != Form.Side.NONE && !stream.memoryType().equals(memoryType)) {
+      if (form.source != CollectiveForm.Side.NONE && !stream.memoryType().equals(memoryType)) {
         throw bad(
             "the stream is for %s memory, but the buffers are in %s memory",
             stream.memoryType(), memoryType);
@@ -136,7 +136,7 @@ sealed class Arguments implements CallShape permits SignedCall {
   private void checkCounts() {
     long given = source.count;
     long taken = destination.count;
-    if (form == Form.ALLTOALL && (given != taken || given != source.blockCount * size)) {
+    if (form == CollectiveForm.ALLTOALL && (given != taken || given != source.blockCount * size)) {
       throw bad(
           "the source has %d elements and the destination %d; both need the same multiple of the team's %d ranks",
           given, taken, size);
@@ -170,7 +170,7 @@ sealed class Arguments implements CallShape permits SignedCall {
   }
 
   private void sumCounts() {
-    Region divided = form.source.variable ? source : destination;
+    BufferSide divided = form.source.variable ? source : destination;
     agreedCount = 0;
     for (int peer = 0; peer < size && !form.privateCounts; peer++) {
       agreedCount += divided.count(peer);
@@ -193,7 +193,7 @@ sealed class Arguments implements CallShape permits SignedCall {
   /** Describes the call with all that {@link #detail} covers. */
   final String describe() {
     String text = Signature.describe(word1, agreedCount, type.name(), String.valueOf(op));
-    Region divided = form.source.variable ? source : destination;
+    BufferSide divided = form.source.variable ? source : destination;
     if (form.privateCounts || !divided.isVariable()) {
       return text;
     }

@@ -4,10 +4,10 @@ import dev.ucc.algorithm.Messenger;
 import dev.ucc.core.job.LoadedTransport;
 import dev.ucc.core.job.Members;
 import dev.ucc.core.message.Channel;
-import dev.ucc.core.message.Connection;
 import dev.ucc.core.message.Envelope;
+import dev.ucc.core.message.FramedLink;
+import dev.ucc.core.message.LinkTable;
 import dev.ucc.core.message.Mailbox;
-import dev.ucc.core.message.Network;
 import dev.ucc.core.message.Receive;
 import dev.ucc.core.message.Send;
 import dev.ucc.core.message.Transfer;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries a shared algorithm's messages over one transport's links, or each pair's best. */
 final class CallMessenger implements Messenger {
-  private final Network network;
+  private final LinkTable network;
   private final Mailbox mailbox;
   private final Members members;
   private final @Nullable LoadedTransport preferred;
@@ -34,7 +34,7 @@ final class CallMessenger implements Messenger {
   private @Nullable Call call;
 
   CallMessenger(
-      Network network, Mailbox mailbox, Members members, @Nullable LoadedTransport preferred) {
+      LinkTable network, Mailbox mailbox, Members members, @Nullable LoadedTransport preferred) {
     this.network = network;
     this.mailbox = mailbox;
     this.members = members;
@@ -67,7 +67,7 @@ final class CallMessenger implements Messenger {
   }
 
   private boolean connect(int peer) {
-    Connection connection = network.route(members.worldRank(peer), preferred);
+    FramedLink connection = network.route(members.worldRank(peer), preferred);
     unreached.set(peer, connection == null);
     if (connection != null) {
       channels[peer] = mailbox.collectiveChannel(connection);

@@ -21,7 +21,12 @@ final class Overlap {
   }) // One segment on both sides is the common way to say so.
   @NotInlined
   static boolean inPlace(
-      CollectiveKind kind, Form form, Region source, Region destination, int rank, int size) {
+      CollectiveKind kind,
+      CollectiveForm form,
+      BufferSide source,
+      BufferSide destination,
+      int rank,
+      int size) {
     MemorySegment from = source.memory;
     MemorySegment to = destination.memory;
     if (destination.isVariable()
@@ -48,8 +53,13 @@ final class Overlap {
   }
 
   private static boolean isAllowed(
-      Form form, Region source, Region destination, long shift, int rank, int size) {
-    if (form == Form.ALLTOALLV) {
+      CollectiveForm form,
+      BufferSide source,
+      BufferSide destination,
+      long shift,
+      int rank,
+      int size) {
+    if (form == CollectiveForm.ALLTOALLV) {
       for (int peer = 0; peer < size; peer++) {
         if (source.bytes(peer) != destination.bytes(peer)
             || (source.bytes(peer) > 0
@@ -60,7 +70,7 @@ final class Overlap {
       return true;
     }
     boolean ownBlocksCoincide = source.offset(rank) == shift + destination.offset(rank);
-    if (form == Form.REDUCE_SCATTERV || form == Form.REDUCE_SCATTER) {
+    if (form == CollectiveForm.REDUCE_SCATTERV || form == CollectiveForm.REDUCE_SCATTER) {
       return ownBlocksCoincide
           ? isAscending(source, size) || !collides(spans(source, size, true, new ArrayList<>()))
           : shift == 0 && isPacked(source, size);
@@ -68,7 +78,7 @@ final class Overlap {
     return ownBlocksCoincide;
   }
 
-  private static String allowed(Form form) {
+  private static String allowed(CollectiveForm form) {
     return switch (form) {
       case ALLGATHER, ALLGATHERV, GATHER, GATHERV ->
           "the source must be this rank's block of the destination";
@@ -80,7 +90,7 @@ final class Overlap {
     };
   }
 
-  private static boolean isAscending(Region region, int size) {
+  private static boolean isAscending(BufferSide region, int size) {
     long end = 0;
     for (int rank = 0; region.isVariable() && rank < size; rank++) {
       if (region.bytes(rank) > 0) {
@@ -93,7 +103,7 @@ final class Overlap {
     return true;
   }
 
-  private static boolean isPacked(Region region, int size) {
+  private static boolean isPacked(BufferSide region, int size) {
     long end = 0;
     for (int rank = 0; region.isVariable() && rank < size; rank++) {
       if (region.bytes(rank) > 0 && region.offset(rank) != end) {
@@ -104,7 +114,7 @@ final class Overlap {
     return true;
   }
 
-  private static List<Span> spans(Region region, int size, boolean written, List<Span> spans) {
+  private static List<Span> spans(BufferSide region, int size, boolean written, List<Span> spans) {
     for (int rank = 0; rank < (region.isDivided() ? size : 1); rank++) {
       long start = region.address() + region.offset(rank);
       if (region.bytes(rank) > 0) {

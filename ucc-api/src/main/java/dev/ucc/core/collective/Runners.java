@@ -9,8 +9,8 @@ import dev.ucc.algorithm.ScheduleTask;
 import dev.ucc.algorithm.ScratchPool;
 import dev.ucc.core.job.Members;
 import dev.ucc.core.message.Channel;
+import dev.ucc.core.message.LinkTable;
 import dev.ucc.core.message.Mailbox;
-import dev.ucc.core.message.Network;
 import dev.ucc.core.progress.Failure;
 import dev.ucc.core.progress.Operation;
 import dev.ucc.core.selection.Choice;
@@ -61,7 +61,7 @@ public final class Runners {
   private final Members members;
   private final Selector selector;
   private final TransportTeams transports;
-  private final Network network;
+  private final LinkTable network;
   private final Mailbox mailbox;
   private final ScratchPool scratch;
   private final CallCounts counts;
@@ -75,7 +75,7 @@ public final class Runners {
       Members members,
       Selector selector,
       TransportTeams transports,
-      Network network,
+      LinkTable network,
       Mailbox mailbox,
       ScratchPool scratch,
       CallCounts counts) {

@@ -30,7 +30,7 @@ final class Signature {
   private static final Object[] TYPES = DataType.builtIn().toArray();
   private static final Object[] OPS = ReduceOp.builtIn().toArray();
   private static final Object[] MEMORY_TYPES = MemoryType.all().toArray();
-  private static final Form[] FORMS = Form.values();
+  private static final CollectiveForm[] FORMS = CollectiveForm.values();
 
   private Signature() {}
 
@@ -77,8 +77,8 @@ final class Signature {
     if (kind >= FORMS.length || (word1 >>> 28 & 3) != Purpose.USER.ordinal()) {
       return text.toString();
     }
-    Form form = FORMS[kind];
-    if (form.source != Form.Side.NONE) {
+    CollectiveForm form = FORMS[kind];
+    if (form.source != CollectiveForm.Side.NONE) {
       text.append(" of ").append(form.privateCounts ? "" : word2 + " ");
       text.append(word(TYPES, word1 >>> 12 & USERS, usersType));
       text.append(form.even ? " a rank" : "");

@@ -1,6 +1,6 @@
 package dev.ucc.core.collective;
 
-import dev.ucc.core.job.Job;
+import dev.ucc.core.job.JobInfo;
 import dev.ucc.core.job.JobStore;
 import dev.ucc.core.job.LoadedTransport;
 import dev.ucc.core.job.Log;
@@ -21,7 +21,11 @@ public final class TransportTeams {
   private final Map<String, String> unusable = new HashMap<>();
 
   public TransportTeams(
-      Job job, Members members, JobStore store, List<LoadedTransport> loaded, Selector selector) {
+      JobInfo job,
+      Members members,
+      JobStore store,
+      List<LoadedTransport> loaded,
+      Selector selector) {
     this.members = members;
     this.store = store;
     for (int rank = members.size() - 1; rank >= 0; rank--) {

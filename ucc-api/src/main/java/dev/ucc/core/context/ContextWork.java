@@ -6,17 +6,17 @@ import dev.ucc.core.failure.FailureNews;
 import dev.ucc.core.job.Devices;
 import dev.ucc.core.job.JobStore;
 import dev.ucc.core.job.LoadedTransport;
-import dev.ucc.core.message.Network;
-import dev.ucc.core.progress.Work;
+import dev.ucc.core.message.LinkTable;
+import dev.ucc.core.progress.RoundWork;
 import dev.ucc.jit.NotInlined;
 import java.util.List;
 
 /** A context's part of a round: the store's news, the transports and the links. */
-final class ContextWork implements Work {
+final class ContextWork implements RoundWork {
   private final JobStore store;
   private final FailureNews news;
   private final List<LoadedTransport> transports;
-  private final Network network;
+  private final LinkTable network;
   private final Devices devices;
 
   /** The transport that is being called, so that a failure can name it. */
@@ -26,7 +26,7 @@ final class ContextWork implements Work {
       JobStore store,
       FailureNews news,
       List<LoadedTransport> transports,
-      Network network,
+      LinkTable network,
       Devices devices) {
     this.store = store;
     this.news = news;

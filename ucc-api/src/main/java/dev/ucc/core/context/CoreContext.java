@@ -10,12 +10,12 @@ import dev.ucc.core.collective.CallCounts;
 import dev.ucc.core.failure.FailureNews;
 import dev.ucc.core.job.Checks;
 import dev.ucc.core.job.Devices;
-import dev.ucc.core.job.Job;
+import dev.ucc.core.job.JobInfo;
 import dev.ucc.core.job.JobStore;
 import dev.ucc.core.job.LoadedTransport;
 import dev.ucc.core.job.Log;
+import dev.ucc.core.message.LinkTable;
 import dev.ucc.core.message.Mailboxes;
-import dev.ucc.core.message.Network;
 import dev.ucc.core.progress.Engine;
 import dev.ucc.core.selection.Catalog;
 import dev.ucc.core.team.ContextParts;
@@ -33,13 +33,13 @@ import org.jspecify.annotations.Nullable;
 /** Puts one rank's parts together. Its public methods take the progress lock themselves. */
 final class CoreContext implements Context {
   private final Catalog catalog;
-  private final Job job;
+  private final JobInfo job;
   private final Rendezvous rendezvous;
   private final JobStore store;
   private final Engine engine;
   private final List<LoadedTransport> transports = new ArrayList<>();
   private final FailureNews news;
-  private final Network network;
+  private final LinkTable network;
   private final Devices devices;
   private final CallCounts counts = new CallCounts();
   private final Teams teams;
@@ -47,7 +47,7 @@ final class CoreContext implements Context {
   private @Nullable Team world;
   private boolean closed;
 
-  CoreContext(Catalog catalog, Job job, Rendezvous rendezvous, JobStore store) {
+  CoreContext(Catalog catalog, JobInfo job, Rendezvous rendezvous, JobStore store) {
     this.catalog = catalog;
     this.job = job;
     this.rendezvous = rendezvous;
@@ -56,7 +56,7 @@ final class CoreContext implements Context {
     news = new FailureNews(store);
     devices = new Devices(catalog);
     Mailboxes mailboxes = new Mailboxes(job.size());
-    network = new Network(transports, new JobPeers(job, store, news), mailboxes, engine);
+    network = new LinkTable(transports, new JobPeers(job, store, news), mailboxes, engine);
     teams =
         new Teams(
             new ContextParts(

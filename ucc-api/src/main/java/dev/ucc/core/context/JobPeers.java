@@ -2,13 +2,13 @@ package dev.ucc.core.context;
 
 import dev.ucc.bootstrap.Message;
 import dev.ucc.core.failure.FailureNews;
-import dev.ucc.core.job.Job;
+import dev.ucc.core.job.JobInfo;
 import dev.ucc.core.job.JobStore;
 import dev.ucc.core.job.LoadedTransport;
-import dev.ucc.core.message.Peers;
+import dev.ucc.core.message.PeerDirectory;
 
 /** Gives the links what they need to know of the other ranks, and a way to reach them. */
-record JobPeers(Job job, JobStore store, FailureNews news) implements Peers {
+record JobPeers(JobInfo job, JobStore store, FailureNews news) implements PeerDirectory {
   @Override
   public boolean joins(LoadedTransport loaded, int peer) {
     return loaded.transport().offersLinks()

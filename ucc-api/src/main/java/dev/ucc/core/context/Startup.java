@@ -16,9 +16,9 @@ import dev.ucc.bootstrap.launcher.LaunchedMeeting;
 import dev.ucc.config.Configuration;
 import dev.ucc.config.CoreSettings;
 import dev.ucc.config.Sources;
-import dev.ucc.core.failure.Verdicts;
+import dev.ucc.config.Words;
 import dev.ucc.core.job.Checks;
-import dev.ucc.core.job.Job;
+import dev.ucc.core.job.JobInfo;
 import dev.ucc.core.job.JobStore;
 import dev.ucc.core.job.Log;
 import dev.ucc.core.job.RankInfo;
@@ -92,11 +92,11 @@ public final class Startup {
     CoreContext context = null;
     try {
       RankInfo info = RankInfo.own(catalog);
-      Job job;
+      JobInfo job;
       if (rendezvous.size() == 1) {
         String id =
             Long.toHexString(info.pid()).concat("-").concat(Long.toHexString(System.nanoTime()));
-        job = new Job(id, 0, List.of(info));
+        job = new JobInfo(id, 0, List.of(info));
       } else {
         client = connect(rendezvous, catalog.configuration());
         client.send(new Message.Join(rendezvous.rank(), rendezvous.size(), info.encode()));
@@ -142,7 +142,7 @@ public final class Startup {
     }
   }
 
-  private static Job awaitAll(StoreClient client, Rendezvous rendezvous, Configuration settings)
+  private static JobInfo awaitAll(StoreClient client, Rendezvous rendezvous, Configuration settings)
       throws InterruptedException {
     long limit = TimeUnit.NANOSECONDS.convert(settings.get(CoreSettings.TIMEOUT));
     long patience = TimeUnit.NANOSECONDS.convert(settings.get(CoreSettings.WARN_AFTER));
@@ -160,7 +160,7 @@ public final class Startup {
       for (byte[] info : joined.cards()) {
         infos.add(RankInfo.decode(info));
       }
-      return new Job(joined.jobId(), rendezvous.rank(), infos);
+      return new JobInfo(joined.jobId(), rendezvous.rank(), infos);
     } else if (answer instanceof Message.Refused refused) {
       throw new ConfigException("init: " + refused.reason());
     } else if (answer instanceof Message.Died died) {
@@ -183,7 +183,7 @@ public final class Startup {
 
   private static String missing(@Nullable Message answer) {
     return answer instanceof Message.Absent absent
-        ? Verdicts.list(absent.ranks()) + " did not join"
+        ? Words.ranks(absent.ranks()) + " did not join"
         : "the job's store does not answer";
   }
 }

@@ -1,6 +1,6 @@
 package dev.ucc.core.context;
 
-import dev.ucc.core.job.Job;
+import dev.ucc.core.job.JobInfo;
 import dev.ucc.core.job.JobStore;
 import dev.ucc.core.progress.Engine;
 import dev.ucc.spi.Settings;
@@ -9,7 +9,12 @@ import java.util.concurrent.CompletableFuture;
 
 /** What a context offers one transport. Any thread may call it. */
 record TransportEnvironment(
-    Job job, Settings settings, JobStore store, Engine engine, String name, boolean loopbackOnly)
+    JobInfo job,
+    Settings settings,
+    JobStore store,
+    Engine engine,
+    String name,
+    boolean loopbackOnly)
     implements TlEnvironment {
   @Override
   public int rank() {

@@ -1,6 +1,7 @@
 package dev.ucc.core.failure;
 
 import dev.ucc.Team;
+import dev.ucc.config.Words;
 import dev.ucc.core.job.JobStore;
 import dev.ucc.core.job.Members;
 import dev.ucc.core.progress.Operation;
@@ -80,7 +81,7 @@ record StallReport(
       ranks = message.peer() == Team.ANY_SOURCE ? others() : List.of(message.peer());
       text =
           "waiting for "
-              + (ranks.isEmpty() ? "this rank" : Verdicts.list(ranks))
+              + (ranks.isEmpty() ? "this rank" : Words.ranks(ranks))
               + ", which should be "
               + message.need();
       ranks = withSilent(ranks);
@@ -93,14 +94,11 @@ record StallReport(
         text =
             "nothing moves in "
                 + name
-                + (ranks.isEmpty() ? "" : " to or from " + Verdicts.list(ranks))
+                + (ranks.isEmpty() ? "" : " to or from " + Words.ranks(ranks))
                 + (verdicts == null ? "" : ", though all ranks have arrived; a link may be cut");
       } else {
         text =
-            Verdicts.list(ranks)
-                + (ranks.size() == 1 ? " has" : " have")
-                + " not arrived at "
-                + name;
+            Words.ranks(ranks) + (ranks.size() == 1 ? " has" : " have") + " not arrived at " + name;
       }
     }
     return new Cause(Cause.Kind.TIMEOUT, lead + ": " + text + details(ranks), ranks, 0);

@@ -2,14 +2,12 @@ package dev.ucc.core.failure;
 
 import dev.ucc.core.failure.Standing.Entry;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -122,12 +120,5 @@ public record Verdicts(
     }
     return text
         + (ranks.size() > MAX_DETAILS ? "\n  and " + (ranks.size() - MAX_DETAILS) + " more" : "");
-  }
-
-  /** Returns {@code rank 1} or {@code ranks 1, 3}. */
-  public static String list(Collection<Integer> ranks) {
-    return ranks.stream()
-        .map(String::valueOf)
-        .collect(Collectors.joining(", ", ranks.size() == 1 ? "rank " : "ranks ", ""));
   }
 }

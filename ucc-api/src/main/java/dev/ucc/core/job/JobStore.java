@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JobStore {
   private final @Nullable StoreClient client;
-  private final Job job;
+  private final JobInfo job;
   private final int holder;
   private final Map<Long, Supplier<byte[]>> standings = new ConcurrentHashMap<>();
   private final Queue<Message.Died> suspected = new ConcurrentLinkedQueue<>();
@@ -32,7 +32,7 @@ public final class JobStore {
   private @Nullable Secret ownSecret;
 
   /** Takes the rank that holds the store, or -1 if a launcher does. */
-  public JobStore(@Nullable StoreClient client, Job job, int holder) {
+  public JobStore(@Nullable StoreClient client, JobInfo job, int holder) {
     this.client = client;
     this.job = job;
     this.holder = holder;

@@ -9,14 +9,14 @@ import java.util.List;
 public final class Members {
   private static final long WORLD = 1;
 
-  private final Job job;
+  private final JobInfo job;
   private final long id;
   private final int[] worldRanks;
   private final int[] teamRanks;
   private final int rank;
   private final Placement placement;
 
-  private Members(Job job, long id, int[] worldRanks) {
+  private Members(JobInfo job, long id, int[] worldRanks) {
     this.job = job;
     this.id = id;
     this.worldRanks = worldRanks;
@@ -31,7 +31,7 @@ public final class Members {
     placement = new Placement(hosts, rank);
   }
 
-  public static Members world(Job job) {
+  public static Members world(JobInfo job) {
     int[] ranks = new int[job.size()];
     for (int each = 0; each < ranks.length; each++) {
       ranks[each] = each;

@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
  * with a GRANT, and the rest follows in DATA frames. So a receive can always pass over earlier
  * messages, and what waits for one stays bounded.
  *
- * <p>Where the peer can read this process, a long message starts with a LOAN of its address. The
- * receiver copies it and sends a RETURN. The sender answers with a RETURN if the memory has been
- * alive and its call pending all along, and only that ends the receive. A receiver that cannot copy
- * it answers with a GRANT.
+ * <p>Where the peer can read this process, a long message starts with an ADDRESS frame. The
+ * receiver copies it and sends an ACK. The sender answers with an ACK if the memory has been alive
+ * and its call pending all along, and only that ends the receive. A receiver that cannot copy it
+ * answers with a GRANT.
  *
  * <p>A receiver returns credit when it matches a message: on its next frame, or in a CREDIT frame
  * once it owes a quarter of the window.
@@ -34,13 +34,13 @@ public final class Channel {
   /** The most that a collective sends before its receive has asked for it, in one frame. */
   private static final int MAX_EAGER_BYTES = 256 << 10;
 
-  /** A loan is read in one go, under the progress lock. */
-  private static final long MAX_LOAN_BYTES = 64 << 20;
+  /** A message is read from its sender in one go, under the progress lock. */
+  private static final long MAX_DIRECT_BYTES = 64 << 20;
 
   /** Bounds the search for returned credit while the peer sends other things. */
   private static final int MAX_READS_FOR_CREDIT = 64;
 
-  final Connection connection;
+  final FramedLink connection;
   final MessageMatcher matcher;
   final long team;
 
@@ -61,16 +61,16 @@ public final class Channel {
   private final FrameWriter writer;
   private final long window;
   private final int eagerBytes;
-  private final Slots<Transfer> slots = new Slots<>();
+  private final SlotTable<Transfer> slots = new SlotTable<>();
   private final SendQueue unstarted = new SendQueue();
   private final SendQueue granted = new SendQueue();
-  private final long[] loanAddress = new long[1];
-  private final MemorySegment loanBody = MemorySegment.ofArray(loanAddress);
+  private final long[] addressWord = new long[1];
+  private final MemorySegment addressBody = MemorySegment.ofArray(addressWord);
   private long credit;
   private long owed;
 
   /** Takes the credit that every sender has at least. */
-  Channel(Connection connection, MessageMatcher matcher, long team, int use, long window) {
+  Channel(FramedLink connection, MessageMatcher matcher, long team, int use, long window) {
     this.connection = connection;
     this.matcher = matcher;
     this.team = team;
@@ -188,8 +188,8 @@ public final class Channel {
   }
 
   private boolean writeStart(Send send) {
-    if (send.bytes > eagerBytes && canLend(send)) {
-      return writeLoan(send);
+    if (send.bytes > eagerBytes && canSendAddress(send)) {
+      return writeAddress(send);
     }
     boolean eager =
         !send.synchronous
@@ -223,21 +223,21 @@ public final class Channel {
     return true;
   }
 
-  private boolean canLend(Send send) {
-    return send.bytes <= MAX_LOAN_BYTES
+  private boolean canSendAddress(Send send) {
+    return send.bytes <= MAX_DIRECT_BYTES
         && send.room == send.bytes
         && send.memory.isNative()
         && connection.isReadByPeer();
   }
 
-  private boolean writeLoan(Send send) {
+  private boolean writeAddress(Send send) {
     if (send.slot == Transfer.NO_SLOT) {
       send.slot = slots.add(send);
     }
-    loanAddress[0] = send.memory.address() + send.offset;
+    addressWord[0] = send.memory.address() + send.offset;
     writer.label(team, send.label0, send.label1, send.label2, send.length);
-    long lead = FrameHeader.lead(FrameHeader.LOAN | use, 0, send.slot);
-    if (connection.write(lead, loanBody, 0, Long.BYTES) <= 0) {
+    long lead = FrameHeader.lead(FrameHeader.ADDRESS | use, 0, send.slot);
+    if (connection.write(lead, addressBody, 0, Long.BYTES) <= 0) {
       return false;
     }
     unstarted.removeFirst();
@@ -295,16 +295,19 @@ public final class Channel {
     }
   }
 
-  /** Takes the receiver's word that it has read a loan, or the sender's that the loan was sound. */
-  void onReturn(long slot, int peerSlot, long bytes) throws IOException {
+  /**
+   * Takes the receiver's word that it has read from an address, or the sender's that this was
+   * sound.
+   */
+  void onAck(long slot, int peerSlot, long bytes) throws IOException {
     Transfer transfer = slots.get(slot);
     if (transfer == null || bytes > transfer.bytes) {
-      throw new IOException("the link delivered the return of no loan");
+      throw new IOException("the link delivered an acknowledgement of no message");
     } else if (transfer instanceof Receive receive) {
       receive.stored(bytes);
     } else if (transfer.memory.scope().isAlive()) {
-      connection.bytesLent += bytes;
-      addReturn(transfer, peerSlot, bytes);
+      connection.bytesReadByPeer += bytes;
+      addAck(transfer, peerSlot, bytes);
       transfer.finish();
     } else {
       transfer.owner.broke(
@@ -312,8 +315,8 @@ public final class Channel {
     }
   }
 
-  private void addReturn(Transfer transfer, int peerSlot, long bytes) {
-    writer.addControl(lead(FrameHeader.RETURN, 0), team, peerSlot, transfer.slot, 0, bytes);
+  private void addAck(Transfer transfer, int peerSlot, long bytes) {
+    writer.addControl(lead(FrameHeader.ACK, 0), team, peerSlot, transfer.slot, 0, bytes);
     owed = 0;
   }
 
@@ -327,8 +330,8 @@ public final class Channel {
       if (receive.bytes > message.bodyBytes) {
         receive.slot = slots.add(receive);
       }
-      if (message.address != 0 && borrow(receive, message.address)) {
-        addReturn(receive, message.offer, receive.bytes);
+      if (message.address != 0 && readDirectly(receive, message.address)) {
+        addAck(receive, message.offer, receive.bytes);
       } else {
         grant(receive, message.bodyBytes);
       }
@@ -338,7 +341,7 @@ public final class Channel {
     }
   }
 
-  private boolean borrow(Receive receive, long address) {
+  private boolean readDirectly(Receive receive, long address) {
     return receive.bytes > 0
         && receive.takes(receive.bytes)
         && receive.memory.isNative()

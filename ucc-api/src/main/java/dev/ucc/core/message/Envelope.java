@@ -25,7 +25,7 @@ public sealed class Envelope permits Packet {
   /** How many bytes came with the envelope. */
   long bodyBytes;
 
-  /** For an offer, where the message lies in the sender's process, or 0 unless it is lent. */
+  /** For an offer, where the message lies in the sender's process, or 0 if that was not sent. */
   long address;
 
   long label0;

@@ -1,19 +1,19 @@
 package dev.ucc.core.message;
 
 /**
- * The start of every frame on a link: six words, or seven for a LOAN, in the machine's byte order,
- * like the payload.
+ * The start of every frame on a link: six words, or seven for an ADDRESS, in the machine's byte
+ * order, like the payload.
  *
  * <pre>
- * word  EAGER    OFFER, LOAN  GRANT           DATA             RETURN       CREDIT
+ * word  EAGER    OFFER     ADDRESS   GRANT          DATA             ACK          CREDIT
  *  0    bits 0-2: the kind; 3: 1 for a collective; 4-31: bytes of body; 32-63, the argument:
- *       credit   own slot     credit          credit           credit       credit
+ *       credit   own slot  own slot  credit         credit           credit       credit
  *  1    the team's id
- *  2    label 0  label 0      sender's slot   receiver's slot  peer's slot
- *  3    label 1  label 1      own slot                         own slot
- *  4    label 2  label 2      bytes granted
- *  5    length   length       bytes wanted                     bytes read
- *  6             a LOAN's address
+ *  2    label 0  label 0   label 0   sender's slot  receiver's slot  peer's slot
+ *  3    label 1  label 1   label 1   own slot                        own slot
+ *  4    label 2  label 2   label 2   bytes granted
+ *  5    length   length    length    bytes wanted                    bytes read
+ *  6                       address
  * </pre>
  *
  * <p>{@link Channel} says what the kinds mean, and {@link Envelope} what the labels hold. The words
@@ -30,10 +30,10 @@ final class FrameHeader {
 
   static final int EAGER = 0;
   static final int OFFER = 1;
-  static final int LOAN = 2;
+  static final int ADDRESS = 2;
   static final int GRANT = 3;
   static final int DATA = 4;
-  static final int RETURN = 5;
+  static final int ACK = 5;
   static final int CREDIT = 6;
 
   /** The sender has closed its context, and this is its last frame. */
@@ -49,7 +49,7 @@ final class FrameHeader {
   static final int SECOND = 3;
   static final int THIRD = 4;
   static final int LENGTH = 5;
-  static final int ADDRESS = 6;
+  static final int ADDRESS_WORD = 6;
 
   private FrameHeader() {}
 

@@ -72,7 +72,7 @@ final class FrameReader {
       if (headerBytes < headerLength) {
         return true;
       } else if (headerBytes == FrameHeader.BYTES
-          && FrameHeader.kind(words[0]) == FrameHeader.LOAN) {
+          && FrameHeader.kind(words[0]) == FrameHeader.ADDRESS) {
         headerLength += Long.BYTES;
         return true;
       }
@@ -116,8 +116,8 @@ final class FrameReader {
     bodyLeft = bytes;
     if (from.closed) {
       return;
-    } else if (kind == FrameHeader.OFFER || kind == FrameHeader.LOAN) {
-      envelope.address = kind == FrameHeader.LOAN ? words[FrameHeader.ADDRESS] : 0;
+    } else if (kind == FrameHeader.OFFER || kind == FrameHeader.ADDRESS) {
+      envelope.address = kind == FrameHeader.ADDRESS ? words[FrameHeader.ADDRESS_WORD] : 0;
       beginMessage(from, FrameHeader.argument(lead));
       return;
     }
@@ -128,7 +128,7 @@ final class FrameReader {
       case FrameHeader.EAGER -> beginMessage(from, Envelope.EAGER);
       case FrameHeader.GRANT ->
           from.onGrant(first, second, words[FrameHeader.THIRD], words[FrameHeader.LENGTH]);
-      case FrameHeader.RETURN -> from.onReturn(first, second, words[FrameHeader.LENGTH]);
+      case FrameHeader.ACK -> from.onAck(first, second, words[FrameHeader.LENGTH]);
       case FrameHeader.DATA -> {
         receive = from.receiver(first);
         if (bytes > receive.granted - receive.moved) {

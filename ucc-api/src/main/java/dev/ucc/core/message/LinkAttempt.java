@@ -23,15 +23,15 @@ final class LinkAttempt {
   final int peer;
 
   /** What the link has become, once it is open. */
-  @Nullable Connection connection;
+  @Nullable FramedLink connection;
 
-  private final Peers peers;
+  private final PeerDirectory peers;
   private @Nullable Link link;
   private boolean openHere;
   private boolean openThere;
   private @Nullable String failure;
 
-  LinkAttempt(Peers peers, LoadedTransport transport, int peer) {
+  LinkAttempt(PeerDirectory peers, LoadedTransport transport, int peer) {
     this.peers = peers;
     this.transport = transport;
     this.peer = peer;

@@ -15,8 +15,8 @@ public final class Mailbox {
   final PacketPool packets;
   final long window;
   private final long team;
-  private final Map<Connection, Channel> ofUsers = new HashMap<>();
-  private final Map<Connection, Channel> ofCollectives = new HashMap<>();
+  private final Map<FramedLink, Channel> ofUsers = new HashMap<>();
+  private final Map<FramedLink, Channel> ofCollectives = new HashMap<>();
   private final List<Channel> all = new ArrayList<>();
   private Consumer<Channel> listener = _ -> {};
   private boolean closed;
@@ -28,7 +28,7 @@ public final class Mailbox {
   }
 
   /** Returns the channel of the team's collectives over a link. */
-  public Channel collectiveChannel(Connection connection) {
+  public Channel collectiveChannel(FramedLink connection) {
     return channel(connection, FrameHeader.COLLECTIVE);
   }
 
@@ -42,8 +42,8 @@ public final class Mailbox {
     return new Receive(owner, packets);
   }
 
-  Channel channel(Connection connection, int use) {
-    Map<Connection, Channel> known = use == 0 ? ofUsers : ofCollectives;
+  Channel channel(FramedLink connection, int use) {
+    Map<FramedLink, Channel> known = use == 0 ? ofUsers : ofCollectives;
     Channel channel = known.get(connection);
     if (channel == null) {
       channel =

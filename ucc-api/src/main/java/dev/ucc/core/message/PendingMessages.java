@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class PendingMessages extends WatchedMessages {
   final Pool<SendOperation> spareSends = new Pool<>();
   final Pool<ReceiveOperation> spareReceives = new Pool<>();
-  private final Slots<MessageOperation> all = new Slots<>();
+  private final SlotTable<MessageOperation> all = new SlotTable<>();
   private int sends;
   private long sendActivity;
 

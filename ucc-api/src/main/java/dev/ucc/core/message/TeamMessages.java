@@ -35,7 +35,7 @@ public final class TeamMessages extends Task {
 
   private final Members members;
   private final Engine engine;
-  private final Network network;
+  private final LinkTable network;
   private final Mailbox mailbox;
   private final PendingMessages pending;
   private final FailureDetector detector;
@@ -51,7 +51,7 @@ public final class TeamMessages extends Task {
   public TeamMessages(
       Members members,
       Engine engine,
-      Network network,
+      LinkTable network,
       Mailbox mailbox,
       PendingMessages pending,
       FailureDetector detector,
@@ -349,7 +349,7 @@ public final class TeamMessages extends Task {
     int work = 0;
     for (var each = unconnected.entrySet().iterator(); each.hasNext(); ) {
       var waiting = each.next();
-      Connection connection =
+      FramedLink connection =
           detector.hasFailed() ? null : network.route(members.worldRank(waiting.getKey()), null);
       if (connection != null) {
         Channel channel = mailbox.channel(connection, 0);

@@ -42,7 +42,7 @@ public final class Engine {
   private final IdleStrategy idle;
   private final FutureCompleter futures;
   private final BackgroundThread background;
-  private volatile @Nullable Work work;
+  private volatile @Nullable RoundWork work;
   private volatile boolean signalled;
   private volatile @Nullable Thread sleeper;
   private volatile @Nullable Throwable fault;
@@ -72,7 +72,7 @@ public final class Engine {
   }
 
   /** Starts the rounds and the background thread. */
-  public void start(Work contextWork) {
+  public void start(RoundWork contextWork) {
     work = contextWork;
     background.start();
   }
@@ -164,7 +164,7 @@ public final class Engine {
   /** Advances all that this thread may touch, and returns how many things it did. */
   @NotInlined
   public int round() {
-    Work context = work;
+    RoundWork context = work;
     int done = 0;
     if (context != null && fault == null) {
       try {
@@ -361,7 +361,7 @@ public final class Engine {
 
   /** Returns false if no transport can sleep. Any thread that wants the lock ends the sleep. */
   private boolean sleepInTransport(long aloneNanos, long sharedNanos) {
-    Work context = work;
+    RoundWork context = work;
     if (context == null || fault != null) {
       return false;
     }
@@ -380,7 +380,7 @@ public final class Engine {
 
   private void wakeSleeper() {
     Thread thread = sleeper;
-    Work context = work;
+    RoundWork context = work;
     if (thread != null) {
       LockSupport.unpark(thread);
       try {

@@ -1,7 +1,7 @@
 package dev.ucc.core.progress;
 
 /**
- * Work that every round advances, from {@link Engine#schedule} until it is idle. Call with the
+ * RoundWork that every round advances, from {@link Engine#schedule} until it is idle. Call with the
  * progress lock held.
  */
 public abstract class Task {

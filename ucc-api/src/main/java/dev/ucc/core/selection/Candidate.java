@@ -14,18 +14,18 @@ import org.jspecify.annotations.Nullable;
  * @param transport null for {@code hier}
  */
 record Candidate(
-    String name, @Nullable Transport transport, Algorithms algorithms, Setting<Tune> tune) {
+    String name, @Nullable Transport transport, AlgorithmList algorithms, Setting<Tune> tune) {
   static final String HIER = "hier";
   private static final int HIER_SCORE = 50;
 
   static Candidate of(Transport transport, List<? extends TlAlgorithm> shared) {
-    Algorithms algorithms =
-        new Algorithms(transport.algorithms(), transport.offersLinks() ? shared : List.of());
+    AlgorithmList algorithms =
+        new AlgorithmList(transport.algorithms(), transport.offersLinks() ? shared : List.of());
     return of(transport.name(), transport, transport.defaultScore(), algorithms);
   }
 
   private static Candidate of(
-      String name, @Nullable Transport transport, int defaultScore, Algorithms algorithms) {
+      String name, @Nullable Transport transport, int defaultScore, AlgorithmList algorithms) {
     Setting<Tune> tune =
         Setting.of(
             prefix(name).concat("TUNE"),
@@ -41,14 +41,14 @@ record Candidate(
 
   static Candidate hier(
       List<? extends TlAlgorithm> hierarchical, List<? extends TlAlgorithm> shared) {
-    return of(HIER, null, HIER_SCORE, new Algorithms(hierarchical, shared));
+    return of(HIER, null, HIER_SCORE, new AlgorithmList(hierarchical, shared));
   }
 
   /** Returns how many of a collective's algorithms, from the first, are the transport's own. */
   int own(CollectiveKind kind) {
     return transport == null
         ? 0
-        : new Algorithms(transport.algorithms(), List.of()).of(kind).size();
+        : new AlgorithmList(transport.algorithms(), List.of()).of(kind).size();
   }
 
   static Setting<Boolean> lazyInit(Transport transport) {

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.TreeSet;
 
 /** The value of a {@code UCC_TL_<NAME>_TUNE}: a transport's score and algorithm for every call. */
-record Tune(int defaultScore, Algorithms algorithms, List<Token> tokens) {
+record Tune(int defaultScore, AlgorithmList algorithms, List<Token> tokens) {
   /** Stands for a score or an algorithm that is not given. */
   static final int UNSET = -1;
 

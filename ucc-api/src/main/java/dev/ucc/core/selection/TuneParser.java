@@ -37,7 +37,7 @@ final class TuneParser {
   private TuneParser() {}
 
   /** Reads a value, or throws an {@link IllegalArgumentException} that says what is valid. */
-  static List<Tune.Token> parse(String text, Algorithms algorithms) {
+  static List<Tune.Token> parse(String text, AlgorithmList algorithms) {
     List<Tune.Token> tokens = new ArrayList<>();
     for (String token : Words.split(text, "#")) {
       try {
@@ -49,7 +49,7 @@ final class TuneParser {
     return tokens;
   }
 
-  private static Tune.Token token(String text, Algorithms algorithms) {
+  private static Tune.Token token(String text, AlgorithmList algorithms) {
     Map<Field, String> fields = new EnumMap<>(Field.class);
     for (String field : Words.split(text, ":")) {
       String other = fields.put(classify(field), field);
@@ -208,7 +208,7 @@ final class TuneParser {
   }
 
   private static Map<CollectiveKind, Integer> algorithm(
-      @Nullable String field, List<CollectiveKind> kinds, Algorithms algorithms) {
+      @Nullable String field, List<CollectiveKind> kinds, AlgorithmList algorithms) {
     if (field == null) {
       return Map.of();
     }
@@ -228,7 +228,7 @@ final class TuneParser {
     return found;
   }
 
-  private static String offered(List<CollectiveKind> kinds, Algorithms algorithms) {
+  private static String offered(List<CollectiveKind> kinds, AlgorithmList algorithms) {
     StringJoiner offered =
         new StringJoiner("; ").setEmptyValue("the transport has none for these collectives");
     for (CollectiveKind kind : kinds) {

@@ -6,11 +6,11 @@ import dev.ucc.algorithm.ScratchPool;
 import dev.ucc.core.collective.CallCounts;
 import dev.ucc.core.failure.FailureNews;
 import dev.ucc.core.job.Devices;
-import dev.ucc.core.job.Job;
+import dev.ucc.core.job.JobInfo;
 import dev.ucc.core.job.JobStore;
 import dev.ucc.core.job.LoadedTransport;
+import dev.ucc.core.message.LinkTable;
 import dev.ucc.core.message.Mailboxes;
-import dev.ucc.core.message.Network;
 import dev.ucc.core.progress.Engine;
 import dev.ucc.core.selection.Catalog;
 import dev.ucc.reduce.Reducers;
@@ -25,11 +25,11 @@ import java.util.List;
 public record ContextParts(
     Context context,
     Catalog catalog,
-    Job job,
+    JobInfo job,
     JobStore store,
     Engine engine,
     List<LoadedTransport> transports,
-    Network network,
+    LinkTable network,
     Mailboxes mailboxes,
     FailureNews news,
     Devices devices,

@@ -24,8 +24,8 @@ import dev.ucc.core.failure.TimeLimits;
 import dev.ucc.core.job.Checks;
 import dev.ucc.core.job.JobStore;
 import dev.ucc.core.job.Members;
+import dev.ucc.core.message.LinkTable;
 import dev.ucc.core.message.Mailbox;
-import dev.ucc.core.message.Network;
 import dev.ucc.core.message.PendingMessages;
 import dev.ucc.core.message.TeamMessages;
 import dev.ucc.core.progress.Engine;
@@ -73,7 +73,7 @@ final class CoreTeam implements Team {
     this.members = members;
     engine = parts.engine();
     JobStore store = parts.store();
-    Network network = parts.network();
+    LinkTable network = parts.network();
     Mailbox mailbox = parts.mailboxes().get(members.id());
     int ranksPerHost = members.placement().ranksPerHost();
     int hosts = members.placement().hosts();
@@ -124,7 +124,7 @@ final class CoreTeam implements Team {
             members, engine, network, pendingCalls, pendingMessages, detector, this::release);
   }
 
-  private record Links(Network network, Mailbox mailbox) implements FailureDetector.Links {
+  private record Links(LinkTable network, Mailbox mailbox) implements FailureDetector.Links {
     @Override
     public void stop() {
       mailbox.close();

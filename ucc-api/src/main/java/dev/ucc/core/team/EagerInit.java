@@ -5,7 +5,7 @@ import dev.ucc.core.collective.TransportTeam;
 import dev.ucc.core.collective.TransportTeams;
 import dev.ucc.core.job.LoadedTransport;
 import dev.ucc.core.job.Members;
-import dev.ucc.core.message.Network;
+import dev.ucc.core.message.LinkTable;
 import dev.ucc.core.selection.Selector;
 import dev.ucc.spi.Transport;
 import java.util.List;
@@ -16,7 +16,7 @@ record EagerInit(
     List<LoadedTransport> loaded,
     Selector selector,
     TransportTeams transports,
-    Network network)
+    LinkTable network)
     implements Prelude {
   /** Returns whether any enabled transport is not lazy, even one that this rank lacks. */
   static boolean isWanted(List<Transport> enabled, Selector selector) {

@@ -5,7 +5,7 @@ import dev.ucc.core.collective.PendingCalls;
 import dev.ucc.core.failure.Cause;
 import dev.ucc.core.failure.FailureDetector;
 import dev.ucc.core.job.Members;
-import dev.ucc.core.message.Network;
+import dev.ucc.core.message.LinkTable;
 import dev.ucc.core.message.PendingMessages;
 import dev.ucc.core.progress.Engine;
 import dev.ucc.core.progress.Operation;
@@ -20,7 +20,7 @@ public final class TeamCloser {
 
   private final Members members;
   private final Engine engine;
-  private final Network network;
+  private final LinkTable network;
   private final PendingCalls calls;
   private final PendingMessages messages;
   private final FailureDetector detector;
@@ -31,7 +31,7 @@ public final class TeamCloser {
   TeamCloser(
       Members members,
       Engine engine,
-      Network network,
+      LinkTable network,
       PendingCalls calls,
       PendingMessages messages,
       FailureDetector detector,

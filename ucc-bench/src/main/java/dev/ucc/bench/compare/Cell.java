@@ -34,7 +34,7 @@ record Cell(String call, long bytes) {
         || !(parts[0].equals(BARRIER) || CALLS.contains(parts[0]))
         || !parts[1].matches("[0-9]{1,10}")
         || Long.parseLong(parts[1]) > MOST_BYTES) {
-      throw new Failure(
+      throw new CompareException(
           "'%s' is not barrier:0 or CALL:BYTES, with one of %s and up to %s bytes"
               .formatted(text, CALLS, MOST_BYTES));
     }

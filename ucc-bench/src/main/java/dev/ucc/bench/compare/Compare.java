@@ -29,8 +29,8 @@ public final class Compare {
                 "compare-stop"));
     try {
       run(Path.of(System.getProperty("bench.root", "")), arguments, out);
-    } catch (Failure | IOException e) {
-      System.err.println("compare: " + (e instanceof Failure ? e.getMessage() : e));
+    } catch (CompareException | IOException e) {
+      System.err.println("compare: " + (e instanceof CompareException ? e.getMessage() : e));
       System.exit(1);
     }
   }
@@ -52,11 +52,12 @@ public final class Compare {
     Map<String, Results> byName = new LinkedHashMap<>();
     for (Path file : options.saved) {
       if (!Files.isRegularFile(file)) {
-        throw new Failure(file + " is not a file");
+        throw new CompareException(file + " is not a file");
       }
       String name = file.getFileName().toString().replaceFirst("\\.[^.]*$", "");
       if (byName.put(name, TextTable.read(name, Files.readAllLines(file))) != null) {
-        throw new Failure("two files are named " + name + ", and so would be their charts");
+        throw new CompareException(
+            "two files are named " + name + ", and so would be their charts");
       }
     }
     for (String transport : options.transports) {

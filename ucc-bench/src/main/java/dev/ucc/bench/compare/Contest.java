@@ -49,7 +49,7 @@ record Contest(Path root, Options options, Peers peers, String transport) {
     round.forEach(
         (name, times) -> {
           if (!times.keySet().containsAll(cells)) {
-            throw new Failure(name + " timed only " + times.keySet());
+            throw new CompareException(name + " timed only " + times.keySet());
           }
         });
     return round;

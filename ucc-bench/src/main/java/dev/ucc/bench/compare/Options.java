@@ -106,13 +106,13 @@ final class Options {
       if (word.equals("--out")) {
         out = Path.of(value(word, words));
       } else if (word.startsWith("-")) {
-        throw new Failure("report takes files and --out, not " + word);
+        throw new CompareException("report takes files and --out, not " + word);
       } else {
         saved.add(Path.of(word));
       }
     }
     if (saved.isEmpty()) {
-      throw new Failure("report needs a file of saved results");
+      throw new CompareException("report needs a file of saved results");
     }
   }
 
@@ -125,7 +125,7 @@ final class Options {
       if (word.equals("--rounds")) {
         rounds = count(word, 1, words);
       } else if (word.startsWith("-") || namesProblem) {
-        throw new Failure("program takes one problem and --rounds, not " + word);
+        throw new CompareException("program takes one problem and --rounds, not " + word);
       } else {
         problem = choice("program", word, Program.Problem.values());
         namesProblem = true;
@@ -142,7 +142,7 @@ final class Options {
       switch (word) {
         case "-n", "--ranks" -> ranks = count(word, 1, words);
         case "--rounds" -> rounds = count(word, 1, words);
-        default -> throw new Failure("start takes -n and --rounds, not " + word);
+        default -> throw new CompareException("start takes -n and --rounds, not " + word);
       }
     }
   }
@@ -162,18 +162,19 @@ final class Options {
         case "--out" -> out = Path.of(value(word, words));
         default -> {
           if (!word.contains(":")) {
-            throw new Failure("'" + word + "' is no transport, cell or option; see --help");
+            throw new CompareException(
+                "'" + word + "' is no transport, cell or option; see --help");
           }
           cells.add(Cell.parse(word));
         }
       }
     }
     if (!List.of("native", "heap", "team").contains(memory)) {
-      throw new Failure("--memory takes native, heap or team, not '" + memory + "'");
+      throw new CompareException("--memory takes native, heap or team, not '" + memory + "'");
     } else if (noFlags && peersOnly) {
-      throw new Failure("--no-flags times ours, which --peers-only leaves out");
+      throw new CompareException("--no-flags times ours, which --peers-only leaves out");
     } else if (between && grid != Grid.COLLECTIVES) {
-      throw new Failure("--between goes with --grid collectives, not " + word(grid));
+      throw new CompareException("--between goes with --grid collectives, not " + word(grid));
     }
     namesCells = !cells.isEmpty();
     if (between || !namesCells) {
@@ -186,7 +187,7 @@ final class Options {
 
   private static String value(String option, Deque<String> words) {
     if (words.isEmpty()) {
-      throw new Failure(option + " needs a value");
+      throw new CompareException(option + " needs a value");
     }
     return words.pop();
   }
@@ -194,7 +195,7 @@ final class Options {
   private static <E extends Enum<E>> E choice(String option, String text, E[] choices) {
     List<String> words = Stream.of(choices).map(Options::word).toList();
     if (!words.contains(text)) {
-      throw new Failure(
+      throw new CompareException(
           "%s takes %s or %s, not '%s'"
               .formatted(
                   option,
@@ -213,7 +214,7 @@ final class Options {
   private static int count(String option, int least, Deque<String> words) {
     String text = value(option, words);
     if (!text.matches("[0-9]{1,4}") || Integer.parseInt(text) < least) {
-      throw new Failure(
+      throw new CompareException(
           "%s takes a number from %s to 9999, not '%s'".formatted(option, least, text));
     }
     return Integer.parseInt(text);

@@ -157,7 +157,8 @@ record Peers(Path sources, Path home) {
     need("g++", "to compile Gloo's driver; apt-get install g++");
     if (!Files.exists(Path.of("/usr/include/gloo/allreduce.h"))) {
       if (!System.getProperty("user.name").equals("root") || !Processes.onPath("apt-get")) {
-        throw new Failure("found no Gloo in /usr/include; as root, apt-get install libgloo-dev");
+        throw new CompareException(
+            "found no Gloo in /usr/include; as root, apt-get install libgloo-dev");
       }
       System.err.println("compare: installing Debian's libgloo-dev");
       output(command("apt-get", "update", "-q"));

@@ -44,7 +44,7 @@ final class Processes {
         var exits = running.stream().map(Process::onExit).toArray(CompletableFuture<?>[]::new);
         Process ended = (Process) CompletableFuture.anyOf(exits).join();
         if (ended.waitFor() != 0) {
-          throw new Failure(
+          throw new CompareException(
               "this ended with status %s: %s\n%s"
                   .formatted(
                       ended.exitValue(),
@@ -69,7 +69,7 @@ final class Processes {
   /** Fails unless a tool is on the path. */
   static void need(String tool, String purposeAndSource) {
     if (!onPath(tool)) {
-      throw new Failure("found no " + tool + " on the PATH, " + purposeAndSource);
+      throw new CompareException("found no " + tool + " on the PATH, " + purposeAndSource);
     }
   }
 

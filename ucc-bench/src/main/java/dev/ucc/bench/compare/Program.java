@@ -82,12 +82,13 @@ record Program(Path root, Options options, Peers peers) {
         (contender, output) -> {
           Matcher result = RESULT.matcher(output);
           if (!result.find()) {
-            throw new Failure(contender + " printed no checksum, but '" + output.strip() + "'");
+            throw new CompareException(
+                contender + " printed no checksum, but '" + output.strip() + "'");
           }
           checksums.put(contender, result.group(1));
         });
     if (Set.copyOf(checksums.values()).size() > 1) {
-      throw new Failure("the solvers' checksums differ: " + checksums);
+      throw new CompareException("the solvers' checksums differ: " + checksums);
     }
   }
 

@@ -60,7 +60,7 @@ final class TextTable {
           title = contenders.isEmpty() ? line.substring(1).strip() : title;
         } else if (line.startsWith(HEADING)) {
           if (!contenders.isEmpty()) {
-            throw new Failure("a second table starts; give each its own file");
+            throw new CompareException("a second table starts; give each its own file");
           }
           contenders = words(line.substring(HEADING.length()).replace(OUR_COLUMNS, ""));
         } else if (line.startsWith(MEAN)) {
@@ -68,12 +68,13 @@ final class TextTable {
         } else if (!contenders.isEmpty() && !line.isEmpty()) {
           rows.add(row(words(line), contenders));
         }
-      } catch (Failure e) {
-        throw new Failure(name + ", line " + (i + 1) + ": " + e.getMessage());
+      } catch (CompareException e) {
+        throw new CompareException(name + ", line " + (i + 1) + ": " + e.getMessage());
       }
     }
     if (rows.isEmpty()) {
-      throw new Failure(name + " has no table of results, under a line that starts " + HEADING);
+      throw new CompareException(
+          name + " has no table of results, under a line that starts " + HEADING);
     }
     return new Results(
         title,
@@ -86,7 +87,7 @@ final class TextTable {
     boolean ours = contenders.contains(Results.OURS);
     int numbers = contenders.size() + (ours ? 2 : 0);
     if (words.size() != 1 + numbers) {
-      throw new Failure("expected a cell and " + numbers + " numbers");
+      throw new CompareException("expected a cell and " + numbers + " numbers");
     }
     Map<String, Double> best = new LinkedHashMap<>();
     for (int i = 0; i < contenders.size(); i++) {
@@ -103,7 +104,7 @@ final class TextTable {
 
   private static double number(String word) {
     if (!word.matches("[0-9]+(\\.[0-9]+)?")) {
-      throw new Failure("'" + word + "' is not a number");
+      throw new CompareException("'" + word + "' is not a number");
     }
     return Double.parseDouble(word);
   }

@@ -81,8 +81,8 @@ public class KernelBenchmark {
   }
 
   private Runnable work(String name, List<String> kinds) throws IOException {
-    boolean copies = name.equals(Operation.COPY);
-    DataType type = copies ? DataType.FLOAT32 : Operation.named(name).getFirst().type();
+    boolean copies = name.equals(TypeAndOp.COPY);
+    DataType type = copies ? DataType.FLOAT32 : TypeAndOp.named(name).getFirst().type();
     MemorySegment left = Operands.filled(kinds.get(0), type, bytes, arena);
     MemorySegment right = Operands.filled(kinds.get(1), type, bytes, arena);
     MemorySegment out = Operands.filled(kinds.get(2), type, bytes, arena);
@@ -90,7 +90,7 @@ public class KernelBenchmark {
       return () -> out.copyFrom(right);
     }
     Reduction reduction =
-        new Reduction(reducers.get(type, Operation.named(name).getFirst().op()), bytes, arena);
+        new Reduction(reducers.get(type, TypeAndOp.named(name).getFirst().op()), bytes, arena);
     return () -> reduction.run(left, right, out);
   }
 }

@@ -38,7 +38,7 @@ public final class KernelsMain {
 
   private static final int MOST_BYTES = 1 << 26;
 
-  private final Set<String> operations = new LinkedHashSet<>(List.of(Operation.COPY));
+  private final Set<String> operations = new LinkedHashSet<>(List.of(TypeAndOp.COPY));
   private String memory = "native";
   private int bytes = 1 << 16;
   private int millis = 200;
@@ -48,7 +48,7 @@ public final class KernelsMain {
     while (!words.isEmpty()) {
       String word = words.removeFirst();
       if (!word.startsWith("-")) {
-        Operation.named(word).forEach(operation -> operations.add(operation.toString()));
+        TypeAndOp.named(word).forEach(operation -> operations.add(operation.toString()));
         continue;
       }
       String value = words.isEmpty() ? "" : words.removeFirst();

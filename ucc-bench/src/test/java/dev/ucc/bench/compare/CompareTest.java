@@ -93,7 +93,8 @@ class CompareTest {
     assertEquals(31, options.cells.size());
     assertEquals(List.of("shm", "tcp"), List.copyOf(options.transports));
     for (String bad : List.of("udp", "-n 1", "--rounds", "--memory=gpu", "scan:4", "report")) {
-      assertThrows(Failure.class, () -> new Options(folder, List.of(bad.split(" ", -1))), bad);
+      assertThrows(
+          CompareException.class, () -> new Options(folder, List.of(bad.split(" ", -1))), bad);
     }
   }
 
@@ -125,7 +126,8 @@ class CompareTest {
   void badArgumentsAreNamed(String arguments, String message) {
     List<String> words = List.of(arguments.split(" ", -1));
     assertEquals(
-        message, assertThrows(Failure.class, () -> new Options(folder, words)).getMessage());
+        message,
+        assertThrows(CompareException.class, () -> new Options(folder, words)).getMessage());
   }
 
   @Test
@@ -159,7 +161,7 @@ class CompareTest {
 
   private static void assertRefused(String start, String table) {
     String message =
-        assertThrows(Failure.class, () -> TextTable.read("tcp", table.lines().toList()))
+        assertThrows(CompareException.class, () -> TextTable.read("tcp", table.lines().toList()))
             .getMessage();
     assertTrue(message.startsWith(start), message);
   }

@@ -58,6 +58,7 @@ class ProgramTest {
   private static void assertRefused(String message, String output) {
     Map<String, String> outputs = new TreeMap<>(Map.of("a", ANSWER, "b", output));
     assertEquals(
-        message, assertThrows(Failure.class, () -> Program.checkAnswers(outputs)).getMessage());
+        message,
+        assertThrows(CompareException.class, () -> Program.checkAnswers(outputs)).getMessage());
   }
 }

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 
 /** A call travels one way: from the API through the core and the algorithms to the SPI. */
 class LayersTest {
-  private static final JavaClasses ALL =
+  static final JavaClasses ALL =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("dev.ucc", "mpi");
@@ -34,7 +34,7 @@ class LayersTest {
           .and(not(resideInAnyPackage("dev.ucc.tools..", "dev.ucc.tests..")));
 
   private static final DescribedPredicate<JavaClass> API =
-      resideInAnyPackage("dev.ucc", "java..", "org.jspecify..");
+      resideInAnyPackage("dev.ucc", "dev.ucc.jit", "java..", "org.jspecify..");
 
   /** Where abort and MPI's fatal error handler end the job. */
   private static final DescribedPredicate<JavaClass> MPI_ENDING =
@@ -49,8 +49,7 @@ class LayersTest {
         .that()
         .resideInAPackage(layer)
         .should()
-        .onlyDependOnClassesThat(
-            API.or(resideInAnyPackage(layer, "dev.ucc.jit")).or(resideInAnyPackage(mayUse)))
+        .onlyDependOnClassesThat(API.or(resideInAPackage(layer)).or(resideInAnyPackage(mayUse)))
         .check(ALL);
   }
 

@@ -158,7 +158,7 @@ class FormulasTest {
 
       job.run(FormulasTest::alltoallv);
       assertEquals(nCopies(p, p - 1), job.links());
-      expected.addAll(0, nCopies(p * (p - 1), 516 * KIB));
+      expected.addAll(0, nCopies(p * (p - 1), 676 * KIB));
       assertEquals(expected, mappedBytes());
     }
     for (int rank = 0; rank < p; rank++) {

@@ -4,7 +4,7 @@ package dev.ucc.core.progress;
  * The part of a round that belongs to the whole context. Call with the progress lock held, unless a
  * method says otherwise. None but {@link #sleep} blocks, and an {@code int} is the work done.
  */
-public interface Work {
+public interface RoundWork {
   /** Acts on what other threads have reported since the last {@link Engine#signal}. */
   int takeNews();
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * The context of one quorum id. It is built, aborted and closed in the background, so only making a
  * team may block. Thread-safe.
  */
-final class Crew {
+final class QuorumContext {
   private final long id;
   private final Executor background;
   private final CompletableFuture<Team> world = new CompletableFuture<>();
@@ -25,7 +25,7 @@ final class Crew {
   private volatile @Nullable Team self;
   private int steps;
 
-  Crew(long id, Executor background) {
+  QuorumContext(long id, Executor background) {
     this.id = id;
     this.background = background;
   }
@@ -34,7 +34,7 @@ final class Crew {
     return id;
   }
 
-  /** Returns the team of all members, which fails as soon as the crew is aborted. */
+  /** Returns the team of all members, which fails as soon as the context is aborted. */
   CompletableFuture<Team> world() {
     String reason = reason();
     return reason == null ? world : CompletableFuture.failedFuture(over(reason));

@@ -9,7 +9,7 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** A call's source or destination, divided into a block for each rank. Offsets are in bytes. */
-final class Region {
+final class BufferSide {
   /** Empty if the region is unused, or on a device. */
   MemorySegment memory = MemorySegment.NULL;
 
@@ -27,7 +27,7 @@ final class Region {
   private int elementBytes;
   private long strideBytes;
 
-  Region(String name) {
+  BufferSide(String name) {
     this.name = name;
   }
 
@@ -43,7 +43,11 @@ final class Region {
   }
 
   void bind(
-      CollectiveKind kind, Form.Side side, Buffer buffer, @Nullable Blocks variable, int size) {
+      CollectiveKind kind,
+      CollectiveForm.Side side,
+      Buffer buffer,
+      @Nullable Blocks variable,
+      int size) {
     if (Checks.isOnHost(buffer)) {
       memory = buffer.segment();
       isNative = memory.isNative();

@@ -11,13 +11,13 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** What this rank knows of all ranks. It is immutable, so any thread may use it. */
-public final class Job {
+public final class JobInfo {
   private final String id;
   private final int rank;
   private final List<RankInfo> infos;
   private final int[] hosts;
 
-  public Job(String id, int rank, List<RankInfo> infos) {
+  public JobInfo(String id, int rank, List<RankInfo> infos) {
     this.id = id;
     this.rank = rank;
     this.infos = infos;

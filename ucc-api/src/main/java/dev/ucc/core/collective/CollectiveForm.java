@@ -6,7 +6,7 @@ import dev.ucc.CollectiveKind;
  * What each collective asks of its two buffers. The order is that of {@link CollectiveKind#all}.
  */
 @SuppressWarnings("EnumOrdinal") // The order is that of CollectiveKind.
-enum Form {
+enum CollectiveForm {
   BARRIER(Side.NONE, Side.NONE, Traits.MEETS),
   BROADCAST(Side.ROOT_WHOLE, Side.OTHERS_WHOLE, Traits.ROOTED),
   ALLREDUCE(Side.WHOLE, Side.WHOLE, Traits.REDUCES | Traits.MEETS),
@@ -54,7 +54,7 @@ enum Form {
     static final int PRIVATE_COUNTS = 8;
   }
 
-  private static final Form[] ALL = values();
+  private static final CollectiveForm[] ALL = values();
 
   @SuppressWarnings("ImmutableEnumChecker") // A CollectiveKind never changes.
   final CollectiveKind kind = CollectiveKind.all().get(ordinal());
@@ -80,7 +80,7 @@ enum Form {
 
   final String destinationName;
 
-  Form(Side source, Side destination, int traits) {
+  CollectiveForm(Side source, Side destination, int traits) {
     this.source = source;
     this.destination = destination;
     rooted = (traits & Traits.ROOTED) != 0;
@@ -99,7 +99,7 @@ enum Form {
     destinationName = oneBuffer ? "buffer" : "destination";
   }
 
-  static Form of(CollectiveKind kind) {
+  static CollectiveForm of(CollectiveKind kind) {
     return ALL[kind.ordinal()];
   }
 }

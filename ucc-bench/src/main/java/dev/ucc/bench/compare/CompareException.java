@@ -3,10 +3,10 @@ package dev.ucc.bench.compare;
 import java.io.Serial;
 
 /** Says, in words for the user, why the comparison cannot go on. */
-final class Failure extends RuntimeException {
+final class CompareException extends RuntimeException {
   @Serial private static final long serialVersionUID = 1;
 
-  Failure(String message) {
+  CompareException(String message) {
     super(message);
   }
 }

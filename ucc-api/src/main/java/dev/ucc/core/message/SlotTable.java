@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> what is kept
  */
-final class Slots<T> {
+final class SlotTable<T> {
   private static final int FIRST_SIZE = 8;
 
   private @Nullable Object[] items = new Object[FIRST_SIZE];

@@ -14,8 +14,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Gives each quorum id a fresh {@link Crew}, and ends the one before. Thread-safe. */
-final class Crews {
+/** Gives each quorum id a fresh {@link QuorumContext}, and ends the one before. Thread-safe. */
+final class QuorumContexts {
   /** News of a break may come before its quorum does, so the last few are remembered. */
   private static final int REMEMBERED_BREAKS = 8;
 
@@ -25,34 +25,34 @@ final class Crews {
   private final SequencedMap<Long, String> breaks = new LinkedHashMap<>();
   private final Phaser running = new Phaser(1);
   private final Executor background = this::startThread;
-  private @Nullable Crew current;
+  private @Nullable QuorumContext current;
   private boolean closed;
 
-  Crews(Map<String, String> settings) {
+  QuorumContexts(Map<String, String> settings) {
     this.settings = settings;
   }
 
-  /** Returns a quorum's crew, which the caller must release. */
-  synchronized Crew hold(Quorum quorum, Referee referee) {
+  /** Returns a quorum's context, which the caller must release. */
+  synchronized QuorumContext hold(Quorum quorum, Referee referee) {
     if (closed) {
       throw new UccException("the manager was closed");
     }
-    Crew crew = current;
-    if (crew == null || crew.id() != quorum.id()) {
-      if (crew != null) {
-        crew.abort("a new quorum has formed");
+    QuorumContext context = current;
+    if (context == null || context.id() != quorum.id()) {
+      if (context != null) {
+        context.abort("a new quorum has formed");
       }
-      crew = new Crew(quorum.id(), background);
-      current = crew;
+      context = new QuorumContext(quorum.id(), background);
+      current = context;
       String reason = breaks.get(quorum.id());
       if (reason == null) {
-        crew.start(() -> join(quorum, referee));
+        context.start(() -> join(quorum, referee));
       } else {
-        crew.abort(reason);
+        context.abort(reason);
       }
     }
-    crew.hold();
-    return crew;
+    context.hold();
+    return context;
   }
 
   private Context join(Quorum quorum, Referee referee) {
@@ -91,7 +91,7 @@ final class Crews {
             });
   }
 
-  /** Ends the last crew, and waits a bounded time for all contexts to close. Call it once. */
+  /** Ends the last context, and waits a bounded time for all contexts to close. Call it once. */
   void close() {
     synchronized (this) {
       closed = true;

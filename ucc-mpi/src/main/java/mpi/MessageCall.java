@@ -7,7 +7,7 @@ import dev.ucc.Team;
 import org.jspecify.annotations.Nullable;
 
 /** A checked send or receive, to run, to post, or to post many times. It raises its own errors. */
-record Transfer(
+record MessageCall(
     CommBase comm, Traffic traffic, String call, Kind kind, Region region, int peer, int tag) {
 
   enum Kind {
@@ -16,7 +16,7 @@ record Transfer(
     RECEIVE
   }
 
-  static Transfer of(
+  static MessageCall of(
       CommBase comm,
       String call,
       Kind kind,
@@ -35,7 +35,7 @@ record Transfer(
       }
       int used = peer == MPI.PROC_NULL ? Math.min(count, 0) : count;
       Region region = Region.of(buf, used, type, kind == Kind.RECEIVE);
-      return new Transfer(comm, traffic, call, kind, region, peer, tag);
+      return new MessageCall(comm, traffic, call, kind, region, peer, tag);
     } catch (MPIException | RuntimeException e) {
       throw comm.raise(call, e);
     }
@@ -62,7 +62,7 @@ record Transfer(
   }
 
   /** Receives while a send runs, from a copy of its data if this receive replaces them. */
-  Status receiveDuring(Transfer send, boolean replacing) throws MPIException {
+  Status receiveDuring(MessageCall send, boolean replacing) throws MPIException {
     try {
       Buffer sent = replacing ? Blocks.copyOf(send.packed()) : send.packed();
       return landed(

@@ -6,16 +6,16 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A type and an operator, written {@code float32:sum}. */
-record Operation(DataType type, ReduceOp op) {
+record TypeAndOp(DataType type, ReduceOp op) {
   /** Stands where an operation could, for a plain copy. */
   static final String COPY = "copy";
 
-  static List<Operation> all() {
-    List<Operation> all = new ArrayList<>();
+  static List<TypeAndOp> all() {
+    List<TypeAndOp> all = new ArrayList<>();
     for (DataType type : DataType.builtIn()) {
       for (ReduceOp op : ReduceOp.builtIn()) {
         if (op.supports(type)) {
-          all.add(new Operation(type, op));
+          all.add(new TypeAndOp(type, op));
         }
       }
     }
@@ -23,8 +23,8 @@ record Operation(DataType type, ReduceOp op) {
   }
 
   /** Returns those that a word names: {@code TYPE:OP}, a type, an operator, or {@code all}. */
-  static List<Operation> named(String word) {
-    List<Operation> found =
+  static List<TypeAndOp> named(String word) {
+    List<TypeAndOp> found =
         all().stream()
             .filter(o -> List.of("all", o.toString(), o.type.name(), o.op.name()).contains(word))
             .toList();

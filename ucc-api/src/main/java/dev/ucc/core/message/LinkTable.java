@@ -16,19 +16,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * A context's links. It opens each on first use, over the best transport that works for the pair.
  */
-public final class Network {
+public final class LinkTable {
   private final List<LoadedTransport> transports;
-  private final Peers peers;
+  private final PeerDirectory peers;
   private final Mailboxes mailboxes;
   private final Engine engine;
   private final Map<Integer, @Nullable LinkAttempt[]> attempts = new HashMap<>();
   private final List<LinkAttempt> opening = new ArrayList<>();
-  private final List<Connection> connections = new ArrayList<>();
+  private final List<FramedLink> connections = new ArrayList<>();
   private boolean leaving;
 
   /** Takes the transports, best first. */
-  public Network(
-      List<LoadedTransport> transports, Peers peers, Mailboxes mailboxes, Engine engine) {
+  public LinkTable(
+      List<LoadedTransport> transports, PeerDirectory peers, Mailboxes mailboxes, Engine engine) {
     this.transports = transports;
     this.peers = peers;
     this.mailboxes = mailboxes;
@@ -41,7 +41,7 @@ public final class Network {
    *
    * @param preferred the transport to try first, or null for the pair's best
    */
-  public @Nullable Connection route(int peer, @Nullable LoadedTransport preferred) {
+  public @Nullable FramedLink route(int peer, @Nullable LoadedTransport preferred) {
     LoadedTransport failed = null;
     String firstReason = "";
     String reasons = "";
@@ -95,7 +95,7 @@ public final class Network {
     return attempt;
   }
 
-  /** Takes a note from a peer's {@link Peers#tell}. */
+  /** Takes a note from a peer's {@link PeerDirectory#tell}. */
   public void told(int peer, byte[] note) {
     WireReader in = new WireReader(note);
     String name = in.getString();
@@ -113,7 +113,7 @@ public final class Network {
         attempt.abandon(reason);
       }
     }
-    for (Connection connection : connections) {
+    for (FramedLink connection : connections) {
       if (connection.peer == peer) {
         connection.markPeerDead();
       }
@@ -146,7 +146,7 @@ public final class Network {
         Link link = attempt.opened();
         if (link != null) {
           attempt.connection =
-              new Connection(
+              new FramedLink(
                   attempt.transport.name(), attempt.peer, link, mailboxes, engine, peers);
           connections.add(attempt.connection);
         }
@@ -165,7 +165,7 @@ public final class Network {
   /** Opens no more links, and says goodbye on the open ones. */
   public void leave() {
     leaving = true;
-    connections.forEach(Connection::leave);
+    connections.forEach(FramedLink::leave);
     for (LinkAttempt attempt : opening) {
       Log.ifThrows("a link failed to close", () -> attempt.abandon("the context was closed"));
     }
@@ -182,7 +182,7 @@ public final class Network {
   }
 
   public void close() {
-    for (Connection connection : connections) {
+    for (FramedLink connection : connections) {
       Log.ifThrows("a link failed to close", connection::close);
     }
   }
@@ -194,11 +194,11 @@ public final class Network {
   public long bytesSent(boolean acrossHostsOnly) {
     return connections.stream()
         .filter(each -> !acrossHostsOnly || !peers.sharesHost(each.peer))
-        .mapToLong(Connection::bytesWritten)
+        .mapToLong(FramedLink::bytesWritten)
         .sum();
   }
 
   public long bytesReceived() {
-    return connections.stream().mapToLong(Connection::bytesRead).sum();
+    return connections.stream().mapToLong(FramedLink::bytesRead).sum();
   }
 }

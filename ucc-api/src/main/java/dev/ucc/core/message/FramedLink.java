@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * An open link to one peer, which serves all teams. No method throws: an {@link IOException} means
  * that the peer is lost, and anything else fails the context, since a frame may be half handled.
  */
-public final class Connection {
+public final class FramedLink {
   /** The peer's rank in the world. */
   final int peer;
 
@@ -25,7 +25,7 @@ public final class Connection {
 
   private final FrameReader reader;
   private final Engine engine;
-  private final Peers peers;
+  private final PeerDirectory peers;
   private boolean closed;
 
   /** Whether nothing more is written: the link has failed or closed, or the peer has died. */
@@ -38,14 +38,19 @@ public final class Connection {
   private boolean linkClosed;
 
   // The bytes of messages that one end has read from the other's memory.
-  private long bytesBorrowed;
-  long bytesLent;
+  private long bytesReadFromPeer;
+  long bytesReadByPeer;
 
   /** Whether the engine counts this connection's output as pending. */
   private boolean counted;
 
-  Connection(
-      String transport, int peer, Link opened, Mailboxes mailboxes, Engine engine, Peers peers) {
+  FramedLink(
+      String transport,
+      int peer,
+      Link opened,
+      Mailboxes mailboxes,
+      Engine engine,
+      PeerDirectory peers) {
     this.transport = transport;
     this.peer = peer;
     this.engine = engine;
@@ -92,7 +97,7 @@ public final class Connection {
   boolean readPeer(long address, MemorySegment destination, long offset, long bytes) {
     try {
       boolean read = opened.readPeer(address, destination, offset, bytes);
-      bytesBorrowed += read ? bytes : 0;
+      bytesReadFromPeer += read ? bytes : 0;
       return read;
     } catch (IOException | IllegalStateException _) {
       return false;
@@ -219,10 +224,10 @@ public final class Connection {
   }
 
   long bytesWritten() {
-    return writer.bytesWritten() + bytesLent;
+    return writer.bytesWritten() + bytesReadByPeer;
   }
 
   long bytesRead() {
-    return reader.bytesRead() + bytesBorrowed;
+    return reader.bytesRead() + bytesReadFromPeer;
   }
 }

@@ -6,10 +6,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** One transport's algorithms, in the order of preference, which also gives them their numbers. */
-final class Algorithms {
+final class AlgorithmList {
   private final List<TlAlgorithm> all = new ArrayList<>();
 
-  Algorithms(List<? extends TlAlgorithm> own, List<? extends TlAlgorithm> shared) {
+  AlgorithmList(List<? extends TlAlgorithm> own, List<? extends TlAlgorithm> shared) {
     all.addAll(own);
     all.addAll(shared);
   }

@@ -8,17 +8,17 @@ import java.util.function.Function;
  *
  * @param <A> the arrays' type
  */
-record Blocks<A>(A first, MemorySegment firstSegment, A second, MemorySegment secondSegment) {
+record ArrayPair<A>(A first, MemorySegment firstSegment, A second, MemorySegment secondSegment) {
   /** A multiple of every built-in accumulator's size. */
   static final int BYTES = 4096;
 
-  static <A> Blocks<A> of(A first, A second, Function<A, MemorySegment> view) {
-    return new Blocks<>(first, view.apply(first), second, view.apply(second));
+  static <A> ArrayPair<A> of(A first, A second, Function<A, MemorySegment> view) {
+    return new ArrayPair<>(first, view.apply(first), second, view.apply(second));
   }
 
   /** Returns one array as both, for one side of a {@link BlockConversion}, which uses only one. */
-  static <A> Blocks<A> single(A array, Function<A, MemorySegment> view) {
+  static <A> ArrayPair<A> single(A array, Function<A, MemorySegment> view) {
     MemorySegment segment = view.apply(array);
-    return new Blocks<>(array, segment, array, segment);
+    return new ArrayPair<>(array, segment, array, segment);
   }
 }
