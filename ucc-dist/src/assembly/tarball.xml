@@ -22,6 +22,7 @@
         <include>bin/common.sh</include>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>docs/**</include>
         <include>examples/**</include>
       </includes>
