@@ -23,7 +23,7 @@ final class Schedule {
   static final int PIECE_BYTES = 256 * 1024;
 
   /** For data that is only moved, which gains little from staying in the cache. */
-  private static final int SMALL_TEAM_PIECE_BYTES = 4 * 1024 * 1024;
+  private static final int SMALL_TEAM_PIECE_BYTES = 1024 * 1024;
 
   /** The most that a pass holds of all blocks together. */
   private static final int PASS_BYTES = 4 * 1024 * 1024;
@@ -100,7 +100,8 @@ final class Schedule {
 
   /** As {@link #paceBytes}, for one block whose first piece makes so many hops. */
   long pacePipeline(int hops) {
-    return hops > 1 ? pace(PIECE_BYTES) : paceBytes(1);
+    // With one hop nothing overlaps, and each piece only waits for its grant.
+    return pace(hops > 1 ? PIECE_BYTES : PASS_BYTES);
   }
 
   /** As {@link #paceBytes}, in the elements of a reduction. */

@@ -269,7 +269,7 @@ public final class Engine {
     if (lastDone > 0) {
       idlePolls = 0;
       idleSince = now;
-    } else if (!pause(goal, now, leftNanos)) {
+    } else if (leftNanos > 0 && !pause(goal, now, leftNanos)) {
       return Turn.FOLLOW;
     }
     lastDone = poll(goal);

@@ -14,8 +14,13 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ThreadPriorityCheck") // Yielding only saves time; nothing depends on it.
 final class ProgressLock {
-  /** Bounds the wait of a thread that had no memory to join a queue with. */
+  /** Bounds a wait for which the wake-up went to a thread that cannot run. */
   private static final long RETRY_NANOS = 10_000_000;
+
+  /**
+   * For a thread that had no memory to join a queue: shorter than the background thread's pause.
+   */
+  private static final long UNQUEUED_RETRY_NANOS = 50_000;
 
   private static final long LENDING_NANOS = 100_000;
 
@@ -47,20 +52,25 @@ final class ProgressLock {
       throw new IllegalStateException("an operator or a transport must not call a team");
     }
     Queue<Thread> queue = me.isVirtual() ? virtualThreads : platformThreads;
+    long retryNanos = RETRY_NANOS;
     try {
       queue.add(me);
     } catch (OutOfMemoryError _) {
-      // Nobody will wake this thread, so it relies on its timer.
+      retryNanos = UNQUEUED_RETRY_NANOS; // Nobody will wake this thread.
     }
     waiting.incrementAndGet();
     boolean interrupted = false;
     while (!tryLock()) {
       wanted = true;
       wakeHolder.run();
-      LockSupport.parkNanos(this, RETRY_NANOS);
+      LockSupport.parkNanos(this, retryNanos);
       interrupted |= Thread.interrupted();
     }
-    queue.remove(me);
+    try {
+      queue.remove(me);
+    } catch (OutOfMemoryError _) {
+      // The JVM allocates when it first runs a queue's code. A stale entry only wastes wake-ups.
+    }
     wanted = waiting.decrementAndGet() > 0;
     if (interrupted) {
       me.interrupt();
@@ -72,8 +82,16 @@ final class ProgressLock {
     // A waiter counts itself and then tries the lock. This does the reverse, so one sees the other.
     held.set(0);
     if (waiting.get() != 0) {
+      wakeWaiter();
+    }
+  }
+
+  private void wakeWaiter() {
+    try {
       Thread first = platformThreads.peek();
       LockSupport.unpark(first != null ? first : virtualThreads.peek());
+    } catch (OutOfMemoryError _) {
+      // The waiter has its timer, and this thread's call has done its work and must not throw.
     }
   }
 

@@ -100,6 +100,7 @@ class EngineTest {
 
     @Override
     public boolean sleep(long aloneNanos, long sharedNanos) {
+      assertTrue(aloneNanos > 0 && sharedNanos > 0); // This would fail the engine.
       return false;
     }
 
@@ -147,7 +148,9 @@ class EngineTest {
   void aWaitEndsAtItsLimitAndTheOperationGoesOn() {
     CompletableFuture<Void> opened = new CompletableFuture<>();
     Gate gate = new Gate(opened::isDone);
-    assertFalse(gate.request.await(Duration.ofMillis(5)));
+    for (int i = 0; i < 10; i++) {
+      assertFalse(gate.request.await(Duration.ofMillis(5)));
+    }
     opened.complete(null);
     assertTrue(gate.request.await(Duration.ofSeconds(20)));
   }
