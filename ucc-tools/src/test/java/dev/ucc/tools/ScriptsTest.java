@@ -187,7 +187,10 @@ class ScriptsTest extends Sandbox {
   void verifyChoosesTheTier() throws Exception {
     String verify = "a checkout/bin/verify";
     run(verify).cleanOut();
-    assertTrue(mavenCalls().getLast().endsWith("-P-publish -DexcludedGroups=long clean verify"));
+    assertTrue(
+        mavenCalls()
+            .getLast()
+            .endsWith("-P-publish -DexcludedGroups=long --threads=2 clean verify"));
     run(verify, "-X", "--all").cleanOut();
     assertTrue(mavenCalls().getLast().endsWith("-P-publish clean verify -X"));
     run(verify, "--long").cleanOut();

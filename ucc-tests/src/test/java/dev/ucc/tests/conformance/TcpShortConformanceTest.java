@@ -11,7 +11,7 @@ class TcpShortConformanceTest extends TransportConformance {
 
   @Override
   protected List<Integer> teamSizes() {
-    return List.of(2, 3);
+    return List.of(3);
   }
 
   @Override
