@@ -286,9 +286,11 @@ public final class Engine {
   /** Spins, yields or sleeps. Returns false if a virtual thread has spun for long enough. */
   @NotInlined
   private boolean pause(Goal goal, long now, long leftNanos) {
+    idlePolls++;
     if (Thread.currentThread().isVirtual()) {
+      Thread.onSpinWait();
       return now - idleSince <= VIRTUAL_SPIN_NANOS;
-    } else if (++idlePolls <= idle.spins()) {
+    } else if (idlePolls <= idle.spins()) {
       Thread.onSpinWait();
     } else if (now - idleSince < idle.awakeNanos(now)) {
       idle.pause(now);
