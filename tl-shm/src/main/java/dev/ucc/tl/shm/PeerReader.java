@@ -10,6 +10,7 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -24,7 +25,17 @@ final class PeerReader {
   private static final long ANSWER = 40;
 
   /** What a rank shows its peers, for them to try whether they can read its memory. */
-  record Sample(long namespace, long pid, long address, long value) {}
+  record Sample(long namespace, long pid, long address, long value) {
+    static final int BYTES = 4 * Long.BYTES;
+
+    static Sample read(ByteBuffer in) {
+      return new Sample(in.getLong(), in.getLong(), in.getLong(), in.getLong());
+    }
+
+    ByteBuffer write(ByteBuffer out) {
+      return out.putLong(namespace).putLong(pid).putLong(address).putLong(value);
+    }
+  }
 
   /** Linking takes time, so it waits for the first use. */
   private static final class Native {

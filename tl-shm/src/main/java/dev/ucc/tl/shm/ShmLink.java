@@ -48,6 +48,7 @@ final class ShmLink implements Link {
   private Ring.@Nullable Reader reader;
 
   private long bytesBeforeTrying;
+  private long peerPid;
 
   private ShmLink(ShmContext context) {
     folder = context.folder();
@@ -92,11 +93,7 @@ final class ShmLink implements Link {
     writer = new Ring.Writer(own.asSlice(RING), dataBytes(file.byteSize()));
     reader = new Ring.Reader(theirs.bytes.asSlice(RING), dataBytes(file.byteSize()));
     ours = new SharedMemory(own);
-    PeerReader.Sample sample = peerReader.sample();
-    ours.set(SAMPLE, sample.namespace());
-    ours.set(SAMPLE + 8, sample.pid());
-    ours.set(SAMPLE + 16, sample.address());
-    ours.set(SAMPLE + 24, sample.value());
+    peerReader.sample().write(own.asSlice(SAMPLE).asByteBuffer());
     ours.release(MAPPED, 1); // Pairs with the acquire in open.
   }
 
@@ -117,10 +114,9 @@ final class ShmLink implements Link {
   }
 
   private void tryReadingPeer() throws IOException {
-    SharedMemory peer = Objects.requireNonNull(theirs);
     PeerReader.Sample sample =
-        new PeerReader.Sample(
-            peer.get(SAMPLE), peer.get(SAMPLE + 8), peer.get(SAMPLE + 16), peer.get(SAMPLE + 24));
+        PeerReader.Sample.read(Objects.requireNonNull(theirs).bytes.asSlice(SAMPLE).asByteBuffer());
+    peerPid = sample.pid();
     // Pairs with the acquire in isReadByPeer.
     Objects.requireNonNull(ours).release(READS_PEER, peerReader.canRead(sample) ? 1 : 0);
   }
@@ -133,8 +129,7 @@ final class ShmLink implements Link {
   @Override
   public boolean readPeer(long address, MemorySegment destination, long offset, long length)
       throws IOException {
-    long pid = Objects.requireNonNull(theirs).get(SAMPLE + 8);
-    return peerReader.read(pid, address, destination, offset, length);
+    return peerReader.read(peerPid, address, destination, offset, length);
   }
 
   @Override

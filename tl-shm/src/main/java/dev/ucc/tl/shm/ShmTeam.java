@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("MustBeClosedChecker") // An arena lives until close().
 final class ShmTeam implements TlTeam {
   private static final int BUDGET_PERCENT = 20;
-  private static final int SAMPLE_BYTES = 4 * Long.BYTES;
 
   private final ShmContext context;
   private final TlTeamEnvironment team;
@@ -71,11 +70,8 @@ final class ShmTeam implements TlTeam {
 
   private static byte[] introduce(String stem, PeerReader.Sample sample) {
     byte[] name = stem.getBytes(StandardCharsets.UTF_8);
-    return ByteBuffer.allocate(SAMPLE_BYTES + name.length)
-        .putLong(sample.namespace())
-        .putLong(sample.pid())
-        .putLong(sample.address())
-        .putLong(sample.value())
+    return sample
+        .write(ByteBuffer.allocate(PeerReader.Sample.BYTES + name.length))
         .put(name)
         .array();
   }
@@ -86,7 +82,7 @@ final class ShmTeam implements TlTeam {
     List<PeerReader.Sample> samples = new ArrayList<>();
     for (int rank = 0; rank < team.size(); rank++) {
       ByteBuffer in = ByteBuffer.wrap(all.get(rank));
-      samples.add(new PeerReader.Sample(in.getLong(), in.getLong(), in.getLong(), in.getLong()));
+      samples.add(PeerReader.Sample.read(in));
       stems[rank] = StandardCharsets.UTF_8.decode(in).toString();
     }
     return samples;
