@@ -9,6 +9,7 @@ Team world;
 final List<double[]> points = new ArrayList<>(); // Point i of all lives on rank i % size.
 int total;
 int dimensions;
+String origin = "";
 
 void main(String[] args) {
   String problem = null;
@@ -23,7 +24,7 @@ void main(String[] args) {
       } else {
         readCsv(args[0]);
       }
-      say(total + " points in " + dimensions + " dimensions; ranks: " + world.size());
+      say(total + " points in " + dimensions + " dimensions; ranks: " + world.size() + origin);
       List<double[]> centres = spreadOut(args.length == 2 ? Integer.parseInt(args[1]) : 4);
       refine(centres);
       centres.sort(Arrays::compare);
@@ -142,14 +143,17 @@ void readCsv(String file) throws IOException {
     in.reset();
     LineNumberReader lines = new LineNumberReader(new InputStreamReader(in, charset));
     Row first = null;
+    DecimalMarks marks = new DecimalMarks();
     for (String line = lines.readLine(); line != null; line = lines.readLine()) {
       Row row = Row.split(line.replace("\uFEFF", ""), lines.getLineNumber(), first);
       boolean heading = first == null && row.cells().stream().allMatch(Row::isWord);
       if (!heading && !row.cells().isEmpty() && !Row.COMMENT.matcher(line).lookingAt()) {
         first = first == null ? row : first;
-        keepMyShare(row.point(first, file));
+        keepMyShare(row.point(first, file, marks));
       }
     }
+    marks.check();
+    origin = first == null ? "" : "; the first point is line " + first.line + ": " + first.cells;
   }
   if (total == 0) {
     throw new IOException(file + " has no row of numbers");
@@ -187,7 +191,7 @@ record Row(int line, char separator, List<String> cells) {
     return cell.isEmpty() || Character.isLetter(cell.codePointAt(0));
   }
 
-  double[] point(Row first, String file) throws IOException {
+  double[] point(Row first, String file, DecimalMarks marks) throws IOException {
     DoubleStream.Builder point = DoubleStream.builder();
     for (int c = 0; c < Math.max(cells.size(), first.cells.size()); c++) {
       String number = separator == ';' ? cell(c).replace(',', '.') : cell(c);
@@ -203,6 +207,9 @@ record Row(int line, char separator, List<String> cells) {
                     bad.cell(c),
                     numeric ? ", but line " + line + " has one there" : ""));
       } else if (numeric) {
+        if (separator == ';') {
+          marks.note(cell(c), file, line, c + 1);
+        }
         point.add(Double.parseDouble(number));
       }
     }
@@ -211,5 +218,35 @@ record Row(int line, char separator, List<String> cells) {
 
   String cell(int column) {
     return column < cells.size() ? cells.get(column) : "";
+  }
+}
+
+/** Where semicolons separate the cells, 1.208 may be one thousand two hundred and eight. */
+static class DecimalMarks {
+  static final Pattern GROUPED = Pattern.compile("[-+]?[1-9]\\d{0,2}\\.\\d{3}");
+
+  String comma; // The first cell that has one.
+  String point;
+  boolean pointIsDecimal;
+
+  void note(String cell, String file, int line, int column) {
+    if (cell.contains(",") ? comma == null : cell.contains(".") && point == null) {
+      String place = "%s, line %d, column %d: \"%s\"".formatted(file, line, column, cell);
+      comma = cell.contains(",") ? place : comma;
+      point = cell.contains(",") ? point : place;
+    }
+    pointIsDecimal = pointIsDecimal || (cell.contains(".") && !GROUPED.matcher(cell).matches());
+  }
+
+  void check() throws IOException {
+    if (point != null && (comma != null || !pointIsDecimal)) {
+      throw new IOException(
+          point
+              + " is ambiguous: "
+              + (comma == null
+                  ? "its point may group thousands"
+                  : "it has a point, and " + comma + " a comma")
+              + ". Save the numbers with one kind of decimal mark and no grouping, or separate the cells by commas");
+    }
   }
 }

@@ -16,35 +16,119 @@
       <groupId>dev.ucc</groupId>
       <artifactId>ucc-api</artifactId>
     </dependency>
+    <!-- The jar holds Netty under another name, so users get none of these. -->
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-transport</artifactId>
       <version>${netty.version}</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-transport-classes-epoll</artifactId>
       <version>${netty.version}</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-transport-native-epoll</artifactId>
       <version>${netty.version}</version>
       <classifier>linux-x86_64</classifier>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-transport-native-epoll</artifactId>
       <version>${netty.version}</version>
       <classifier>linux-aarch_64</classifier>
+      <optional>true</optional>
     </dependency>
   </dependencies>
 
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- A jar that is left from the last build has been relocated already. -->
+          <forceCreation>true</forceCreation>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <includes>
+                  <include>io.netty:*</include>
+                </includes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>io.netty:*</artifact>
+                  <includes>
+                    <include>io/netty/**</include>
+                    <include>META-INF/native/*</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>dev.ucc:tl-tcp</artifact>
+                  <excludes>
+                    <exclude>module-info.class</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>io.netty</pattern>
+                  <shadedPattern>dev.ucc.tl.tcp.shaded.io.netty</shadedPattern>
+                  <excludes>
+                    <!-- This system property describes the machine, so all copies of Netty obey it. -->
+                    <exclude>io.netty.native.workdir</exclude>
+                  </excludes>
+                </relocation>
+                <!-- Netty derives its library's name from its package. -->
+                <relocation>
+                  <pattern>META-INF/native/libnetty</pattern>
+                  <shadedPattern>META-INF/native/libdev_ucc_tl_tcp_shaded_netty</shadedPattern>
+                  <rawString>true</rawString>
+                </relocation>
+              </relocations>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <!-- Shading drops the module's descriptor. The jar tool adds it, with the new packages. -->
+          <execution>
+            <id>restore-module</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/jar</executable>
+              <arguments>
+                <argument>--update</argument>
+                <argument>--date=${project.build.outputTimestamp}</argument>
+                <argument>--file=${project.build.directory}/${project.build.finalName}.jar</argument>
+                <argument>-C</argument>
+                <argument>${project.build.outputDirectory}</argument>
+                <argument>module-info.class</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

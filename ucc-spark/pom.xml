@@ -31,13 +31,6 @@
       <groupId>dev.ucc</groupId>
       <artifactId>tl-tcp</artifactId>
       <scope>runtime</scope>
-      <!-- Spark's own Netty comes first on an executor's class path in any case. -->
-      <exclusions>
-        <exclusion>
-          <groupId>io.netty</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
   </dependencies>
 

@@ -7,6 +7,7 @@ module dev.ucc {
   requires static jdk.incubator.vector;
   requires static jdk.jfr;
   requires static org.jspecify;
+  requires jdk.net;
 
   exports dev.ucc;
   exports dev.ucc.spi;

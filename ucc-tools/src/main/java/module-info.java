@@ -9,6 +9,7 @@ module dev.ucc.tools {
   requires info.picocli;
   requires jdk.compiler;
   requires jdk.management;
+  requires jdk.unsupported;
 
   opens dev.ucc.tools to
       info.picocli;

@@ -2,6 +2,7 @@ package mpi;
 
 import dev.ucc.Context;
 import dev.ucc.TeamAbortedException;
+import dev.ucc.UccException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.Thread.UncaughtExceptionHandler;
@@ -118,7 +119,11 @@ final class Ending {
     for (Traffic traffic : teams) {
       traffic.team().abort(NOTICE + status);
     }
-    context.close();
+    try {
+      context.close();
+    } catch (UccException _) {
+      // The job ends for the reason that was given.
+    }
   }
 
   private static void awaitEnd() {

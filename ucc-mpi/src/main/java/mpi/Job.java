@@ -72,7 +72,11 @@ final class Job {
     running.finalized = true;
     running.teams.forEach(Traffic::forbid);
     running.ending.releaseUncaught();
-    running.context.close();
+    try {
+      running.context.close();
+    } catch (RuntimeException e) {
+      failure = failure == null ? Errors.describe("Finalize", e) : failure;
+    }
     if (failure != null) {
       throw failure;
     }

@@ -230,12 +230,12 @@ public final class MPI {
 
   /** Views an array from an element on. */
   public static ByteBuffer slice(byte[] buf, int offset) {
-    return slice(ByteBuffer.wrap(buf), offset);
+    return slice(ByteBuffer.wrap(buf).order(ByteOrder.nativeOrder()), offset);
   }
 
-  /** Views a buffer from an element to its capacity. */
+  /** Views a buffer from an element to its capacity, in its byte order. */
   public static ByteBuffer slice(ByteBuffer buf, int offset) {
-    return buf.duplicate().clear().position(offset).slice().order(ByteOrder.nativeOrder());
+    return buf.duplicate().clear().position(offset).slice().order(buf.order());
   }
 
   /** Views an array from an element on. */

@@ -117,13 +117,12 @@ final class Memory {
   }
 
   /** Refuses a view whose numbers arithmetic would read with their bytes reversed. */
-  static void checkOrder(@Nullable Object buffer) throws MPIException {
-    if (buffer instanceof Buffer nio
-        && !(nio instanceof ByteBuffer)
-        && !orderOf(nio).equals(ByteOrder.nativeOrder())) {
+  static void checkOrder(Buffer buffer) throws MPIException {
+    ByteOrder order = buffer instanceof ByteBuffer bytes ? bytes.order() : orderOf(buffer);
+    if (!order.equals(ByteOrder.nativeOrder())) {
       throw new MPIException(
           MPI.ERR_BUFFER,
-          "a reduction needs numbers in the machine's byte order; make the buffer with MPI.new...");
+          "a reduction needs numbers in the machine's byte order; make the buffer with MPI.new..., or call order(ByteOrder.nativeOrder()) on its ByteBuffer");
     }
   }
 

@@ -2,6 +2,7 @@ package mpi;
 
 import dev.ucc.DataType;
 import dev.ucc.ReduceOp;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -14,12 +15,14 @@ public final class Op implements Freeable {
   private final @Nullable ReduceOp builtIn;
   private final @Nullable UserFunction function;
   private final boolean commutes;
+  private final boolean bitwise;
   private volatile boolean freed;
 
   Op(ReduceOp builtIn) {
     this.builtIn = builtIn;
     this.function = null;
     this.commutes = true;
+    this.bitwise = List.of(ReduceOp.BAND, ReduceOp.BOR, ReduceOp.BXOR).contains(builtIn);
   }
 
   /**
@@ -31,6 +34,7 @@ public final class Op implements Freeable {
     this.builtIn = null;
     this.function = function;
     this.commutes = commute;
+    this.bitwise = false;
   }
 
   /** Returns whether the operands may be swapped. */
@@ -77,6 +81,12 @@ public final class Op implements Freeable {
         live.commutes ? "mpi_user" : "mpi_user_ordered",
         live.commutes,
         new UserCombiner(Objects.requireNonNull(live.function), usable));
+  }
+
+  /** Returns whether the result depends on the order of the bytes in the type's numbers. */
+  boolean readsNumbers(Datatype type) {
+    DataType operand = type.content.operand();
+    return (operand == null || operand.byteSize() > 1) && !bitwise;
   }
 
   /** Returns the elements that the core combines, if this operator is defined for the type. */

@@ -36,7 +36,9 @@ class Region {
       throws MPIException {
     Datatype usable = Datatype.usable(type);
     DataType operand = Op.live(op).operand(usable);
-    Memory.checkOrder(data);
+    if (data instanceof java.nio.Buffer nio && count > 0 && Op.live(op).readsNumbers(usable)) {
+      Memory.checkOrder(nio);
+    }
     return isPadded(usable, operand)
         ? padded(data, count, usable, operand, written)
         : view(data, count, usable, operand, written);

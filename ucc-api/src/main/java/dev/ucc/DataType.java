@@ -2,6 +2,7 @@ package dev.ucc;
 
 import static dev.ucc.Nulls.given;
 
+import dev.ucc.digest.Digests;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -111,7 +112,8 @@ public final class DataType {
 
   private DataType(int ordinal, String name, int byteSize, Family family) {
     this.ordinal = ordinal;
-    this.hash = 31 * name.hashCode() + byteSize;
+    // Ranks compare the types of messages and lists by this.
+    this.hash = ordinal >= 0 ? ordinal : (int) (Digests.mix(byteSize, name) >>> 32);
     this.name = name;
     this.byteSize = byteSize;
     this.family = family;

@@ -2,6 +2,7 @@ package dev.ucc;
 
 import static dev.ucc.Nulls.given;
 
+import dev.ucc.digest.Digests;
 import dev.ucc.jit.SegmentCopy;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -36,8 +37,8 @@ final class Fusion {
         team.prepare(Collective.allreduce(buffer, op));
       }
       byType.computeIfAbsent(buffer.type(), _ -> new ArrayList<>()).add(buffer);
-      shape = (shape * 1_000_003 + buffer.count()) * 1_000_003 + buffer.type().hashCode();
-      shape += buffer.memoryType().name().hashCode();
+      shape = Digests.mix(Digests.mix(shape + buffer.count()) + buffer.type().hashCode());
+      shape = Digests.mix(shape, buffer.memoryType().name());
     }
     checkApart(buffers);
     checkAgreed(team, shape, buffers.size());

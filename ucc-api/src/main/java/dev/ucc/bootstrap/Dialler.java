@@ -30,6 +30,9 @@ final class Dialler {
         try {
           return attempt(service, address, secret);
         } catch (IOException e) {
+          if (OpenFiles.areExhausted(e)) {
+            throw e;
+          }
           hope |= !(e instanceof Rejection);
           outcomes.put(Rendezvous.format(address), String.valueOf(e.getMessage()));
         }
@@ -65,7 +68,11 @@ final class Dialler {
       DataInputStream in = new DataInputStream(socket.getInputStream());
       byte[] greeting = read(in, Handshake.GREETING_BYTES);
       int version = Handshake.version(service, greeting);
-      if (version != Handshake.VERSION) {
+      if (version == Handshake.FULL) {
+        throw new Rejection(
+            "it cannot take the connection: "
+                + OpenFiles.describe(Handshake.limitOfFull(greeting)));
+      } else if (version != Handshake.VERSION) {
         throw new Rejection(
             version < 0
                 ? "something other than a " + service + " listens there"

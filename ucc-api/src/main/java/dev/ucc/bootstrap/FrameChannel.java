@@ -103,6 +103,11 @@ public final class FrameChannel {
     }
   }
 
+  /** Has the connection break once the other host has been silent for so long. */
+  void keepAlive(int limitSeconds) throws IOException {
+    KeepAlive.set(socket, limitSeconds);
+  }
+
   public void close() {
     Quietly.close(socket);
   }

@@ -3,11 +3,13 @@ package dev.ucc.bootstrap;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Queue;
@@ -24,8 +26,13 @@ public final class FrameServer implements AutoCloseable {
     /** Takes a frame. An {@link IllegalArgumentException} drops the connection. */
     void frame(FrameChannel from, byte[] frame);
 
-    /** Reports the end of a connection, and why {@link #frame} refused it if it did. */
-    void closed(FrameChannel channel, @Nullable String refusal);
+    /**
+     * Reports the end of a connection.
+     *
+     * @param cause an {@link java.io.EOFException} if the other end has closed it, what {@link
+     *     #frame} threw, or what broke it
+     */
+    void closed(FrameChannel channel, Exception cause);
 
     /** Does what is due, and returns the milliseconds until more may be, or 0 for never. */
     long tick();
@@ -38,6 +45,11 @@ public final class FrameServer implements AutoCloseable {
 
   /** How long a connection has to prove itself. */
   static final Duration STRANGER_LIMIT = Duration.ofSeconds(10);
+
+  private static final long ACCEPT_PAUSE_MILLIS = 50;
+
+  /** For how long accepting must fail before callers are refused. A program may free some files. */
+  private static final long FULL_NANOS = Duration.ofSeconds(2).toNanos();
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Stranger(byte[] greeting, long sinceNanos) {}
@@ -52,6 +64,15 @@ public final class FrameServer implements AutoCloseable {
   private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
   private final Thread thread;
   private volatile boolean closed;
+
+  // These belong to the server's thread.
+  private final List<SelectionKey> paused = new ArrayList<>();
+  private long pausedNanos;
+  private boolean failing;
+  private long failingSinceNanos;
+
+  /** Holds a descriptor, with which to tell a caller that there is no other. */
+  private @Nullable SocketChannel spare;
 
   /** Serves on bound sockets, which it owns from here on, also if it throws. */
   public FrameServer(
@@ -76,12 +97,15 @@ public final class FrameServer implements AutoCloseable {
       for (ServerSocketChannel listener : listeners) {
         listener.configureBlocking(false);
       }
+      var _ = OpenFiles.limit();
+      spare = SocketChannel.open();
       selector = Selector.open();
       for (ServerSocketChannel listener : listeners) {
         listener.register(selector, SelectionKey.OP_ACCEPT);
       }
     } catch (IOException e) {
       listeners.forEach(Quietly::close);
+      closeSpare();
       throw e;
     }
     thread = Thread.ofPlatform().name("ucc-" + service).daemon().unstarted(this::serve);
@@ -114,6 +138,10 @@ public final class FrameServer implements AutoCloseable {
         if (dropStrangers() && waitMillis == 0) {
           waitMillis = strangerLimit.toMillis() / 10 + 1;
         }
+        if (!resumeAccepting()) {
+          waitMillis =
+              waitMillis == 0 ? ACCEPT_PAUSE_MILLIS : Math.min(waitMillis, ACCEPT_PAUSE_MILLIS);
+        }
         selector.select(key -> handle(key, secret), waitMillis);
       }
     } catch (IOException e) {
@@ -123,6 +151,7 @@ public final class FrameServer implements AutoCloseable {
         Quietly.close(key.channel());
       }
       Quietly.close(selector);
+      closeSpare();
     }
   }
 
@@ -131,7 +160,7 @@ public final class FrameServer implements AutoCloseable {
       return;
     }
     if (!(key.attachment() instanceof FrameChannel channel)) {
-      accept((ServerSocketChannel) key.channel());
+      accept(key);
       return;
     }
     try {
@@ -149,18 +178,68 @@ public final class FrameServer implements AutoCloseable {
     } catch (IOException | IllegalArgumentException e) {
       channel.close();
       if (strangers.remove(channel) == null) {
-        handler.closed(channel, e instanceof IllegalArgumentException ? e.getMessage() : null);
+        handler.closed(channel, e);
       }
     }
   }
 
-  private void accept(ServerSocketChannel listener) {
-    SocketChannel socket = null;
+  private void accept(SelectionKey listener) {
     try {
-      socket = listener.accept();
-      if (socket == null) {
-        return;
+      SocketChannel socket = ((ServerSocketChannel) listener.channel()).accept();
+      if (socket != null) {
+        failing = false;
+        greet(socket);
       }
+    } catch (IOException _) {
+      // Most likely there is no descriptor left. The caller stays queued, and would end each
+      // select.
+      long now = System.nanoTime();
+      failingSinceNanos = failing ? failingSinceNanos : now;
+      failing = true;
+      while (!strangers.isEmpty()
+          && now - strangers.firstEntry().getValue().sinceNanos() > FULL_NANOS / 2) {
+        strangers.pollFirstEntry().getKey().close();
+      }
+      if (now - failingSinceNanos >= FULL_NANOS) {
+        refuse((ServerSocketChannel) listener.channel());
+      }
+      paused.add(listener.interestOps(0));
+      pausedNanos = now;
+    }
+  }
+
+  /** Returns whether no listener is paused any more. */
+  private boolean resumeAccepting() {
+    if (!paused.isEmpty() && System.nanoTime() - pausedNanos >= ACCEPT_PAUSE_MILLIS * 1_000_000) {
+      paused.forEach(listener -> listener.interestOps(SelectionKey.OP_ACCEPT));
+      paused.clear();
+    }
+    return paused.isEmpty();
+  }
+
+  private void refuse(ServerSocketChannel listener) {
+    closeSpare();
+    try {
+      try (SocketChannel caller = listener.accept()) {
+        if (caller != null) {
+          caller.write(ByteBuffer.wrap(Handshake.full(service, OpenFiles.limit())));
+        }
+      }
+      spare = SocketChannel.open();
+    } catch (IOException _) {
+      // Another thread has taken the descriptor. The next try comes after the pause.
+    }
+  }
+
+  private void closeSpare() {
+    if (spare != null) {
+      Quietly.close(spare);
+      spare = null;
+    }
+  }
+
+  private void greet(SocketChannel socket) {
+    try {
       socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
       socket.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
       SelectionKey key = socket.configureBlocking(false).register(selector, SelectionKey.OP_READ);
@@ -169,10 +248,8 @@ public final class FrameServer implements AutoCloseable {
       byte[] greeting = Handshake.greeting(service);
       strangers.put(channel, new Stranger(greeting, System.nanoTime()));
       channel.send(greeting);
-    } catch (IOException e) {
-      if (socket != null) {
-        Quietly.close(socket);
-      }
+    } catch (IOException _) {
+      Quietly.close(socket);
     }
   }
 

@@ -13,9 +13,13 @@ import java.util.Arrays;
  * client: greeting | proof of both greetings (32)
  * server: proof of both greetings (32), or 32 zeros as a refusal
  * </pre>
+ *
+ * <p>A server that has no descriptor for the connection gives {@link #FULL} as its version, and its
+ * limit on open files at the start of the nonce.
  */
 final class Handshake {
   static final int VERSION = 1;
+  static final int FULL = -2;
   static final int GREETING_BYTES = 24;
   static final int PROOF_BYTES = 32;
   static final int ANSWER_BYTES = GREETING_BYTES + PROOF_BYTES;
@@ -26,6 +30,18 @@ final class Handshake {
     byte[] greeting = Secret.randomBytes(GREETING_BYTES);
     ByteBuffer.wrap(greeting).putInt(service.magic).putInt(VERSION);
     return greeting;
+  }
+
+  static byte[] full(Service service, long limit) {
+    return ByteBuffer.allocate(GREETING_BYTES)
+        .putInt(service.magic)
+        .putInt(FULL)
+        .putLong(limit)
+        .array();
+  }
+
+  static long limitOfFull(byte[] greeting) {
+    return ByteBuffer.wrap(greeting).getLong(2 * Integer.BYTES);
   }
 
   /** Returns the version in a greeting, or -1 if it is none of this service. */

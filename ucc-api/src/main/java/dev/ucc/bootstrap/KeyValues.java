@@ -22,7 +22,8 @@ final class KeyValues {
   private final Roster roster;
   private final Map<String, byte[]> values = new HashMap<>();
   private final Map<String, List<Asker>> askers = new HashMap<>();
-  private final Map<String, List<SortedMap<Integer, Share>>> gathers = new HashMap<>();
+  private final Map<Long, Map<String, List<SortedMap<Integer, Share>>>> gathersByTeam =
+      new HashMap<>();
   private final Set<String> claimed = new HashSet<>();
 
   KeyValues(Roster roster) {
@@ -58,6 +59,11 @@ final class KeyValues {
   /** Adds a share to the oldest unfinished gather of its key and size that lacks its index. */
   void gather(int from, Gather gather) {
     String key = gather.size() + "/" + gather.key();
+    Map<String, List<SortedMap<Integer, Share>>> gathers = gathersByTeam.get(gather.team());
+    if (gathers == null) {
+      gathers = new HashMap<>();
+      gathersByTeam.put(gather.team(), gathers);
+    }
     List<SortedMap<Integer, Share>> rounds = gathers.get(key);
     if (rounds == null) {
       rounds = new ArrayList<>();
@@ -86,5 +92,10 @@ final class KeyValues {
       members.add(new Asker(share.rank(), share.gather().request()));
     }
     roster.answer(members, all);
+  }
+
+  /** Drops a team's gathers, which a failure may have left unfinished. */
+  void forget(long team) {
+    gathersByTeam.remove(team);
   }
 }

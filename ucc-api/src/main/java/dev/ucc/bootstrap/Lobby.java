@@ -11,7 +11,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Rank 0's server for one allgather, where no launcher offers one. Once it has answered, it hangs
@@ -122,7 +121,7 @@ public final class Lobby implements AutoCloseable {
     }
 
     @Override
-    public void closed(FrameChannel channel, @Nullable String refusal) {
+    public void closed(FrameChannel channel, Exception cause) {
       Integer rank = guests.remove(channel);
       if (rank != null) {
         values.remove(rank);

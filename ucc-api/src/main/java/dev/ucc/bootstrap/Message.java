@@ -20,8 +20,12 @@ public sealed interface Message {
   /** Asks for a rank's value. Answered by {@link Values} once it is there. */
   record Get(int request, int rank, String key) implements Message {}
 
-  /** Adds one of {@code size} values. Answered by {@link Values} once all are there. */
-  record Gather(int request, String key, int size, int index, byte[] value) implements Message {
+  /**
+   * Adds one of {@code size} values. Answered by {@link Values} once all are there. An unfinished
+   * gather is dropped when all members have closed its team.
+   */
+  record Gather(int request, long team, String key, int size, int index, byte[] value)
+      implements Message {
     public Gather {
       if (index < 0 || index >= size) {
         throw new IllegalArgumentException("index " + index + " is outside this gather of " + size);
@@ -38,8 +42,34 @@ public sealed interface Message {
   /** Has the store probe a team's members. An asker that does not insist may get no findings. */
   record Inquire(long team, List<Integer> members, boolean insist) implements Message {}
 
-  /** A member's answer to a {@link Probe}, or its last word on closing a team of {@code size}. */
-  record Report(long team, int size, boolean closed, byte[] standing) implements Message {}
+  /**
+   * Where a member stands in a team of {@code size}.
+   *
+   * @param calls how many collectives it has made
+   * @param digest of all those calls
+   */
+  record Report(long team, int size, Stage stage, long calls, long digest, byte[] standing)
+      implements Message {}
+
+  /** The occasion of a {@link Report}. */
+  enum Stage {
+    /** It answers a {@link Probe}. */
+    OPEN,
+    /** The member's JVM is shutting down with the team open. Shutdown hooks may still use it. */
+    EXITING,
+    /** The member starts nothing new, and waits for what it has posted. */
+    CLOSING,
+    /** The member has closed the team after all the calls that it meant to make. */
+    CLOSED,
+    /** The member has closed the team after it had failed. */
+    FAILED
+  }
+
+  /**
+   * Opens a connection that carries nothing more, so that the kernels at its ends can tell when the
+   * other's host has gone. See {@link KeepAlive}.
+   */
+  record Watch(int rank, int limitSeconds) implements Message {}
 
   /** Proposes why a team failed. The store sends the first proposal to all as {@link Failed}. */
   record Fail(long team, List<Integer> members, byte[] cause) implements Message {}
@@ -74,4 +104,7 @@ public sealed interface Message {
 
   /** The first cause of a team's failure. */
   record Failed(long team, byte[] cause) implements Message {}
+
+  /** Two members have ended a team with different calls. Both are told, if they are still there. */
+  record Differed(long team, List<Integer> ranks, List<byte[]> standings) implements Message {}
 }

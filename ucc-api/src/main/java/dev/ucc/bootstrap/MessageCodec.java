@@ -3,6 +3,7 @@ package dev.ucc.bootstrap;
 import dev.ucc.bootstrap.Message.Absent;
 import dev.ucc.bootstrap.Message.Claim;
 import dev.ucc.bootstrap.Message.Died;
+import dev.ucc.bootstrap.Message.Differed;
 import dev.ucc.bootstrap.Message.Fail;
 import dev.ucc.bootstrap.Message.Failed;
 import dev.ucc.bootstrap.Message.Findings;
@@ -17,8 +18,10 @@ import dev.ucc.bootstrap.Message.Put;
 import dev.ucc.bootstrap.Message.Refused;
 import dev.ucc.bootstrap.Message.Report;
 import dev.ucc.bootstrap.Message.Roll;
+import dev.ucc.bootstrap.Message.Stage;
 import dev.ucc.bootstrap.Message.Tell;
 import dev.ucc.bootstrap.Message.Values;
+import dev.ucc.bootstrap.Message.Watch;
 
 /** A {@link Message} on the wire: its tag, then its components in order. */
 final class MessageCodec {
@@ -42,14 +45,15 @@ final class MessageCodec {
     } else if (message instanceof Get m) {
       out.put(4).put(m.request()).put(m.rank()).put(key(m.key()));
     } else if (message instanceof Gather m) {
-      out.put(5).put(m.request()).put(key(m.key())).put(m.size()).put(m.index());
+      out.put(5).put(m.request()).put(m.team()).put(key(m.key())).put(m.size()).put(m.index());
       out.put(value(m.value()));
     } else if (message instanceof Tell m) {
       out.put(6).put(m.rank()).put(value(m.note()));
     } else if (message instanceof Inquire m) {
       out.put(7).put(m.team()).putInts(m.members()).put(m.insist());
     } else if (message instanceof Report m) {
-      out.put(8).put(m.team()).put(m.size()).put(m.closed()).put(m.standing());
+      out.put(8).put(m.team()).put(m.size()).put(m.stage().name());
+      out.put(m.calls()).put(m.digest()).put(m.standing());
     } else if (message instanceof Fail m) {
       out.put(9).put(m.team()).putInts(m.members()).put(m.cause());
     } else if (message instanceof Leave) {
@@ -70,6 +74,10 @@ final class MessageCodec {
       out.put(17).put(m.team()).put(m.standings()).putInts(m.silent()).putInts(m.left());
     } else if (message instanceof Claim m) {
       out.put(19).put(m.request()).put(key(m.key()));
+    } else if (message instanceof Watch m) {
+      out.put(20).put(m.rank()).put(m.limitSeconds());
+    } else if (message instanceof Differed m) {
+      out.put(21).put(m.team()).putInts(m.ranks()).put(m.standings());
     } else {
       Failed m = (Failed) message;
       out.put(18).put(m.team()).put(m.cause());
@@ -89,10 +97,22 @@ final class MessageCodec {
           case 4 -> new Get(in.getInt(), in.getInt(), key(in.getString()));
           case 5 ->
               new Gather(
-                  in.getInt(), key(in.getString()), in.getInt(), in.getInt(), value(in.getBytes()));
+                  in.getInt(),
+                  in.getLong(),
+                  key(in.getString()),
+                  in.getInt(),
+                  in.getInt(),
+                  value(in.getBytes()));
           case 6 -> new Tell(in.getInt(), value(in.getBytes()));
           case 7 -> new Inquire(in.getLong(), in.getInts(), in.getBoolean());
-          case 8 -> new Report(in.getLong(), in.getInt(), in.getBoolean(), in.getBytes());
+          case 8 ->
+              new Report(
+                  in.getLong(),
+                  in.getInt(),
+                  Stage.valueOf(in.getString()),
+                  in.getLong(),
+                  in.getLong(),
+                  in.getBytes());
           case 9 -> new Fail(in.getLong(), in.getInts(), in.getBytes());
           case 10 -> new Leave();
           case 11 -> new Joined(in.getString(), in.getList());
@@ -104,6 +124,8 @@ final class MessageCodec {
           case 17 -> new Findings(in.getLong(), in.getList(), in.getInts(), in.getInts());
           case 18 -> new Failed(in.getLong(), in.getBytes());
           case 19 -> new Claim(in.getInt(), key(in.getString()));
+          case 20 -> new Watch(in.getInt(), in.getInt());
+          case 21 -> new Differed(in.getLong(), in.getInts(), in.getList());
           default -> throw new IllegalArgumentException("unknown message " + tag);
         };
     in.end();

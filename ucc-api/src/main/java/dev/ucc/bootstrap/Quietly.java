@@ -8,7 +8,8 @@ import java.time.Duration;
 public final class Quietly {
   private Quietly() {}
 
-  static void close(Closeable resource) {
+  /** Closes something whose failure to close would change nothing. */
+  public static void close(Closeable resource) {
     try {
       resource.close();
     } catch (IOException e) {

@@ -24,15 +24,18 @@ import org.jspecify.annotations.Nullable;
  * must also watch {@link #poll()} for deaths. Thread-safe.
  */
 public final class StoreClient implements AutoCloseable {
+  private record Request(Message message, CompletableFuture<List<byte[]>> answer) {}
+
   private final Secret secret;
   private final FrameClient connection;
   private final Thread reader;
   private final AtomicInteger requestCount = new AtomicInteger();
-  private final Map<Integer, CompletableFuture<List<byte[]>>> requests = new ConcurrentHashMap<>();
+  private final Map<Integer, Request> requests = new ConcurrentHashMap<>();
   private final BlockingQueue<Message> inbox = new LinkedBlockingQueue<>();
   private volatile Runnable listener = () -> {};
   private volatile Consumer<Throwable> failureListener = _ -> {};
   private volatile boolean leaving;
+
   private volatile boolean stopped;
 
   private StoreClient(Secret secret, FrameClient connection, int rank) {
@@ -41,18 +44,33 @@ public final class StoreClient implements AutoCloseable {
     reader = Thread.ofPlatform().name("ucc-store-client-" + rank).daemon().unstarted(this::read);
   }
 
-  /** Connects, and starts no further round of attempts after the given time. */
-  public static StoreClient connect(Rendezvous rendezvous, long limitNanos)
+  /**
+   * Connects, and starts no further round of attempts after the given time.
+   *
+   * @param hostTimeout how long this host and that of a store in another rank may be silent to each
+   *     other. A launcher that holds the store watches its hosts itself.
+   */
+  public static StoreClient connect(Rendezvous rendezvous, long limitNanos, Duration hostTimeout)
       throws InterruptedException {
     Secret secret = new Secret(rendezvous.secret());
+    FrameClient connection = null;
+    StoreClient client = null;
     try {
-      FrameClient connection =
-          FrameClient.connect(Service.STORE, rendezvous.addresses(), secret, limitNanos);
-      StoreClient client = new StoreClient(secret, connection, rendezvous.rank());
+      connection = FrameClient.connect(Service.STORE, rendezvous.addresses(), secret, limitNanos);
+      if (rendezvous.holder() >= 0 && hostTimeout.toSeconds() <= KeepAlive.MAX_LIMIT_SECONDS) {
+        int seconds = (int) Math.max(2, hostTimeout.toSeconds());
+        byte[] frame = encode(new Message.Watch(rendezvous.rank(), seconds));
+        connection.watchHost(Service.STORE, secret, frame, seconds);
+      }
+      client = new StoreClient(secret, connection, rendezvous.rank());
       client.reader.start();
       return client;
     } catch (IOException e) {
       throw new UccException("init: cannot reach the job's store; " + e.getMessage(), e);
+    } finally {
+      if (client == null && connection != null) {
+        connection.close();
+      }
     }
   }
 
@@ -82,9 +100,19 @@ public final class StoreClient implements AutoCloseable {
   }
 
   /** Adds one of {@code size} values under a key, and returns them all in the order of index. */
-  public CompletableFuture<List<byte[]>> gather(String key, int size, int index, byte[] value) {
+  public CompletableFuture<List<byte[]>> gather(
+      long team, String key, int size, int index, byte[] value) {
     int id = requestCount.incrementAndGet();
-    return request(id, new Gather(id, key, size, index, value));
+    return request(id, new Gather(id, team, key, size, index, value));
+  }
+
+  /** Stops waiting for a team's gathers, which a failure may have left unfinished. */
+  public void forget(long team) {
+    for (var each = requests.values().iterator(); each.hasNext(); ) {
+      if (each.next().message() instanceof Gather gather && gather.team() == team) {
+        each.remove();
+      }
+    }
   }
 
   /** Returns whether this rank is the first in the job to claim a key. */
@@ -96,7 +124,7 @@ public final class StoreClient implements AutoCloseable {
   private CompletableFuture<List<byte[]>> request(int id, Message message) {
     byte[] frame = encode(message);
     CompletableFuture<List<byte[]>> answer = new CompletableFuture<>();
-    requests.put(id, answer);
+    requests.put(id, new Request(message, answer));
     connection.send(frame);
     return answer;
   }
@@ -146,9 +174,9 @@ public final class StoreClient implements AutoCloseable {
 
   private void dispatch(Message message) {
     if (message instanceof Values values) {
-      CompletableFuture<List<byte[]>> answer = requests.remove(values.request());
-      if (answer != null) {
-        answer.complete(values.values());
+      Request request = requests.remove(values.request());
+      if (request != null) {
+        request.answer().complete(values.values());
       }
     } else {
       inbox.add(message);
@@ -156,14 +184,29 @@ public final class StoreClient implements AutoCloseable {
     listener.run();
   }
 
-  /** Leaves the job. The store answers by closing, which shows that it has read everything. */
+  /**
+   * Leaves the job, unless it has, and waits at most so long. The store answers by closing the
+   * connection.
+   *
+   * @return whether the connection has ended, so that nothing more will arrive
+   */
+  public boolean leave(Duration limit) throws InterruptedException {
+    if (!leaving) {
+      leaving = true;
+      send(new Leave());
+    }
+    return reader.join(limit);
+  }
+
+  /** Leaves the job, and waits a moment for the store's answer. */
   @Override
   public void close() {
-    leaving = true;
-    send(new Leave());
-    if (!Quietly.join(reader, Duration.ofSeconds(1))) {
-      disconnect();
+    if (!leaving) {
+      leaving = true;
+      send(new Leave());
+      Quietly.join(reader, Duration.ofSeconds(1));
     }
+    disconnect();
   }
 
   /** Drops the connection without leaving, which the other ranks take as this one's death. */

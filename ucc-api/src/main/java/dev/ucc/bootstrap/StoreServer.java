@@ -4,7 +4,9 @@ import dev.ucc.UccException;
 import dev.ucc.bootstrap.Message.Join;
 import dev.ucc.bootstrap.Message.Leave;
 import dev.ucc.bootstrap.Message.Refused;
+import dev.ucc.bootstrap.Message.Watch;
 import dev.ucc.spi.ListenPolicy;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
@@ -14,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -46,6 +49,7 @@ public final class StoreServer implements AutoCloseable {
   private final int[] joins;
   private final Map<Integer, World> worlds = new HashMap<>();
   private final Map<FrameChannel, Member> members = new HashMap<>();
+  private final Map<FrameChannel, Watch> watches = new HashMap<>();
   private final Map<Integer, String> exits = new LinkedHashMap<>();
 
   /** Serves on bound sockets, which it owns from here on. */
@@ -166,7 +170,9 @@ public final class StoreServer implements AutoCloseable {
       if (requests != null && member != null) {
         requests.accept(message, member.rank());
       }
-      if (member == null) {
+      if (member == null && message instanceof Watch watch) {
+        watch(from, watch);
+      } else if (member == null) {
         if (!(message instanceof Join join)) {
           throw new IllegalArgumentException("a rank must join first");
         }
@@ -180,6 +186,15 @@ public final class StoreServer implements AutoCloseable {
           teamFailed = true;
         }
         member.world().handle(member.rank(), message, clock.getAsLong());
+      }
+    }
+
+    private void watch(FrameChannel from, Watch watch) {
+      try {
+        from.keepAlive(watch.limitSeconds());
+        watches.put(from, watch);
+      } catch (IOException e) {
+        throw new IllegalArgumentException("the connection cannot be watched", e);
       }
     }
 
@@ -206,17 +221,37 @@ public final class StoreServer implements AutoCloseable {
     }
 
     @Override
-    public void closed(FrameChannel channel, @Nullable String refusal) {
+    public void closed(FrameChannel channel, Exception cause) {
+      Watch watch = watches.remove(channel);
+      if (watch == null) {
+        lose(channel, describe(cause));
+      } else if (!(cause instanceof EOFException)) {
+        for (FrameChannel each : List.copyOf(members.keySet())) {
+          if (Objects.requireNonNull(members.get(each)).rank() == watch.rank()) {
+            lose(each, "is cut off: " + KeepAlive.describe(watch.limitSeconds(), cause));
+            each.close();
+          }
+        }
+      }
+    }
+
+    private void lose(FrameChannel channel, String how) {
       Member member = members.remove(channel);
       if (member != null) {
-        member
-            .world()
-            .died(
-                member.rank(),
-                refusal == null
-                    ? "died, or exited without closing its context"
-                    : "was dropped by the job's store: " + refusal);
+        member.world().died(member.rank(), how);
       }
+    }
+
+    /** A reset may come from a firewall as well as from the kernel of a killed process. */
+    private static String describe(Exception cause) {
+      if (cause instanceof EOFException) {
+        return "died, or exited without closing its context";
+      }
+      return cause instanceof IOException
+          ? "lost its connection to the job's store ("
+              + cause.getMessage()
+              + "): it was killed, or the connection was cut"
+          : "was dropped by the job's store: " + cause.getMessage();
     }
 
     @Override

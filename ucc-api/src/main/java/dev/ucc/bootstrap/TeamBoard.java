@@ -1,11 +1,13 @@
 package dev.ucc.bootstrap;
 
+import dev.ucc.bootstrap.Message.Differed;
 import dev.ucc.bootstrap.Message.Fail;
 import dev.ucc.bootstrap.Message.Failed;
 import dev.ucc.bootstrap.Message.Findings;
 import dev.ucc.bootstrap.Message.Inquire;
 import dev.ucc.bootstrap.Message.Probe;
 import dev.ucc.bootstrap.Message.Report;
+import dev.ucc.bootstrap.Message.Stage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,7 +24,10 @@ import org.jspecify.annotations.Nullable;
  * <p>A stalled member starts an inquiry. The store probes all members and sends their standings to
  * one asker, which judges them, so an inquiry costs messages in proportion to the team however many
  * ranks are stalled. Only a waiter knows whether it needs a member that has closed, so every asker
- * gets findings once after such news. Use on the store's thread.
+ * gets findings once after such news.
+ *
+ * <p>A member's last calls may have shown it nothing of the others', as at the root of a broadcast.
+ * So the board compares the members' digests as they end the team. Use on the store's thread.
  */
 final class TeamBoard {
   /** How long a member has to answer before it counts as silent. */
@@ -39,6 +44,7 @@ final class TeamBoard {
   private final long team;
   private final Roster roster;
   private final Map<Integer, byte[]> standings = new HashMap<>();
+  private final Set<Integer> closing = new HashSet<>();
   private final Set<Integer> closed = new HashSet<>();
   private final Set<Integer> askers = new HashSet<>();
   private final Set<Integer> unanswered = new HashSet<>();
@@ -51,6 +57,13 @@ final class TeamBoard {
   private long batchNanos;
   private long startedNanos;
   private @Nullable Failed failed;
+
+  private record Ending(int rank, Report report) {}
+
+  /** For each number of calls, the first member that ended with so many. */
+  private final Map<Long, Ending> endings = new HashMap<>();
+
+  private @Nullable Ending firstClosed;
 
   TeamBoard(long team, Roster roster) {
     this.team = team;
@@ -86,10 +99,36 @@ final class TeamBoard {
       standings.put(from, report.standing());
     }
     unanswered.remove(from);
-    if (report.closed()) {
-      closed.add(from);
+    Stage stage = report.stage();
+    if (stage == Stage.CLOSING) {
+      closing.add(from);
+    } else if (stage != Stage.OPEN && failed == null) {
+      compare(new Ending(from, report));
     }
-    return report.closed() && closed.size() == report.size();
+    return (stage == Stage.CLOSED || stage == Stage.FAILED)
+        && closed.add(from)
+        && closed.size() == report.size();
+  }
+
+  private void compare(Ending ending) {
+    Report report = ending.report();
+    Ending sameCount = endings.putIfAbsent(report.calls(), ending);
+    if (sameCount != null && sameCount.report().digest() != report.digest()) {
+      tellDifference(sameCount, ending);
+    } else if (report.stage() == Stage.CLOSED && firstClosed == null) {
+      firstClosed = ending;
+    } else if (report.stage() == Stage.CLOSED
+        && firstClosed != null
+        && firstClosed.report().calls() != report.calls()) {
+      tellDifference(firstClosed, ending);
+    }
+  }
+
+  private void tellDifference(Ending one, Ending other) {
+    List<Integer> ranks = List.of(one.rank(), other.rank());
+    roster.send(
+        ranks,
+        new Differed(team, ranks, List.of(one.report().standing(), other.report().standing())));
   }
 
   void fail(int from, Fail fail) {
@@ -149,7 +188,7 @@ final class TeamBoard {
   private int countGone(List<Integer> ranks) {
     int gone = 0;
     for (int rank : ranks) {
-      gone += closed.contains(rank) || !roster.isConnected(rank) ? 1 : 0;
+      gone += closed.contains(rank) || closing.contains(rank) || !roster.isConnected(rank) ? 1 : 0;
     }
     return gone;
   }

@@ -11,6 +11,7 @@ import dev.ucc.bootstrap.Message.Joined;
 import dev.ucc.bootstrap.Message.Put;
 import dev.ucc.bootstrap.Message.Report;
 import dev.ucc.bootstrap.Message.Roll;
+import dev.ucc.bootstrap.Message.Stage;
 import dev.ucc.bootstrap.Message.Tell;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -89,9 +90,7 @@ final class World {
     } else if (message instanceof Tell tell) {
       roster.send(roster.checked(tell.rank()), new Tell(from, tell.note()));
     } else if (message instanceof Report report) {
-      if (board(report.team()).report(from, report)) {
-        boards.remove(report.team());
-      }
+      report(from, report);
     } else if (message instanceof Inquire inquire) {
       TeamBoard board = board(inquire.team());
       board.inquire(from, inquire, nowNanos);
@@ -102,6 +101,16 @@ final class World {
       roster.send(from, new Absent(roster.absent()));
     } else {
       throw new IllegalArgumentException("a rank may not send " + message.getClass());
+    }
+  }
+
+  private void report(int from, Report report) {
+    // The answer to a probe may come after the team was forgotten, and must not bring it back.
+    TeamBoard board =
+        report.stage() == Stage.OPEN ? boards.get(report.team()) : board(report.team());
+    if (board != null && board.report(from, report)) {
+      boards.remove(report.team());
+      keyValues.forget(report.team());
     }
   }
 

@@ -158,7 +158,9 @@ public final class Configuration implements Settings {
   private static Entry entry(Setting<?> setting, Assignment given) {
     return new Entry(
         setting.name(),
-        given.text().isEmpty() ? setting.defaultText() : given.shownText(),
+        given.text().isEmpty() && !setting.equals(CoreSettings.CONFIG_FILE)
+            ? setting.defaultText()
+            : given.shownText(),
         given.section() == null ? given.source() : given.source() + " " + given.section(),
         setting.help());
   }

@@ -18,11 +18,16 @@ public final class CoreSettings {
           "The transports to choose from: all, a list such as shm,tcp, or ^ and a list of those to leave out.",
           TransportFilter::parse);
 
-  /** Names the file of settings; empty for {@code ucc.conf} in the home folder. */
+  /** As {@link #CONFIG_FILE}: {@code ucc.conf} in the home folder, if it is there. */
+  public static final String HOME_FILE = "auto";
+
+  /** Names the file of settings. As in the native UCC, an empty value means none. */
   public static final Setting<String> CONFIG_FILE =
-      text(
+      Setting.of(
           "UCC_CONFIG_FILE",
-          "A file of settings, to read in place of ucc.conf in the home folder.");
+          HOME_FILE,
+          "The file of settings: a path, auto for ucc.conf in the home folder, or empty for none.",
+          Function.identity());
 
   /** Bounds every wait; {@code never} gives the duration of {@link ChronoUnit#FOREVER}. */
   public static final Setting<Duration> TIMEOUT =
@@ -38,6 +43,13 @@ public final class CoreSettings {
           "1m",
           "How long to wait for other ranks before logging, once, which are missing; a time or never.");
 
+  /** When a silent host counts as lost. */
+  public static final Setting<Duration> HOST_TIMEOUT =
+      Setting.ofDuration(
+          "UCC_HOST_TIMEOUT",
+          "1m",
+          "How long a host's kernel may be silent before its ranks count as lost; a time or never. Under uccrun, --host-timeout says that.");
+
   /** What small messages may take at one receiver, from all of a team's members together. */
   public static final Setting<Long> SEND_AHEAD =
       Setting.ofBytes(
@@ -52,7 +64,7 @@ public final class CoreSettings {
       Setting.of(
           "UCC_COLL_TRACE",
           "off",
-          "The level at which to log each call with its size, transport and algorithm: off, error, warn, info, debug or trace.",
+          "The level at which to log each call with its size, transport and algorithm: off, info, debug or trace.",
           CoreSettings::parseLevel);
 
   /** Overrides the host's identity; empty for the machine's own. */
@@ -114,6 +126,7 @@ public final class CoreSettings {
           CONFIG_FILE,
           TIMEOUT,
           WARN_AFTER,
+          HOST_TIMEOUT,
           SEND_AHEAD,
           COLL_TRACE,
           HOST_ID,
@@ -131,6 +144,7 @@ public final class CoreSettings {
   static final List<Setting<?>> BEFORE_TEAMS =
       List.of(
           CONFIG_FILE,
+          HOST_TIMEOUT,
           HOST_ID,
           RANK,
           WORLD_SIZE,
@@ -157,15 +171,13 @@ public final class CoreSettings {
   }
 
   private static Level parseLevel(String text) {
+    // The other names are those of the native UCC, which logs calls from info on.
     return switch (text.strip().toLowerCase(Locale.ROOT)) {
-      case "off" -> Level.OFF;
-      case "error" -> Level.ERROR;
-      case "warn", "warning" -> Level.WARNING;
+      case "off", "fatal", "error", "warn", "warning", "diag" -> Level.OFF;
       case "info" -> Level.INFO;
       case "debug" -> Level.DEBUG;
-      case "trace" -> Level.TRACE;
-      default ->
-          throw new IllegalArgumentException("expected off, error, warn, info, debug or trace");
+      case "trace", "req", "data", "async", "func", "poll" -> Level.TRACE;
+      default -> throw new IllegalArgumentException("expected off, info, debug or trace");
     };
   }
 }

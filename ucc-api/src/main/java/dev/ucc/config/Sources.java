@@ -61,10 +61,12 @@ public final class Sources {
     Assignment named = null;
     for (Assignment assignment : all) {
       if (assignment.name().equals(CoreSettings.CONFIG_FILE.name())) {
-        named = assignment.text().isEmpty() ? null : assignment;
+        named = assignment.text().equalsIgnoreCase(CoreSettings.HOME_FILE) ? null : assignment;
       }
     }
-    all.addAll(belowFile, readFile(named, warnings));
+    if (named == null || !named.text().isEmpty()) {
+      all.addAll(belowFile, readFile(named, warnings));
+    }
     return all;
   }
 

@@ -6,6 +6,10 @@ import java.util.Locale;
 
 /** The value of {@code UCC_TLS}: the transports that are named, or all but those. */
 public record TransportFilter(boolean negated, List<String> names) {
+  /** The transports of the native UCC library, which reads the same variable. */
+  private static final List<String> NATIVE =
+      List.of("cuda", "mlx5", "nccl", "rccl", "self", "sharp", "ucp");
+
   static TransportFilter parse(String text) {
     String plain = text.strip().toLowerCase(Locale.ROOT);
     boolean negated = plain.startsWith("^");
@@ -23,11 +27,12 @@ public record TransportFilter(boolean negated, List<String> names) {
   /**
    * Returns those of the known names that are allowed, in their order.
    *
-   * @throws IllegalArgumentException if the filter has a name that is not known
+   * @throws IllegalArgumentException if the filter has a name that is neither known nor the native
+   *     UCC's, or allows none
    */
   public List<String> apply(List<String> known) {
     for (String name : names) {
-      if (!known.contains(name)) {
+      if (!known.contains(name) && !NATIVE.contains(name) && !(negated && name.equals("shm"))) {
         throw new IllegalArgumentException(
             "there is no transport \""
                 + name
@@ -42,6 +47,11 @@ public record TransportFilter(boolean negated, List<String> names) {
       if (names.contains(name) != negated) {
         allowed.add(name);
       }
+    }
+    if (allowed.isEmpty() && !names.isEmpty() && !(negated && known.isEmpty())) {
+      throw new IllegalArgumentException(
+          "it leaves no transport; the known ones are "
+              + (known.isEmpty() ? "none" : String.join(", ", known)));
     }
     return allowed;
   }

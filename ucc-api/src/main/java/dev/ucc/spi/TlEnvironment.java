@@ -10,6 +10,11 @@ public interface TlEnvironment {
   /** Returns the number of ranks in the job. */
   int size();
 
+  /** Returns how many of the job's ranks are on this host. */
+  default int localSize() {
+    return size();
+  }
+
   /**
    * Returns a name of letters, digits and hyphens that all ranks share and no other job has. Start
    * a file's name with {@code "ucc-" + jobId()}.

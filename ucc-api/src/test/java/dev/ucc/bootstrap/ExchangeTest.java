@@ -57,32 +57,35 @@ class ExchangeTest {
 
   @Test
   void gatherOrdersByIndexAmongItsMembersAlone() throws Exception {
-    Future<List<byte[]>> early = ranks.get(0).gather("split", 2, 1, bytes("b"));
+    Future<List<byte[]>> early = ranks.get(0).gather(1, "split", 2, 1, bytes("b"));
     sync(ranks.get(0));
     assertFalse(early.isDone());
-    assertEquals(List.of("a", "b"), texts(await(ranks.get(2).gather("split", 2, 0, bytes("a")))));
+    assertEquals(
+        List.of("a", "b"), texts(await(ranks.get(2).gather(1, "split", 2, 0, bytes("a")))));
     assertEquals(List.of("a", "b"), texts(await(early)));
     expectNothing(ranks.get(1));
   }
 
   @Test
   void gathersUnderOneKeyMatchInOrder() throws Exception {
-    Future<List<byte[]>> first = ranks.get(0).gather("key", 2, 0, bytes("a1"));
-    Future<List<byte[]>> second = ranks.get(0).gather("key", 2, 0, bytes("a2"));
+    Future<List<byte[]>> first = ranks.get(0).gather(1, "key", 2, 0, bytes("a1"));
+    Future<List<byte[]>> second = ranks.get(0).gather(1, "key", 2, 0, bytes("a2"));
     sync(ranks.get(0));
-    assertEquals(List.of("a1", "b1"), texts(await(ranks.get(1).gather("key", 2, 1, bytes("b1")))));
-    assertEquals(List.of("a2", "b2"), texts(await(ranks.get(1).gather("key", 2, 1, bytes("b2")))));
+    assertEquals(
+        List.of("a1", "b1"), texts(await(ranks.get(1).gather(1, "key", 2, 1, bytes("b1")))));
+    assertEquals(
+        List.of("a2", "b2"), texts(await(ranks.get(1).gather(1, "key", 2, 1, bytes("b2")))));
     assertEquals(List.of("a1", "b1"), texts(await(first)));
     assertEquals(List.of("a2", "b2"), texts(await(second)));
   }
 
   @Test
   void gathersOfDifferentSizesDoNotMix() throws Exception {
-    Future<List<byte[]>> ofThree = ranks.get(2).gather("key", 3, 2, bytes("x"));
+    Future<List<byte[]>> ofThree = ranks.get(2).gather(1, "key", 3, 2, bytes("x"));
     sync(ranks.get(2));
-    Future<List<byte[]>> ofTwo = ranks.get(0).gather("key", 2, 0, bytes("a"));
+    Future<List<byte[]>> ofTwo = ranks.get(0).gather(1, "key", 2, 0, bytes("a"));
     sync(ranks.get(0));
-    assertEquals(List.of("a", "b"), texts(await(ranks.get(1).gather("key", 2, 1, bytes("b")))));
+    assertEquals(List.of("a", "b"), texts(await(ranks.get(1).gather(1, "key", 2, 1, bytes("b")))));
     assertEquals(List.of("a", "b"), texts(await(ofTwo)));
     assertFalse(ofThree.isDone());
   }
@@ -126,7 +129,7 @@ class ExchangeTest {
         "a message of 1048596 bytes is over the store's limit of 1048576",
         () -> rank.send(new Fail(1, List.of(), new byte[1 << 20])));
     assertRefused(
-        "index 2 is outside this gather of 2", () -> await(rank.gather("key", 2, 2, bytes(""))));
+        "index 2 is outside this gather of 2", () -> await(rank.gather(1, "key", 2, 2, bytes(""))));
     expectUndisturbed(ranks);
   }
 

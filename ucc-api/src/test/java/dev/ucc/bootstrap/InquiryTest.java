@@ -7,6 +7,7 @@ import static dev.ucc.bootstrap.Job.sync;
 import static dev.ucc.bootstrap.Job.text;
 import static dev.ucc.bootstrap.Job.texts;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.ucc.bootstrap.Message.Fail;
 import dev.ucc.bootstrap.Message.Failed;
@@ -14,10 +15,14 @@ import dev.ucc.bootstrap.Message.Findings;
 import dev.ucc.bootstrap.Message.Inquire;
 import dev.ucc.bootstrap.Message.Probe;
 import dev.ucc.bootstrap.Message.Report;
+import dev.ucc.bootstrap.Message.Stage;
 import java.util.List;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Finding where a team's members stand, and agreeing on why it failed. */
 class InquiryTest {
@@ -52,7 +57,8 @@ class InquiryTest {
   @Test
   void silentClosedAndDepartedMembersAreToldApart() throws Exception {
     report(3, true, "closed after 5");
-    report(1, false, "in 2");
+    ranks.get(1).send(new Report(TEAM, 3, Stage.EXITING, 0, 0, bytes("in 2")));
+    sync(ranks.get(1));
     ranks.get(2).close();
     ranks.get(0).send(new Inquire(TEAM, List.of(3, 2, 1, 0), true));
     expectProbes(List.of(0, 1));
@@ -173,7 +179,11 @@ class InquiryTest {
   }
 
   private void report(int rank, boolean closed, String standing) throws Exception {
-    ranks.get(rank).send(new Report(TEAM, MEMBERS.size(), closed, bytes(standing)));
+    ranks
+        .get(rank)
+        .send(
+            new Report(
+                TEAM, MEMBERS.size(), closed ? Stage.CLOSED : Stage.OPEN, 0, 0, bytes(standing)));
     sync(ranks.get(rank));
   }
 
@@ -181,5 +191,43 @@ class InquiryTest {
     Failed failed = next(ranks.get(rank), Failed.class);
     assertEquals(team, failed.team());
     assertEquals(cause, text(failed.cause()));
+  }
+
+  @Test
+  void aForgottenTeamLeavesNoGather() throws Exception {
+    Future<List<byte[]>> abandoned = ranks.get(0).gather(TEAM, "init", 2, 0, bytes("old"));
+    for (int member : MEMBERS) {
+      report(member, true, "");
+    }
+    Future<List<byte[]>> fresh = ranks.get(1).gather(TEAM, "init", 2, 1, bytes("b"));
+    sync(ranks.get(1));
+    var _ = ranks.get(3).gather(TEAM, "init", 2, 0, bytes("new"));
+    assertEquals(List.of("new", "b"), texts(Job.await(fresh)));
+    assertFalse(abandoned.isDone());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "CLOSED, 5, 1, CLOSED, false",
+    "CLOSED, 5, 2, CLOSED, true",
+    "CLOSED, 6, 2, CLOSED, true",
+    "EXITING, 5, 2, CLOSED, true",
+    "EXITING, 6, 2, CLOSED, false",
+    "CLOSED, 6, 2, FAILED, false",
+    "CLOSING, 5, 2, CLOSED, false"
+  })
+  void membersThatEndWithDifferentCallsAreTold(
+      Stage stage, long calls, long digest, Stage other, boolean told) throws Exception {
+    ranks.get(0).send(new Report(TEAM, 3, other, 5, 1, bytes("first")));
+    sync(ranks.get(0));
+    ranks.get(1).send(new Report(TEAM, 3, stage, calls, digest, bytes("second")));
+    sync(ranks.get(1));
+    for (StoreClient rank : ranks.subList(0, 2)) {
+      if (told) {
+        assertEquals(
+            List.of("first", "second"), texts(next(rank, Message.Differed.class).standings()));
+      }
+      expectNothing(rank);
+    }
   }
 }

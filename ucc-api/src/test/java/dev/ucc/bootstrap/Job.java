@@ -48,7 +48,7 @@ final class Job implements AutoCloseable {
   }
 
   StoreClient connect(Rendezvous rendezvous) throws InterruptedException {
-    clients.add(StoreClient.connect(rendezvous, LIMIT.toNanos()));
+    clients.add(StoreClient.connect(rendezvous, LIMIT.toNanos(), Duration.ofMinutes(1)));
     return clients.getLast();
   }
 
@@ -74,7 +74,7 @@ final class Job implements AutoCloseable {
 
   /** Returns once the store has handled all that this client has sent. */
   static void sync(StoreClient client) throws Exception {
-    await(client.gather("sync", 1, 0, new byte[0]));
+    await(client.gather(1, "sync", 1, 0, new byte[0]));
   }
 
   static <T extends Message> T next(StoreClient client, Class<T> type) throws InterruptedException {

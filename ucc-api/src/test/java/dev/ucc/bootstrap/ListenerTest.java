@@ -67,7 +67,7 @@ class ListenerTest {
           }
 
           @Override
-          public void closed(FrameChannel channel, String refusal) {
+          public void closed(FrameChannel channel, Exception cause) {
             heard.incrementAndGet();
           }
 
@@ -226,7 +226,9 @@ class ListenerTest {
             + "}",
         assertThrows(
                 UccException.class,
-                () -> StoreClient.connect(rendezvous(address, secret), Long.MAX_VALUE))
+                () ->
+                    StoreClient.connect(
+                        rendezvous(address, secret), Long.MAX_VALUE, Duration.ofMinutes(1)))
             .getMessage());
   }
 

@@ -109,7 +109,8 @@ class MessageCodecTest {
   private static Message create(Class<?> type, SplittableRandom random) {
     if (type.equals(Gather.class)) {
       int size = random.nextInt(1, 100);
-      return new Gather(random.nextInt(), "key", size, random.nextInt(size), bytes("value"));
+      return new Gather(
+          random.nextInt(), random.nextLong(), "key", size, random.nextInt(size), bytes("value"));
     }
     Object[] values =
         Stream.of(type.getRecordComponents())
@@ -128,6 +129,8 @@ class MessageCodecTest {
       case "int" -> random.nextInt();
       case "long" -> random.nextLong();
       case "boolean" -> random.nextBoolean();
+      case "dev.ucc.bootstrap.Message$Stage" ->
+          List.of(Message.Stage.values()).get(random.nextInt(Message.Stage.values().length));
       case "byte[]" -> bytes(Long.toHexString(random.nextLong()).repeat(length));
       case "java.lang.String" -> "é漢/".repeat(length);
       case "java.util.List<java.lang.Integer>" -> random.ints(length).boxed().toList();

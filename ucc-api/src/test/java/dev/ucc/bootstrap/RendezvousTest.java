@@ -19,6 +19,7 @@ import dev.ucc.spi.ListenPolicy;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -54,7 +55,8 @@ class RendezvousTest {
       assertEquals(
           List.of(1, 2, -1), List.of(rendezvous.rank(), rendezvous.size(), rendezvous.holder()));
       assertTrue(rendezvous.loopbackOnly());
-      try (StoreClient client = StoreClient.connect(rendezvous, Job.LIMIT.toNanos())) {
+      try (StoreClient client =
+          StoreClient.connect(rendezvous, Job.LIMIT.toNanos(), Duration.ofMinutes(1))) {
         client.send(new Join(1, 2, bytes("")));
         assertEquals(List.of(0), expectNothing(client));
       }
@@ -120,7 +122,10 @@ class RendezvousTest {
               null,
               0);
       String message =
-          assertThrows(UccException.class, () -> StoreClient.connect(rendezvous, 0)).getMessage();
+          assertThrows(
+                  UccException.class,
+                  () -> StoreClient.connect(rendezvous, 0, Duration.ofMinutes(1)))
+              .getMessage();
       assertTrue(
           message.contains(
               "nowhere.invalid:5=the host name is unknown, " + Rendezvous.format(address) + "="),
@@ -128,7 +133,9 @@ class RendezvousTest {
       assertFalse(message.contains("hidden"));
       for (long limitNanos : new long[] {0, Long.MAX_VALUE}) {
         Thread.currentThread().interrupt();
-        assertThrows(InterruptedException.class, () -> StoreClient.connect(rendezvous, limitNanos));
+        assertThrows(
+            InterruptedException.class,
+            () -> StoreClient.connect(rendezvous, limitNanos, Duration.ofMinutes(1)));
       }
     } finally {
       assertFalse(Thread.interrupted());
@@ -142,7 +149,7 @@ class RendezvousTest {
     for (Rendezvous rendezvous : met) {
       assertEquals(0, rendezvous.holder());
       assertTrue(rendezvous.loopbackOnly());
-      ranks.add(StoreClient.connect(rendezvous, Job.LIMIT.toNanos()));
+      ranks.add(StoreClient.connect(rendezvous, Job.LIMIT.toNanos(), Duration.ofMinutes(1)));
       ranks.getLast().send(new Join(rendezvous.rank(), 3, bytes("")));
     }
     for (StoreClient rank : ranks) {
@@ -172,7 +179,8 @@ class RendezvousTest {
   @Tag("long")
   void holderDoesNotWaitForEverAfterAFailure() throws Exception {
     List<Rendezvous> met = meet(2);
-    try (StoreClient stuck = StoreClient.connect(met.get(1), Job.LIMIT.toNanos())) {
+    try (StoreClient stuck =
+        StoreClient.connect(met.get(1), Job.LIMIT.toNanos(), Duration.ofMinutes(1))) {
       stuck.send(new Join(1, 2, bytes("")));
       met.get(0).release(() -> true);
       assertEquals(-1, next(stuck, Died.class).rank());

@@ -44,7 +44,16 @@ class CoreSettingsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"off,OFF", "Info,INFO", "warn,WARNING", "debug,DEBUG", "trace,TRACE", "error,ERROR"})
+  @CsvSource({
+    "off,OFF",
+    "Info,INFO",
+    "WARN,OFF",
+    "DIAG,OFF",
+    "poll,TRACE",
+    "debug,DEBUG",
+    "trace,TRACE",
+    "error,OFF"
+  })
   void readsLevels(String text, Level level) {
     assertEquals(level, CoreSettings.COLL_TRACE.parse(text));
   }

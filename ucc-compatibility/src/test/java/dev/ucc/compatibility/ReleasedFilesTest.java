@@ -81,7 +81,7 @@ class ReleasedFilesTest {
     "pbs.hosts, a a a b"
   })
   void aHostFilePlacesRanksAsBefore(String file, String expected) {
-    var hosts = HostLists.read(List.of(), FIRST.resolve(file).toString());
+    var hosts = HostLists.read(List.of(), FIRST.resolve(file).toString(), List::of);
     int slots = hosts.stream().mapToInt(host -> host.slots()).sum();
     assertEquals(
         expected,

@@ -4,6 +4,7 @@ import dev.ucc.ConfigException;
 import dev.ucc.UccException;
 import dev.ucc.bootstrap.Rendezvous;
 import dev.ucc.bootstrap.launcher.Detection;
+import dev.ucc.bootstrap.launcher.ExitOnFailure;
 import dev.ucc.config.Configuration;
 import dev.ucc.config.CoreSettings;
 import dev.ucc.core.context.Startup;
@@ -26,6 +27,9 @@ final class Launch {
     settings = Startup.catalog(inCode, List.of()).configuration();
     lighthouse = settings.get(CoreSettings.LIGHTHOUSE);
     Detection place = new Detection(settings);
+    if (place.isUccrun()) {
+      ExitOnFailure.install();
+    }
     size = place.isLaunched() ? place.size() : 0;
     rank = place.isLaunched() ? place.rank() : -1;
     secret = place.secret();

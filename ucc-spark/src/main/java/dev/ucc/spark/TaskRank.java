@@ -134,6 +134,8 @@ final class TaskRank {
     if (open != null) {
       try (open) {
         open.world().abort(reason);
+      } catch (UccException _) {
+        // The task has failed already, and for a better reason.
       }
     }
   }

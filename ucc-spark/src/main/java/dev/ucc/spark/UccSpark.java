@@ -2,13 +2,17 @@ package dev.ucc.spark;
 
 import java.io.Serializable;
 import java.util.Map;
+import org.apache.spark.HashPartitioner;
+import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoder;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
 import scala.collection.Iterator;
+import scala.jdk.javaapi.CollectionConverters;
 import scala.reflect.ClassTag;
 import scala.runtime.AbstractFunction1;
 
@@ -68,12 +72,31 @@ public final class UccSpark {
     Slots.await(input, settings.slotWait());
     Map<String, String> library = settings.library();
     // The barrier passes on to the next step, whose Java form lets checked exceptions through.
-    return input
+    return withoutRegrouping(input)
         .barrier()
         .mapPartitions(new Unchanged<T>(), false, input.toJavaRDD().classTag())
         .toJavaRDD()
         .mapPartitions(
             rows -> given(function.call(TaskRank.join(library), rows), "the function's result"));
+  }
+
+  /**
+   * Spark refuses a barrier stage in which the number of partitions changes, as it does in {@code
+   * coalesce} and {@code union}. A shuffle that moves each partition whole ends that stage first.
+   */
+  private static <T> RDD<T> withoutRegrouping(RDD<T> input) {
+    int partitions = input.getNumPartitions();
+    if (CollectionConverters.asJava(input.getNarrowAncestors()).stream()
+        .allMatch(ancestor -> ancestor.getNumPartitions() == partitions)) {
+      return input;
+    }
+    return input
+        .toJavaRDD()
+        .mapToPair(row -> new Tuple2<>(TaskContext.getPartitionId(), row))
+        .partitionBy(new HashPartitioner(partitions))
+        .values()
+        .rdd()
+        .retag(input.toJavaRDD().classTag());
   }
 
   private static <T> T given(@Nullable T value, String what) {

@@ -89,7 +89,7 @@ class StageTest {
   }
 
   @Test
-  void settingsReachTheTasksAndTcpRunsOnSparksNetty(Cluster cluster) throws Exception {
+  void settingsReachTheTasksAndTcpRunsBesideSparksNetty(Cluster cluster) throws Exception {
     JavaRDD<String> used =
         cluster.with(
             "spark.ucc.tls",
@@ -268,5 +268,21 @@ class StageTest {
 
   private static boolean isLog(Path file) {
     return file.getFileName().toString().matches("spark.log|events_.*|stdout|stderr");
+  }
+
+  @Test
+  void partitionsThatWereCoalescedOrUnitedKeepTheirRows(Cluster cluster) {
+    JavaRDD<Integer> half = cluster.numbers(50, 2);
+    for (JavaRDD<Integer> input :
+        List.of(cluster.numbers(100, 8).coalesce(2), half.union(half).map(row -> row + 1))) {
+      JavaRDD<Integer> same =
+          UccSpark.mapPartitions(
+              input,
+              (team, rows) -> {
+                team.barrier();
+                return rows;
+              });
+      assertEquals(input.glom().collect(), same.glom().collect());
+    }
   }
 }

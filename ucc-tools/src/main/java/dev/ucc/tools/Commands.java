@@ -1,5 +1,6 @@
 package dev.ucc.tools;
 
+import dev.ucc.bootstrap.OpenFiles;
 import dev.ucc.tools.program.LaunchException;
 import java.util.Objects;
 import picocli.CommandLine;
@@ -62,7 +63,10 @@ final class Commands {
     if (error instanceof LaunchException failure) {
       command
           .getErr()
-          .println(command.getCommandSpec().qualifiedName() + ": " + error.getMessage());
+          .println(
+              command.getCommandSpec().qualifiedName()
+                  + ": "
+                  + OpenFiles.explain(String.valueOf(error.getMessage())));
       return failure.status();
     }
     throw error;

@@ -1,5 +1,6 @@
 package dev.ucc.tools;
 
+import dev.ucc.tools.hosts.Allocation;
 import dev.ucc.tools.hosts.Host;
 import dev.ucc.tools.hosts.HostLists;
 import dev.ucc.tools.hosts.Placement;
@@ -55,6 +56,9 @@ final class HostOptions {
       LaunchOptions.time(
           "Count a host as lost when it is silent for this long (default: 30s).", "--host-timeout");
 
+  /** What reaches the hosts if they are those of a batch system. */
+  private List<String> allocationShell = List.of();
+
   /** Adds the options to a command, which has yet to parse its arguments. */
   HostOptions(CommandSpec spec) {
     this.spec = spec;
@@ -67,11 +71,11 @@ final class HostOptions {
   /** Places the given number of ranks, else one a slot, else the default number on this host. */
   Placement placement(@Nullable Integer ranks, int defaultRanks) {
     Integer perHost = ranksPerHost.getValue();
-    List<String> lists = Objects.requireNonNullElse(hosts.<List<String>>getValue(), List.of());
+
     List<Host> all = new ArrayList<>();
     long slots = 0;
-    for (Host host : HostLists.read(lists, hostFile.getValue())) {
-      all.add(perHost == null ? host : new Host(host.name(), perHost, host.maxSlots()));
+    for (Host host : readHosts()) {
+      all.add(perHost == null ? host : host.withSlots(perHost));
       slots += all.getLast().slots();
     }
     if (all.isEmpty()) {
@@ -84,11 +88,26 @@ final class HostOptions {
         all, Objects.requireNonNullElse(ranks, (int) slots), "node".equals(mapBy.getValue()));
   }
 
-  /** Returns how other hosts are reached, and which variables besides UCC's they are sent. */
+  private List<Host> readHosts() {
+    List<String> lists = Objects.requireNonNullElse(hosts.<List<String>>getValue(), List.of());
+    return HostLists.read(
+        lists,
+        hostFile.getValue(),
+        () -> {
+          Allocation allocation = Allocation.of(System.getenv());
+          allocationShell = allocation.remoteShell();
+          return allocation.hosts();
+        });
+  }
+
+  /**
+   * Returns how the hosts of the {@link #placement} are reached, and which variables besides UCC's
+   * they are sent.
+   */
   Job.Remoting remoting(Set<String> exported) {
     String command = ssh.getValue();
     try {
-      List<String> words = command == null ? List.of() : ShellWords.split(command);
+      List<String> words = command == null ? allocationShell : ShellWords.split(command);
       return new Job.Remoting(
           words, Objects.requireNonNullElse(silence.getValue(), DEFAULT_SILENCE), exported);
     } catch (IllegalArgumentException e) {

@@ -1,24 +1,34 @@
 package dev.ucc.tools;
 
+import dev.ucc.tools.launch.Binding;
+import dev.ucc.tools.launch.CpuBinding;
 import dev.ucc.tools.launch.Job;
 import dev.ucc.tools.launch.Launcher;
+import dev.ucc.tools.launch.Layout;
 import dev.ucc.tools.program.ClassPath;
 import dev.ucc.tools.remote.ShellWords;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.TypeConversionException;
 
 /** The options of a command that starts ranks. */
 final class LaunchOptions {
+  private static final int ALL_CPUS = 0;
+  private static final Duration DEFAULT_GRACE = Duration.ofSeconds(30);
+
+  private final CommandSpec spec;
   private final int defaultRanks;
   private final JvmOptions jvm;
   private final HostOptions hosts;
@@ -34,10 +44,19 @@ final class LaunchOptions {
       OptionSpec.builder("--cpus-per-rank")
           .paramLabel("N")
           .type(Integer.class)
-          .converters(text -> text.equalsIgnoreCase("all") ? Job.ALL_CPUS : parseCount(text))
-          .description(
-              "Bind each rank to N CPUs, or with all to none. By default the ranks share them out, if that comes out even.")
+          .converters(text -> text.equalsIgnoreCase("all") ? ALL_CPUS : parseCount(text))
+          .description("Bind each rank to N CPUs, or with all to none.")
           .build();
+  private final OptionSpec bindTo =
+      OptionSpec.builder("--bind-to", "-bind-to")
+          .paramLabel("none|core")
+          .type(Binding.Unit.class)
+          .converters(LaunchOptions::parseUnit)
+          .description(
+              "Leave the ranks free, or bind each to one core. By default they share the cores out, if that comes out even.")
+          .build();
+  private final OptionSpec grace =
+      time("Give ranks this long between TERM and KILL (default: 30s).", "--grace");
   private final OptionSpec folder =
       OptionSpec.builder("-wdir", "--wdir", "-wd", "--wd")
           .paramLabel("FOLDER")
@@ -46,17 +65,19 @@ final class LaunchOptions {
           .build();
   private final OptionSpec dryRun =
       OptionSpec.builder("--dry-run")
-          .description("Print each rank's host and command, and start nothing.")
+          .description("Print each rank's host, command and CPUs, and start nothing.")
           .build();
 
   /** Adds the options to a command, which has yet to parse its arguments. */
   LaunchOptions(CommandSpec spec, int defaultRanks) {
+    this.spec = spec;
     this.defaultRanks = defaultRanks;
     ranks = count("Start N ranks (default: " + defaultRanks + ").", "-n", "-np", "--np");
     spec.addOption(ranks);
     hosts = new HostOptions(spec);
     jvm = new JvmOptions(spec);
-    spec.addOption(tagOutput).addOption(timeout).addOption(cpusPerRank);
+    spec.addOption(tagOutput).addOption(timeout).addOption(grace);
+    spec.addOption(bindTo).addOption(cpusPerRank);
     spec.addOption(folder).addOption(dryRun);
   }
 
@@ -67,7 +88,7 @@ final class LaunchOptions {
 
   /** Returns the job that the options describe, with {@code base} before the user's class path. */
   Job job(ClassPath base, String program, List<String> arguments, int maxRestarts) {
-    Integer cpus = cpusPerRank.getValue();
+
     String named = folder.getValue();
     Optional<Path> start =
         named == null ? Optional.empty() : Optional.of(Path.of(named).toAbsolutePath());
@@ -77,8 +98,23 @@ final class LaunchOptions {
         hosts.remoting(jvm.exported()),
         Boolean.TRUE.equals(tagOutput.getValue()),
         Optional.ofNullable(timeout.getValue()),
-        cpus == null ? OptionalInt.empty() : OptionalInt.of(cpus),
+        Objects.requireNonNullElse(grace.getValue(), DEFAULT_GRACE),
+        binding(),
         maxRestarts);
+  }
+
+  private Binding binding() {
+    Integer cpus = cpusPerRank.getValue();
+    Binding.Unit unit = bindTo.getValue();
+    if (unit != null && cpus != null && (unit == Binding.Unit.NONE) != (cpus == ALL_CPUS)) {
+      throw new ParameterException(
+          spec.commandLine(), "--bind-to and --cpus-per-rank contradict each other");
+    } else if (cpus == null) {
+      return new Binding(Objects.requireNonNullElse(unit, Binding.Unit.SHARE), 1);
+    }
+    return cpus == ALL_CPUS
+        ? new Binding(Binding.Unit.NONE, 1)
+        : new Binding(Objects.requireNonNullElse(unit, Binding.Unit.CPU), cpus);
   }
 
   boolean isDryRun() {
@@ -93,9 +129,21 @@ final class LaunchOptions {
     List<String> words = new ArrayList<>(job.invocation().arguments());
     words.addFirst(job.invocation().program());
     String command = ShellWords.show(words);
+    String[] bindings = new String[job.ranks()];
+    // Only its agent can see another host's CPUs.
+    Arrays.fill(bindings, job.binding().unit() == Binding.Unit.SHARE ? "" : " # " + job.binding());
+    List<Integer> local = Layout.of(job.placement()).local();
+    if (!local.isEmpty()) {
+      try (CpuBinding binding = CpuBinding.of(job.binding(), local.size())) {
+        for (int i = 0; i < local.size(); i++) {
+          bindings[local.get(i)] =
+              binding.cpus(i).isEmpty() ? " # not bound" : " # CPUs " + binding.cpus(i);
+        }
+      }
+    }
     for (int rank = 0; rank < job.ranks(); rank++) {
       String host = job.placement().hostOfRank().get(rank).name();
-      System.out.println("rank " + rank + " host " + host + " " + command);
+      System.out.println("rank " + rank + " host " + host + " " + command + bindings[rank]);
     }
     return 0;
   }
@@ -118,6 +166,14 @@ final class LaunchOptions {
         .converters(LaunchOptions::parseTime)
         .description(description)
         .build();
+  }
+
+  private static Binding.Unit parseUnit(String text) {
+    return switch (text.toLowerCase(Locale.ROOT).replace(":overload-allowed", "")) {
+      case "none" -> Binding.Unit.NONE;
+      case "core" -> Binding.Unit.CORE;
+      default -> throw new TypeConversionException("'" + text + "' is neither none nor core");
+    };
   }
 
   private static int parseCount(String text) {

@@ -1,6 +1,7 @@
 package dev.ucc.tools;
 
 import dev.ucc.ConfigException;
+import dev.ucc.config.CoreSettings;
 import dev.ucc.tools.launch.Job;
 import dev.ucc.tools.launch.Launcher;
 import dev.ucc.tools.perf.SectionCatcher;
@@ -57,7 +58,7 @@ final class Tuning {
     Invocation old = job.invocation();
     String named =
         old.property("ucc.config.file").or(() -> old.variable(CONFIG_FILE)).orElse("").strip();
-    if (!named.isEmpty()) {
+    if (!named.isEmpty() && !named.equalsIgnoreCase(CoreSettings.HOME_FILE)) {
       Optional<Path> found = Launcher.configFile(old);
       if (found.isPresent() && Files.isSameFile(found.get(), file)) {
         return job;
@@ -82,7 +83,8 @@ final class Tuning {
         job.remoting(),
         job.tagOutput(),
         job.timeout(),
-        job.cpusPerRank(),
+        job.grace(),
+        job.binding(),
         job.maxRestarts());
   }
 }

@@ -65,7 +65,7 @@ class EndingTest extends Sandbox {
         esac
         """
             .formatted(FAMILY);
-    Run run = startUccrun("-n", "3", "sh", "-c", script);
+    Run run = startUccrun("-n", "3", "--grace", "1", "sh", "-c", script);
     List<String> pids = readPids(run, 2);
     Result result = run.finish();
     assertEquals(7, result.status());

@@ -48,7 +48,7 @@ class HostsTest extends Sandbox {
     for (String host : hosts.split(" ", -1)) {
       expected.append("rank %d host %s X.java 'it'\\''s' '1'$'\\n''2'\n".formatted(rank++, host));
     }
-    assertEquals(expected.toString(), run.finish().cleanOut());
+    assertEquals(expected.toString(), run.finish().cleanOut().replaceAll(" # .*", ""));
     assertFalse(Files.exists(folder.resolve("contacted")));
   }
 
@@ -150,5 +150,15 @@ class HostsTest extends Sandbox {
     String out = uccrun("-x", "UCC_CONFIG_FILE=job.conf", "sh", "-c", script).cleanOut();
     assertTrue(out.matches("(127.0.0.1:201\\d\\d\\s){2}"), out);
     assertEquals(List.of(), filesIn("sh m"));
+  }
+
+  @Test
+  @Tag("long")
+  void aHostFilesPortReachesSsh() throws Exception {
+    write("my ssh", "echo \"$*\" > contacted; shift 4; exec \"$@\"\n");
+    write("hosts", "localhost port=2222\n");
+    uccrun("--ssh", SSH, "-f", "hosts", "true").cleanOut();
+    assertEquals(
+        "--quiet -p 2222 localhost /bin/sh\n", Files.readString(folder.resolve("contacted")));
   }
 }

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.ucc.tools.Run.Result;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -77,6 +78,7 @@ class OptionsTest extends Sandbox {
     String script = "grep Cpus_allowed_list /proc/self/status | cut -f2";
     String all = run("sh", "-c", script).cleanOut().strip();
     int cpus = Integer.parseInt(run("nproc").cleanOut().strip());
+
     assumeTrue(cpus > 1 && cpus <= 64 && cpus == Runtime.getRuntime().availableProcessors());
 
     List<String> shares = uccrun("-n", "" + cpus, "sh", "-c", script).sortedLines();
@@ -113,10 +115,29 @@ class OptionsTest extends Sandbox {
         "--timeout soon true | 'soon' is not a time",
         "--tag-outptu true | --tag-output",
         "-x =1 true | NAME=VALUE",
+        "-n 999999 true | one host takes at most 4096",
+        "--bind-to none --cpus-per-rank 1 true | contradict",
         "--cpus-per-rank 99999 true | may use only",
         "-J-Xmx1g true | are for a .java file",
       })
   void misuseIsExplained(String arguments, String words) throws Exception {
     uccrun(arguments.split(" ", -1)).assertFailed(2, words);
+  }
+
+  @Test
+  @Tag("long")
+  void aDryRunShowsTheBindingAndRanksGetTheirShareOfThreads() throws Exception {
+    environment.put("OMP_NUM_THREADS", "");
+    assertEquals(
+        "rank 0 host localhost true # not bound\n",
+        uccrun("--bind-to", "none", "--dry-run", "true").cleanOut());
+    String shown = uccrun("--bind-to", "core", "--dry-run", "true").cleanOut();
+    assertTrue(shown.matches("rank 0 host localhost true # CPUs [0-9,]+\n"), shown);
+    assertEquals("1\n", uccrun("--bind-to", "core", "printenv", "OMP_NUM_THREADS").cleanOut());
+    int ranks = Runtime.getRuntime().availableProcessors() + 1;
+    assertEquals(
+        nCopies(ranks, "1"), uccrun("-n", "" + ranks, "printenv", "OMP_NUM_THREADS").sortedLines());
+    environment.put("OMP_NUM_THREADS", "77");
+    assertEquals("77\n", uccrun("printenv", "OMP_NUM_THREADS").cleanOut());
   }
 }

@@ -93,7 +93,7 @@ class ProgramTest extends Sandbox {
           var place = Rendezvous.launched(env.get("UCC_RANK"), env.get("UCC_WORLD_SIZE"),
               env.get("UCC_RENDEZVOUS"), env.get("UCC_SECRET"));
           if (args.length > 0 && place.rank() == 1) return;
-          try (var store = StoreClient.connect(place, 60_000_000_000L)) {
+          try (var store = StoreClient.connect(place, 60_000_000_000L, java.time.Duration.ofMinutes(1))) {
             store.send(new Message.Join(place.rank(), place.size(), new byte[0]));
             Message answer = store.poll(60_000_000_000L);
             if (answer instanceof Message.Joined joined) {
@@ -167,5 +167,29 @@ class ProgramTest extends Sandbox {
     uccrun("notes").assertFailed(127, "neither a command", "write ./notes");
     uccrun("./notes").assertFailed(126, "not executable");
     uccrun("Idle.java").assertFailed(126, "no main method");
+  }
+
+  @Test
+  @Tag("long")
+  void aSiblingIsCompiledWhenItIsAskedForByName() throws Exception {
+    write(
+        "Main.java",
+        """
+        class Main {
+          static int secret = 41;
+          public static void main(String[] names) throws Exception {
+            secret++;
+            IO.println(Class.forName(names[0]).getDeclaredConstructor().newInstance());
+          }
+        }
+        """);
+    write(
+        "Plugin.java",
+        "class Plugin { static class Inner { public String toString() { return Other.WORD + Main.secret; } } }");
+    write("Other.java", "class Other { static String WORD = \"is \"; }");
+    write("Broken.java", "class Broken { int i = missing; }");
+    assertEquals("is 42\n", uccrun("Main.java", "Plugin$Inner").cleanOut());
+    uccrun("Main.java", "Broken").assertFailed(1, "Broken.java:1: error");
+    uccrun("Main.java", "Absent").assertFailed(1, "ClassNotFoundException: Absent");
   }
 }

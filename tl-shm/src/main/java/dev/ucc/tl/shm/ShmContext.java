@@ -17,6 +17,7 @@ final class ShmContext implements TlContext {
   private final TlEnvironment environment;
   private final List<ShmAllocation> freedHere = new ArrayList<>();
   private @Nullable Folder folder;
+  private @Nullable SegmentQuota quota;
   private @Nullable PeerReader reader;
   private @Nullable MemorySegment scratch;
 
@@ -33,6 +34,14 @@ final class ShmContext implements TlContext {
               environment.rank());
     }
     return folder;
+  }
+
+  SegmentQuota quota() {
+    if (quota == null) {
+      quota =
+          new SegmentQuota(environment.settings().get(ShmTransport.DIR), environment.localSize());
+    }
+    return quota;
   }
 
   ReadPeers readPeers() {

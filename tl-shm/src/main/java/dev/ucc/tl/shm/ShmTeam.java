@@ -32,6 +32,9 @@ final class ShmTeam implements TlTeam {
   private @Nullable ZeroCopyReads zeroCopy;
   private long allocations;
 
+  /** What this member has taken of its quota. */
+  private long partBytes;
+
   ShmTeam(ShmContext context, TlTeamEnvironment team) {
     this.context = context;
     this.team = team;
@@ -46,11 +49,13 @@ final class ShmTeam implements TlTeam {
     Folder folder = context.folder();
     if (arena == null || introductions == null) {
       arena = Arena.ofShared();
+      SegmentQuota quota = context.quota();
       if (team.rank() == 0) {
         long least = SegmentLayout.fitting(0, team.size()).partBytes() * team.size();
-        SegmentLayout layout =
-            SegmentLayout.fitting(folder.budget(least, BUDGET_PERCENT), team.size());
-        file = folder.create(fileName(folder.stem(), 0), layout.partBytes() * team.size(), arena);
+        long budget =
+            Math.min(folder.budget(least, BUDGET_PERCENT), quota.suggestedBytes() * team.size());
+        takeQuota(SegmentLayout.fitting(budget, team.size()).partBytes());
+        file = folder.create(fileName(folder.stem(), 0), partBytes * team.size(), arena);
       }
       introductions = team.exchange(introduce(folder.stem(), context.reader().sample()));
     }
@@ -60,12 +65,18 @@ final class ShmTeam implements TlTeam {
     List<PeerReader.Sample> samples = meet(introductions.join());
     if (team.rank() != 0) {
       file = folder.open(fileName(stems[0], 0), arena);
+      takeQuota(file.byteSize() / team.size());
     }
     segment = new TeamSegment(file, team.rank(), team.size());
     zeroCopy =
         new ZeroCopyReads(
             segment, new ProcessAccess(segment, context.reader(), context.readPeers(), samples));
     return true;
+  }
+
+  private void takeQuota(long bytes) throws IOException {
+    context.quota().take(bytes);
+    partBytes = bytes;
   }
 
   private static byte[] introduce(String stem, PeerReader.Sample sample) {
@@ -124,6 +135,10 @@ final class ShmTeam implements TlTeam {
       unlink();
       arena.close();
       arena = null;
+    }
+    if (partBytes > 0) {
+      context.quota().release(partBytes);
+      partBytes = 0;
     }
   }
 }

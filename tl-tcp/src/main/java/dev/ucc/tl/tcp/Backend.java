@@ -2,12 +2,8 @@ package dev.ucc.tl.tcp;
 
 import io.netty.channel.ChannelException;
 import io.netty.channel.epoll.Epoll;
-import io.netty.channel.unix.Socket;
-import io.netty.util.Version;
 import java.io.IOException;
-import java.util.List;
 import java.util.Optional;
-import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Chooses between Netty's epoll and NIO transports. The two speak the same bytes. */
@@ -50,25 +46,16 @@ enum Backend {
       if (!"Linux".equals(System.getProperty("os.name"))) {
         return Optional.of("it needs Linux");
       }
-      try {
-        // Merely asking Netty would make the JVM warn, so ask the modules first. A class literal
-        // does not initialise its class.
-        var denied = new TreeSet<String>();
-        for (Class<?> type : List.of(Backend.class, Version.class, Socket.class, Epoll.class)) {
-          Module module = type.getModule();
-          if (!module.isNativeAccessEnabled()) {
-            denied.add(module.isNamed() ? module.getName() : "ALL-UNNAMED");
-          }
-        }
-        if (!denied.isEmpty()) {
-          return Optional.of("it needs --enable-native-access=" + String.join(",", denied));
-        }
-        return Epoll.isAvailable()
-            ? Optional.empty()
-            : Optional.of("Netty's native library did not load: " + Epoll.unavailabilityCause());
-      } catch (NoClassDefFoundError e) {
-        return Optional.of("Netty's epoll classes are not on the class path");
+      // Merely asking Netty would make the JVM warn, so ask the module first.
+      Module module = Backend.class.getModule();
+      if (!module.isNativeAccessEnabled()) {
+        return Optional.of(
+            "it needs --enable-native-access="
+                + (module.isNamed() ? module.getName() : "ALL-UNNAMED"));
       }
+      return Epoll.isAvailable()
+          ? Optional.empty()
+          : Optional.of("Netty's native library did not load: " + Epoll.unavailabilityCause());
     }
   }
 }

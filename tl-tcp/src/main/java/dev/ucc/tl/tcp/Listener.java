@@ -101,7 +101,13 @@ final class Listener implements AutoCloseable {
       acceptFailures++;
       acceptFailure = Reasons.of(e);
       resumeAtNanos = nowNanos + ACCEPT_PAUSE_NANOS;
-      callers.stream().filter(caller -> caller.rank == STRANGER).forEach(Caller::drop);
+      for (Caller caller : callers) {
+        // A peer may just have got the last descriptor, and must be heard.
+        long ageNanos = nowNanos + HELLO_NANOS - caller.deadlineNanos;
+        if (caller.rank == STRANGER && ageNanos >= ACCEPT_PAUSE_NANOS) {
+          caller.drop();
+        }
+      }
       try {
         setPaused(true);
       } catch (IOException _) {

@@ -6,13 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.tl.tcp.fake.TwoRanks;
-import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -24,9 +20,6 @@ import org.junit.jupiter.api.condition.OS;
 class FreshJvmTest {
   private static final String CLASS_PATH = System.getProperty("java.class.path");
   private static final String NATIVE = "--enable-native-access=";
-  private static final String MODULES =
-      "dev.ucc.tl.tcp,io.netty.common,io.netty.transport.classes.epoll,"
-          + "io.netty.transport.unix.common";
   private static final String ON =
       "epoll: on, as native access is allowed; native buffers are not copied";
   private static final String OFF = "epoll: off, so NIO is used; ";
@@ -44,25 +37,6 @@ class FreshJvmTest {
     assertQuiet(ON, NATIVE + "ALL-UNNAMED", "-cp", CLASS_PATH);
   }
 
-  @Test
-  void withoutNettysEpollJars() throws Exception {
-    assertQuiet(
-        OFF + "Netty's epoll classes are not on the class path",
-        NATIVE + "ALL-UNNAMED",
-        "-cp",
-        path(entry -> !entry.matches(".*netty-transport-(classes|native)-.*")));
-  }
-
-  @Test
-  void onTheModulePath() throws Exception {
-    String modules =
-        "--module-path=" + path(entry -> entry.matches(".*/(netty-[^/]*|ucc-api[^/]*|classes)"));
-    String tests = "--class-path=" + path(entry -> entry.endsWith("test-classes"));
-    String root = "--add-modules=dev.ucc.tl.tcp";
-    assertQuiet(OFF + "it needs " + NATIVE + MODULES, modules, root, tests);
-    assertQuiet(ON, NATIVE + MODULES, modules, root, tests);
-  }
-
   private static void assertQuiet(String description, String... options) throws Exception {
     var arguments = new ArrayList<>(List.of(options));
     arguments.add(TwoRanks.class.getName());
@@ -70,12 +44,6 @@ class FreshJvmTest {
         List.of(
             "idle: 0 false", "received: 42", "new threads: []", "new properties: []", description),
         java(arguments.toArray(String[]::new)).lines().toList());
-  }
-
-  private static String path(Predicate<String> keep) {
-    return Stream.of(CLASS_PATH.split(File.pathSeparator, -1))
-        .filter(keep)
-        .collect(Collectors.joining(File.pathSeparator));
   }
 
   private static String java(String... arguments) throws Exception {

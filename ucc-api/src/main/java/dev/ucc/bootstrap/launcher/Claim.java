@@ -20,7 +20,7 @@ record Claim(Launcher launcher, String rankName, String rank, String sizeName, S
     if (around.has("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "PMIX_RANK")) {
       all.add(read(Launcher.OPEN_MPI, around, "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"));
     }
-    if (around.has("PMI_RANK", "PMI_SIZE", "PMI_ID")) {
+    if (around.has("PMI_RANK", "PMI_SIZE", "PMI_ID") && !isSlurmsPmi(around)) {
       all.add(read(Launcher.MPICH, around, "PMI_RANK", "PMI_SIZE"));
     }
     String index = around.get("JOB_COMPLETION_INDEX");
@@ -55,6 +55,14 @@ record Claim(Launcher launcher, String rankName, String rank, String sizeName, S
       return isNumber(around.get("SLURM_PROCID")) && !around.get("SLURM_PROCID").equals("0");
     }
     return isNumber(step) && Long.parseLong(step) < FIRST_SPECIAL_STEP;
+  }
+
+  /** With {@code --mpi=pmi2}, srun gives its tasks the variables of MPICH's launcher but one. */
+  private static boolean isSlurmsPmi(Surroundings around) {
+    return isSlurmTask(around)
+        && !around.has("MPI_LOCALNRANKS")
+        && around.get("PMI_RANK").equals(around.get("SLURM_PROCID"))
+        && around.get("PMI_SIZE").equals(around.get("SLURM_STEP_NUM_TASKS", "SLURM_NTASKS"));
   }
 
   private static boolean isNumber(String text) {

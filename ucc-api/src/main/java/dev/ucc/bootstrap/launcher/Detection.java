@@ -8,7 +8,9 @@ import dev.ucc.spi.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,6 +88,24 @@ public final class Detection {
     return settings.get(setting).equals(around.get(setting.name()));
   }
 
+  /** Throws if this process has its rank from an ancestor that is that rank itself. */
+  public void checkNotChildOfRank() {
+    if (launcher == null
+        || size == 1
+        || !isInherited(CoreSettings.RANK)
+        || !isInherited(CoreSettings.RENDEZVOUS)) {
+      return;
+    }
+    List<String> variables = new ArrayList<>(launcher.variables);
+    variables.addAll(List.of(CoreSettings.RENDEZVOUS.name(), CoreSettings.SECRET.name()));
+    OptionalLong parent = Ancestor.withOpenContext(System.getenv(), variables);
+    if (parent.isPresent()) {
+      throw new ConfigException(
+          "init: this process has inherited the variables of %s, but it was started by that rank (pid %d). To run it alone, give it UCC_RANK=0 and UCC_WORLD_SIZE=1"
+              .formatted(this, parent.getAsLong()));
+    }
+  }
+
   /** Returns whether a launcher, or the user, has given this process a rank. */
   public boolean isLaunched() {
     // Another launcher's job of one is just a way to start a process.
@@ -101,7 +121,7 @@ public final class Detection {
   }
 
   /** Returns whether uccrun started this rank, and holds the job's store. */
-  boolean isUccrun() {
+  public boolean isUccrun() {
     return launcher == Launcher.UCC
         && !settings.get(CoreSettings.LAUNCHER).isEmpty()
         && (isInherited(CoreSettings.RENDEZVOUS) || !isInherited(CoreSettings.LAUNCHER));

@@ -64,7 +64,11 @@ final class FolderMethod implements RendezvousMethod {
     announced = true;
     checkPrivate();
     Path draft = Files.createTempFile(folder, "draft", "");
-    Files.writeString(draft, invitation.encode());
+    try {
+      Files.writeString(draft, invitation.encode());
+    } catch (IOException e) {
+      throw new IOException("cannot write in " + folder + ": " + e.getMessage(), e);
+    }
     Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
   }
 

@@ -6,6 +6,7 @@ import dev.ucc.ConfigException;
 import dev.ucc.UccException;
 import dev.ucc.bootstrap.Lobby;
 import dev.ucc.bootstrap.LobbyGuest;
+import dev.ucc.bootstrap.OpenFiles;
 import dev.ucc.bootstrap.OwnRendezvous;
 import dev.ucc.bootstrap.Rejection;
 import dev.ucc.bootstrap.Rendezvous;
@@ -123,7 +124,7 @@ public final class LaunchedMeeting {
 
   private void notYet(IOException cause) {
     String problem = "cannot reach rank 0: " + cause.getMessage() + where();
-    if (cause instanceof Rejection && !method.mayBeStale()) {
+    if ((cause instanceof Rejection && !method.mayBeStale()) || OpenFiles.areExhausted(cause)) {
       throw new UccException("init: " + problem, cause);
     } else if (deadline.isOver()) {
       throw deadline.timeout("rank 0 did not join, or this rank " + problem, List.of(0));

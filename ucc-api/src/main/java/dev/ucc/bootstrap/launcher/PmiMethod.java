@@ -12,15 +12,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rank 0's invitation goes through the key-value store of MPICH's launcher. That launcher needs
- * neither PMI's init nor its finalize, after which there could be no second context.
+ * Rank 0's invitation goes through the key-value store of MPICH's launcher. Once a process has
+ * spoken to it, that launcher kills the host's other ranks if the process exits without PMI's
+ * finalize. It answers nothing after that, so a shutdown hook sends it, and a program can open many
+ * contexts.
  */
 final class PmiMethod implements RendezvousMethod {
   private static final long REPLY_NANOS = TimeUnit.SECONDS.toNanos(30);
   private static final long MAX_PAUSE_MILLIS = 20;
+
+  private static final long FINALIZE_NANOS = TimeUnit.SECONDS.toNanos(5);
+  private static final AtomicBoolean HAS_HOOK = new AtomicBoolean();
 
   private final Detection place;
   private final ListenPolicy policy;
@@ -79,6 +85,9 @@ final class PmiMethod implements RendezvousMethod {
   }
 
   private void putAndWait(String value) throws IOException, InterruptedException {
+    if (!HAS_HOOK.getAndSet(true)) {
+      Runtime.getRuntime().addShutdownHook(new Thread(this::sendFinalize, "ucc-pmi-finalize"));
+    }
     space = ask("cmd=get_my_kvsname", "my_kvsname").getOrDefault("kvsname", "");
     ask(
         "cmd=put kvsname=%s key=ucc-%d value=%s".formatted(space, place.rank(), value),
@@ -107,14 +116,29 @@ final class PmiMethod implements RendezvousMethod {
         (unheard.size() > 1 ? "some of " : "") + who + " did not join", unheard);
   }
 
+  private void sendFinalize() {
+    try {
+      ask("cmd=finalize", "finalize_ack", FINALIZE_NANOS);
+    } catch (IOException _) {
+      // The launcher has gone, or an MPI library in this process has finalized.
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
   private Map<String, String> get(int rank) throws IOException, InterruptedException {
     return ask("cmd=get kvsname=%s key=ucc-%d".formatted(space, rank), "get_result");
   }
 
   private Map<String, String> ask(String request, String reply)
       throws IOException, InterruptedException {
+    return ask(request, reply, REPLY_NANOS);
+  }
+
+  private Map<String, String> ask(String request, String reply, long limitNanos)
+      throws IOException, InterruptedException {
     socket.send(request);
-    for (long start = System.nanoTime(); System.nanoTime() - start < REPLY_NANOS; ) {
+    for (long start = System.nanoTime(); System.nanoTime() - start < limitNanos; ) {
       Map<String, String> fields = socket.poll();
       if (fields != null && reply.equals(fields.get("cmd"))) {
         return fields;

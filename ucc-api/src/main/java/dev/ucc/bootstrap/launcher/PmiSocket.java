@@ -24,6 +24,8 @@ final class PmiSocket {
   private static final int MSG_DONTWAIT = 0x40;
   private static final int MSG_NOSIGNAL = 0x4000;
   private static final int BUFFER_BYTES = 4096;
+  private static final String CLOSED =
+      "mpiexec has closed its connection, which serves one process of a rank; for several in a row, set UCC_RENDEZVOUS";
 
   private final int descriptor;
   private final MethodHandle send = function("send");
@@ -46,7 +48,7 @@ final class PmiSocket {
   void send(String line) throws IOException {
     buffer.setString(0, line + "\n", US_ASCII);
     if (call(send, line.length() + 1, MSG_NOSIGNAL) != line.length() + 1) {
-      throw new IOException("mpiexec has closed its connection");
+      throw new IOException(CLOSED);
     }
   }
 
@@ -55,7 +57,7 @@ final class PmiSocket {
     if (unread.indexOf("\n") < 0) {
       long count = call(receive, BUFFER_BYTES, MSG_DONTWAIT);
       if (count == 0) {
-        throw new IOException("mpiexec has closed its connection");
+        throw new IOException(CLOSED);
       }
       unread.append(new String(buffer.asSlice(0, Math.max(count, 0)).toArray(JAVA_BYTE), US_ASCII));
     }

@@ -73,13 +73,16 @@ record PortMethod(
     throw new IOException("cannot listen on " + failures);
   }
 
-  /** A host's own name may mean 127.0.1.1 to itself, or nothing yet, and more to other hosts. */
+  /**
+   * A host's own name may mean 127.0.1.1 to itself, or nothing yet, and more to other hosts. A
+   * launcher may also give each rank another name for it.
+   */
   private SequencedSet<InetAddress> hostsFor(InetSocketAddress place) throws IOException {
     SequencedSet<InetAddress> hosts = new LinkedHashSet<>();
     InetAddress named = place.getAddress();
     if (named != null && named.isLoopbackAddress()) {
       hosts.add(named);
-      if (place.getHostString().matches("localhost|[0-9.]+|.*:.*")) {
+      if (usersChoice && place.getHostString().matches("localhost|[0-9.]+|.*:.*")) {
         return hosts;
       }
     } else if (named != null && named.isAnyLocalAddress()) {
@@ -91,9 +94,14 @@ record PortMethod(
                 .formatted(named.getHostAddress()));
       }
       hosts.add(named);
-      return hosts;
+      if (usersChoice) {
+        return hosts;
+      }
     }
     hosts.addAll(policy.addresses());
+    if (!usersChoice) {
+      hosts.add(InetAddress.getLoopbackAddress());
+    }
     return hosts;
   }
 

@@ -19,6 +19,14 @@ final class RendezvousMethods {
   private static final String SET_SECRET =
       "UCC_SECRET (or UCC_SECRET_FILE) to the same random text on all ranks";
 
+  private static final String[] NODE_COUNTS = {
+    "SLURM_STEP_NUM_NODES",
+    "SLURM_NNODES",
+    "SLURM_JOB_NUM_NODES",
+    "PBS_NUM_NODES",
+    "FLUX_JOB_NNODES"
+  };
+
   private final Detection place;
   private final Launcher launcher;
   private final Surroundings around;
@@ -90,13 +98,35 @@ final class RendezvousMethods {
     String size = Integer.toString(place.size());
     return switch (launcher) {
       case TORCHRUN -> around.get("LOCAL_WORLD_SIZE").equals(size);
-      case OPEN_MPI -> List.of("", size).contains(around.get("OMPI_COMM_WORLD_LOCAL_SIZE"));
-      case MPICH -> List.of("", size).contains(around.get("MPI_LOCALNRANKS"));
-      case SLURM ->
-          List.of("", "1")
-              .contains(around.get("SLURM_STEP_NUM_NODES", "SLURM_NNODES", "SLURM_JOB_NUM_NODES"));
+      case OPEN_MPI -> isAll(around.get("OMPI_COMM_WORLD_LOCAL_SIZE"), "PMIX_RANK");
+      case MPICH -> isAll(around.get("MPI_LOCALNRANKS", "PMI_LOCAL_SIZE"), "PMI_FD", "PMI_PORT");
+      case SLURM -> !hasSeveralNodes();
       case UCC, KUBERNETES -> false;
     };
+  }
+
+  /**
+   * Returns whether a count of local ranks is all of them. Where it is missing, only variables that
+   * were set by hand, outside any job of several nodes, mean one host.
+   *
+   * @param signs variables that only a real launcher sets
+   */
+  private boolean isAll(String localRanks, String... signs) {
+    if (!localRanks.isEmpty()) {
+      return localRanks.equals(Integer.toString(place.size()));
+    }
+    return around.has(NODE_COUNTS) ? !hasSeveralNodes() : !around.has(signs) && !hasSeveralNodes();
+  }
+
+  private boolean hasSeveralNodes() {
+    String list = nodeList();
+    return around.has(NODE_COUNTS)
+        ? !around.get(NODE_COUNTS).equals("1")
+        : list.matches(".*(,|\\[[0-9]+-).*");
+  }
+
+  private String nodeList() {
+    return around.get("SLURM_STEP_NODELIST", "SLURM_JOB_NODELIST", "SLURM_NODELIST");
   }
 
   /** With torchrun's variables set by hand, this is the only sign of a job on one host. */
@@ -118,8 +148,7 @@ final class RendezvousMethods {
       case SLURM ->
           place.rank() == 0 && !List.of("", "0").contains(around.get("SLURM_NODEID"))
               ? ""
-              : firstNode(
-                  around.get("SLURM_STEP_NODELIST", "SLURM_JOB_NODELIST", "SLURM_NODELIST"));
+              : firstNode(nodeList());
       case OPEN_MPI, MPICH, UCC -> "";
     };
   }
@@ -133,11 +162,9 @@ final class RendezvousMethods {
   private String jobId() {
     List<String> parts =
         switch (launcher) {
+          // Not MASTER_ADDR: some operators give rank 0 "localhost", and the others its name.
           case TORCHRUN, KUBERNETES ->
-              List.of(
-                  around.get("MASTER_ADDR"),
-                  around.get("MASTER_PORT"),
-                  around.get("TORCHELASTIC_RUN_ID"));
+              List.of(around.get("MASTER_PORT"), around.get("TORCHELASTIC_RUN_ID"));
           case OPEN_MPI -> List.of(around.get("PMIX_NAMESPACE", "OMPI_MCA_ess_base_jobid"));
           case MPICH -> {
             int proxy = around.nearest(launcher);

@@ -8,7 +8,7 @@ import dev.ucc.DeviceStream;
 import dev.ucc.MemoryType;
 import dev.ucc.ReduceOp;
 import dev.ucc.core.job.Checks;
-import dev.ucc.core.job.Digests;
+import dev.ucc.digest.Digests;
 import dev.ucc.jit.NotInlined;
 import dev.ucc.spi.CallShape;
 import java.time.Duration;
@@ -165,8 +165,8 @@ sealed class Arguments implements CallShape permits SignedCall {
   }
 
   private long usersNames() {
-    return Digests.mix(type.hashCode())
-        + (op == null ? 0 : 2L * op.name().hashCode() + (op.commutes() ? 1 : 0));
+    long digest = Digests.mix(type.byteSize(), type.name());
+    return op == null ? digest : Digests.mix(op.commutes() ? digest : ~digest, op.name());
   }
 
   private void sumCounts() {
@@ -182,6 +182,11 @@ sealed class Arguments implements CallShape permits SignedCall {
   final boolean checkAccess(boolean posted) {
     boolean confined = source.isNative && Checks.access(kind(), source.memory, posted);
     return (destination.isNative && Checks.access(kind(), destination.memory, posted)) || confined;
+  }
+
+  /** Returns what the call may write. A reduction in place may use all of its source for that. */
+  final BufferSide written() {
+    return inPlace && form.reduces ? source : destination;
   }
 
   /** Lets go of the buffers. */

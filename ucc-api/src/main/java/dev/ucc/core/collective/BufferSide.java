@@ -3,6 +3,7 @@ package dev.ucc.core.collective;
 import dev.ucc.Blocks;
 import dev.ucc.Buffer;
 import dev.ucc.CollectiveKind;
+import dev.ucc.MemoryType;
 import dev.ucc.core.job.Checks;
 import dev.ucc.spi.DeviceMemory;
 import java.lang.foreign.MemorySegment;
@@ -108,6 +109,29 @@ final class BufferSide {
 
   long address() {
     return onDevice == null ? memory.address() : onDevice.address();
+  }
+
+  /** Returns the bytes of the whole buffer. */
+  long byteSize() {
+    return count * elementBytes;
+  }
+
+  /** Returns what its address counts from, or null for a read-only array, which the JDK hides. */
+  @Nullable Object base() {
+    if (onDevice != null) {
+      return onDevice.memoryType();
+    }
+    return isNative ? MemoryType.HOST : memory.heapBase().orElse(null);
+  }
+
+  /** Returns whether the whole buffers share memory. */
+  boolean overlaps(BufferSide other) {
+    if (count == 0 || other.count == 0) {
+      return false;
+    } else if (onDevice != null && other.onDevice != null) {
+      return Checks.overlap(onDevice, other.onDevice);
+    }
+    return memory.asOverlappingSlice(other.memory).isPresent();
   }
 
   /** Returns all of the buffer, which must be on a device. */

@@ -40,6 +40,11 @@ final class Call extends WatchedCall {
 
   @Nullable Call next;
 
+  /**
+   * Whether a stream waits for it, so that its device orders it before that stream's later calls.
+   */
+  boolean orderedByStream;
+
   private final Queueing queue;
   private final Consumer<Call> pool;
 
@@ -77,6 +82,7 @@ final class Call extends WatchedCall {
     runner = null;
     next = null;
     if (arguments.device != null) {
+      orderedByStream = false;
       Log.ifThrows("a call failed to release its device", arguments::releaseDevice);
     }
     if (!planned) {
@@ -120,6 +126,7 @@ final class Call extends WatchedCall {
     }
     try {
       launch.makeWait(stream);
+      orderedByStream = true;
     } catch (IOException e) {
       throw new UccException(describe() + ": the stream cannot wait for it: " + e.getMessage(), e);
     }

@@ -156,6 +156,7 @@ public final class CallQueue extends Task {
     if (detector.isObstructed()) {
       detector.checkCall(arguments.kind(), call);
     }
+    pending.checkOtherTeams(arguments);
     if (posted) {
       engine.schedule(this);
     }

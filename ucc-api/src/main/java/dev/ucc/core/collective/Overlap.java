@@ -52,6 +52,27 @@ final class Overlap {
             .formatted(Math.abs(shift), allowed(form)));
   }
 
+  /** Returns whether one of two calls writes memory that the other uses. */
+  static boolean conflict(Arguments one, Arguments other) {
+    return writesTo(one, other) || writesTo(other, one);
+  }
+
+  private static boolean writesTo(Arguments writer, Arguments user) {
+    return shareBytes(writer.written(), writer, user.source, user)
+        || shareBytes(writer.written(), writer, user.destination, user);
+  }
+
+  private static boolean shareBytes(
+      BufferSide written, Arguments writer, BufferSide used, Arguments user) {
+    return written.overlaps(used)
+        && collides(
+            spans(
+                written,
+                writer.teamSize(),
+                true,
+                spans(used, user.teamSize(), false, new ArrayList<>())));
+  }
+
   private static boolean isAllowed(
       CollectiveForm form,
       BufferSide source,

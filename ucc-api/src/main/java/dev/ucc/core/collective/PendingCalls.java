@@ -13,10 +13,23 @@ import org.jspecify.annotations.Nullable;
 
 /** A team's unfinished collectives in the order of posting, and those with a deadline by that. */
 public final class PendingCalls implements WatchedCalls {
+  /** Up to so many calls are compared one by one with another team's new call. */
+  private static final int MAX_WALKED = 8;
+
   /** The call whose turn it is. */
   @Nullable Call head;
 
   boolean halted;
+
+  /** Whether {@link #busyTeams} lists this team. */
+  boolean listed;
+
+  private final BusyTeams busyTeams;
+
+  // The buffers of the calls up to this one. They are counted only once another team asks.
+  private @Nullable Call lastCounted;
+  private final MemoryUse read = new MemoryUse();
+  private final MemoryUse written = new MemoryUse();
 
   /** How many calls have left the queue. */
   private long removed;
@@ -29,6 +42,54 @@ public final class PendingCalls implements WatchedCalls {
   /** The running call, if it has its own timeout and did not have to queue. */
   private @Nullable Call timedHead;
 
+  public PendingCalls(BusyTeams busyTeams) {
+    this.busyTeams = busyTeams;
+  }
+
+  /** Throws if another team's unfinished call and this new one write what the other uses. */
+  void checkOtherTeams(SignedCall call) {
+    if (busyTeams.count > (head == null ? 0 : 1)) {
+      busyTeams.check(call, this);
+    }
+  }
+
+  /** Returns a call that conflicts with one of another team. */
+  @Nullable Call conflicting(SignedCall other) {
+    if (added - removed > MAX_WALKED && !mayConflict(other)) {
+      return null;
+    }
+    for (Call call = head; call != null; call = call.next) {
+      if (!call.orderedByStream && Overlap.conflict(call.arguments, other)) {
+        return call;
+      }
+    }
+    return null;
+  }
+
+  private boolean mayConflict(SignedCall other) {
+    for (Call call = lastCounted == null ? head : lastCounted.next;
+        call != null;
+        call = call.next) {
+      count(call.arguments, 1);
+      lastCounted = call;
+    }
+    return read.mayOverlap(other.written())
+        || written.mayOverlap(other.source)
+        || written.mayOverlap(other.destination);
+  }
+
+  private void count(SignedCall call, int change) {
+    read.count(call.source, change);
+    written.count(call.written(), change);
+  }
+
+  /** Forgets a team that has closed. */
+  public void close() {
+    if (listed) {
+      busyTeams.unlist(this);
+    }
+  }
+
   void add(Call call) {
     if (call.arguments.timeoutNanos != 0) {
       addDeadline(call);
@@ -36,6 +97,11 @@ public final class PendingCalls implements WatchedCalls {
     added++;
     if (tail == null) {
       head = call;
+      busyTeams.count++;
+      if (!listed) {
+        busyTeams.list(this);
+        listed = true;
+      }
     } else {
       tail.next = call;
     }
@@ -54,11 +120,17 @@ public final class PendingCalls implements WatchedCalls {
 
   /** Takes the running call out of the queue, and ends it. */
   void finish(Call call, @Nullable Failure failure) {
+    if (lastCounted != null) {
+      count(call.arguments, -1);
+      lastCounted = lastCounted.equals(call) ? null : lastCounted;
+    }
     removed++;
     head = call.next;
     if (head == null) {
       tail = null;
+      busyTeams.count--;
     }
+
     if (call.arguments.timeoutNanos != 0) {
       timedHead = null;
       byDeadline.remove(call);
@@ -98,13 +170,23 @@ public final class PendingCalls implements WatchedCalls {
     return added - removed > byDeadline.size() + (timedHead == null ? 0 : 1);
   }
 
-  /** Returns a number that changes whenever a call advances. */
-  public long activity() {
-    return (removed << 32) + (head == null ? 0 : head.activity);
+  /** Returns how many have no number yet. */
+  public long countUnstarted() {
+    return added - removed - (head != null && head.number != 0 ? 1 : 0);
+  }
+
+  @Override
+  public boolean isAwaited() {
+    for (Call call = head; call != null; call = call.next) {
+      if (call.isAwaited()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Returns whether a thread waits for any. */
-  public boolean isAwaited() {
+  public boolean hasWaiters() {
     for (Call call = head; call != null; call = call.next) {
       if (call.hasWaiters()) {
         return true;
@@ -136,6 +218,9 @@ public final class PendingCalls implements WatchedCalls {
   @Override
   public void failAll(Failure failure) {
     halt();
+    lastCounted = null; // Counting down would allocate, and no call joins a failed team.
+    read.clear();
+    written.clear();
     for (Call call; (call = head) != null; ) {
       finish(call, failure);
       call.arguments.clear();

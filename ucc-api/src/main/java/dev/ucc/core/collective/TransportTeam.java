@@ -1,5 +1,6 @@
 package dev.ucc.core.collective;
 
+import dev.ucc.bootstrap.OpenFiles;
 import dev.ucc.bootstrap.WireReader;
 import dev.ucc.bootstrap.WireWriter;
 import dev.ucc.core.job.JobStore;
@@ -98,16 +99,16 @@ public final class TransportTeam implements TlTeamEnvironment {
   }
 
   private void failed(Throwable e) {
-    String reason = e instanceof IOException ? String.valueOf(e.getMessage()) : e.toString();
+    String reason =
+        OpenFiles.explain(e instanceof IOException ? String.valueOf(e.getMessage()) : e.toString());
     byte[] text =
         reason.substring(0, Math.min(reason.length(), 2000)).getBytes(StandardCharsets.UTF_8);
     outcome = new WireWriter().put(FAILED).put(text).toBytes();
   }
 
   private void begin(byte[] value) {
-    String key =
-        String.join("/", Long.toHexString(id()), loaded.name(), Integer.toString(rounds++));
-    round = store.gather(key, size(), rank(), value);
+    String key = String.join("/", loaded.name(), Integer.toString(rounds++));
+    round = store.gather(id(), key, size(), rank(), value);
   }
 
   private boolean conclude(List<byte[]> values) {

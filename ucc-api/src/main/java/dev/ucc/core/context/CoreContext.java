@@ -6,6 +6,7 @@ import dev.ucc.Statistics;
 import dev.ucc.Team;
 import dev.ucc.algorithm.ScratchPool;
 import dev.ucc.bootstrap.Rendezvous;
+import dev.ucc.core.collective.BusyTeams;
 import dev.ucc.core.collective.CallCounts;
 import dev.ucc.core.failure.FailureNews;
 import dev.ucc.core.job.Checks;
@@ -19,7 +20,6 @@ import dev.ucc.core.message.Mailboxes;
 import dev.ucc.core.progress.Engine;
 import dev.ucc.core.selection.Catalog;
 import dev.ucc.core.team.ContextParts;
-import dev.ucc.core.team.TeamCloser;
 import dev.ucc.core.team.Teams;
 import dev.ucc.reduce.Reducers;
 import dev.ucc.spi.Transport;
@@ -45,6 +45,7 @@ final class CoreContext implements Context {
   private final Teams teams;
   private final ReentrantLock closing = new ReentrantLock();
   private @Nullable Team world;
+  private @Nullable ExitCheck exitCheck;
   private boolean closed;
 
   CoreContext(Catalog catalog, JobInfo job, Rendezvous rendezvous, JobStore store) {
@@ -72,7 +73,8 @@ final class CoreContext implements Context {
                 devices,
                 new Reducers(),
                 new ScratchPool(),
-                counts));
+                counts,
+                new BusyTeams()));
   }
 
   /** Creates the transports' contexts and the world, or closes this context and throws. */
@@ -104,7 +106,7 @@ final class CoreContext implements Context {
     } finally {
       if (!opened) {
         store.markTroubled();
-        close(Thread.currentThread().isInterrupted());
+        var _ = close(Thread.currentThread().isInterrupted());
       }
     }
   }
@@ -155,58 +157,65 @@ final class CoreContext implements Context {
     }
   }
 
-  @Override
-  public void close() {
-    close(false);
+  /** Has the ranks' last calls compared even if this context is never closed. */
+  void compareCallsAtExit() {
+    if (job.size() > 1) {
+      exitCheck = new ExitCheck(job, store);
+      exitCheck.install();
+    }
   }
 
-  /** Takes whether to stop a store that this rank holds without waiting for the others to leave. */
-  private void close(boolean hurried) {
-    // With the flag set, waits would spin, and a transport's channels would close themselves.
-    boolean interrupted = Thread.interrupted();
-    boolean left;
+  @Override
+  public void close() {
+    RuntimeException failure = close(false);
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  /**
+   * Closes all, and returns the first thing that went wrong.
+   *
+   * @param hurried whether to stop a store that this rank holds without waiting for the others
+   */
+  private @Nullable RuntimeException close(boolean hurried) {
+    Departure departure = new Departure(job, store, teams);
     closing.lock();
     try {
-      left = leave();
-      if (left) {
-        engine.stopBackground();
-        store.close();
-        if (hurried) {
-          rendezvous.drop();
-        } else {
-          rendezvous.release(store::isTroubled);
-        }
+      if (closed) {
+        return null;
+      }
+      closed = true;
+      closeTeamsAndLinks(departure);
+      engine.stopBackground();
+      departure.awaitComparison();
+      if (exitCheck != null) {
+        exitCheck.remove();
+      }
+      if (hurried) {
+        rendezvous.drop();
+      } else {
+        rendezvous.release(store::isTroubled);
       }
     } finally {
       closing.unlock();
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
+      departure.restoreInterrupt();
     }
-    if (left) {
-      engine.completeLastFutures(); // A dependant may itself close this context.
-    }
+    engine.completeLastFutures(); // A dependant may itself close this context.
+    return departure.failure();
   }
 
-  /** Closes the teams, links and transports, and returns false if that had been done. */
-  private boolean leave() {
+  private void closeTeamsAndLinks(Departure departure) {
     engine.enter();
     try {
-      if (closed) {
-        return false;
-      }
-      closed = true;
-      teams.close();
-      network.leave();
-      long lingerNanos = store.isTroubled() ? TeamCloser.LINGER_NANOS / 4 : TeamCloser.LINGER_NANOS;
-      engine.await(() -> network.hasLeft() || engine.fault() != null, lingerNanos);
+      departure.closeTeams();
+      departure.awaitDelivery(network, engine);
       engine.stopRounds();
       network.close();
       for (LoadedTransport transport : transports) {
         Log.ifThrows(transport.name() + " failed to close", transport.context()::close);
       }
       devices.close();
-      return true;
     } finally {
       engine.exit();
     }

@@ -7,10 +7,12 @@ import dev.ucc.PeerFailedException;
 import dev.ucc.UccException;
 import dev.ucc.algorithm.Algorithms;
 import dev.ucc.bootstrap.Message;
+import dev.ucc.bootstrap.OpenFiles;
 import dev.ucc.bootstrap.OwnRendezvous;
 import dev.ucc.bootstrap.Rendezvous;
 import dev.ucc.bootstrap.StoreClient;
 import dev.ucc.bootstrap.launcher.Detection;
+import dev.ucc.bootstrap.launcher.ExitOnFailure;
 import dev.ucc.bootstrap.launcher.JoinDeadline;
 import dev.ucc.bootstrap.launcher.LaunchedMeeting;
 import dev.ucc.config.Configuration;
@@ -25,6 +27,7 @@ import dev.ucc.core.job.RankInfo;
 import dev.ucc.core.selection.Catalog;
 import dev.ucc.spi.Transport;
 import java.lang.System.Logger.Level;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -63,18 +66,32 @@ public final class Startup {
       Map<String, String> defaults,
       List<Transport> transports,
       @Nullable Meeting meeting) {
-    Catalog catalog = catalog(Sources.ofProcess(settings).withDefaults(defaults), transports);
-    return join(
-        catalog,
-        meeting != null
-            ? OwnRendezvous.meet(
-                meeting.rank(), meeting.size(), catalog.listenPolicy(), meeting.allgather())
-            : asLaunched(catalog));
+    var _ = OpenFiles.limit();
+    try {
+      Catalog catalog = catalog(Sources.ofProcess(settings).withDefaults(defaults), transports);
+      if (meeting != null) {
+        return join(
+            catalog,
+            OwnRendezvous.meet(
+                meeting.rank(), meeting.size(), catalog.listenPolicy(), meeting.allgather()));
+      }
+      CoreContext context = join(catalog, asLaunched(catalog));
+      context.compareCallsAtExit();
+      return context;
+    } catch (UccException e) {
+      String message = String.valueOf(e.getMessage());
+      String explained = OpenFiles.explain(message);
+      throw explained.equals(message) ? e : new UccException(explained, e);
+    }
   }
 
   private static Rendezvous asLaunched(Catalog catalog) {
     Configuration settings = catalog.configuration();
     Detection place = new Detection(settings);
+    place.checkNotChildOfRank();
+    if (place.isUccrun()) {
+      ExitOnFailure.install();
+    }
     Rendezvous ready = LaunchedMeeting.unneeded(place);
     if (ready != null) {
       return ready;
@@ -129,16 +146,17 @@ public final class Startup {
       throws InterruptedException {
     long limit = TimeUnit.NANOSECONDS.convert(settings.get(CoreSettings.TIMEOUT));
     long patience = TimeUnit.NANOSECONDS.convert(settings.get(CoreSettings.WARN_AFTER));
+    Duration hostTimeout = settings.get(CoreSettings.HOST_TIMEOUT);
     long start = System.nanoTime();
     try {
-      return StoreClient.connect(rendezvous, Math.min(limit, patience));
+      return StoreClient.connect(rendezvous, Math.min(limit, patience), hostTimeout);
     } catch (UccException e) {
       long waited = System.nanoTime() - start;
       if (waited < patience || waited >= limit) {
         throw e;
       }
       Log.warn(e.getMessage() + "; still trying after " + Log.time(patience));
-      return StoreClient.connect(rendezvous, limit - waited);
+      return StoreClient.connect(rendezvous, limit - waited, hostTimeout);
     }
   }
 

@@ -27,6 +27,11 @@ record TransportEnvironment(
   }
 
   @Override
+  public int localSize() {
+    return job.neighboursBelow(job.size());
+  }
+
+  @Override
   public String jobId() {
     return job.id();
   }

@@ -55,12 +55,18 @@ public final class FailureDetector extends Task {
   private boolean obstructed;
 
   private boolean closed;
-  private @Nullable Failure failure;
+  private @Nullable Ending failure;
+
+  /** Whether the failure has ended posted calls, and nobody has been shown it. */
+  private volatile boolean unreported;
 
   /** Why the team will fail soon, and whether the store says so. */
   private @Nullable Cause impending;
 
   private boolean confirmed;
+
+  /** Whether the store has left the last inquiry unanswered. */
+  private boolean storeSilent;
 
   /** A mismatch that the members' answers may explain better. */
   private @Nullable Cause suspicion;
@@ -101,6 +107,11 @@ public final class FailureDetector extends Task {
     return failure != null;
   }
 
+  /** Returns the failure of posted calls whose requests were all dropped, if there is one. */
+  public @Nullable RuntimeException takeUnreported() {
+    return unreported && failure != null ? failure.toException("close of " + members.name()) : null;
+  }
+
   /** Refuses new operations from now on. */
   public void markClosed() {
     closed = true;
@@ -134,8 +145,7 @@ public final class FailureDetector extends Task {
       watch();
       look(System.nanoTime());
     }
-    Ending known =
-        failure instanceof Ending ending ? ending : confirmed ? ending(impending, null) : null;
+    Ending known = failure != null ? failure : confirmed ? ending(impending, null) : null;
     if (known != null) {
       throw known.toException(operation + " on " + members.name());
     }
@@ -178,7 +188,11 @@ public final class FailureDetector extends Task {
     if (members.size() == 1 || (worldRank >= 0 && rank < 0)) {
       return;
     } else if (worldRank < 0) {
-      message = store.describeHolder(members) + ", which holds the job's store, was lost: " + how;
+      message =
+          "the connection to "
+              + store.describeHolder(members)
+              + ", which holds the job's store, was lost: "
+              + how;
     } else {
       String witness = isConfirmed ? "see that rank's output" : "as seen by " + self();
       message = members.describe(rank) + " " + how + "; " + witness;
@@ -212,6 +226,14 @@ public final class FailureDetector extends Task {
       failure = ending(reason, thrown);
       obstructed = true;
       store.markTroubled();
+      unreported =
+          reason.kind() != Cause.Kind.ABORT && calls.running() != null && !calls.isAwaited();
+      if (reason.kind() == Cause.Kind.TIMEOUT) {
+        reason.ranks().forEach(rank -> store.markUnresponsive(members.worldRank(rank)));
+        if (storeSilent) {
+          store.markUnresponsive(-1);
+        }
+      }
     }
     links.stop();
     calls.failAll(failure);
@@ -219,18 +241,27 @@ public final class FailureDetector extends Task {
   }
 
   private Ending ending(@Nullable Cause reason, @Nullable Throwable thrown) {
-    return new Ending(Objects.requireNonNull(reason), members.rank(), thrown);
+    return new Ending(Objects.requireNonNull(reason), thrown);
   }
 
   /** The first cause, as this member's operations throw it. */
-  private record Ending(Cause cause, int ownRank, @Nullable Throwable origin) implements Failure {
+  private final class Ending implements Failure {
+    private final Cause cause;
+    private final @Nullable Throwable origin;
+
+    Ending(Cause cause, @Nullable Throwable origin) {
+      this.cause = cause;
+      this.origin = origin;
+    }
+
     @Override
     public RuntimeException toException(Operation failed) {
       return toException(failed.describe());
     }
 
     RuntimeException toException(String operation) {
-      return cause.toException(operation, ownRank, origin);
+      unreported = false;
+      return cause.toException(operation, members.rank(), origin);
     }
   }
 
@@ -305,6 +336,7 @@ public final class FailureDetector extends Task {
     }
     StallDetector.Action action = stalls.look(now);
     if (action == StallDetector.Action.GIVE_UP) {
+      storeSilent = true;
       judge(null);
     } else if (action == StallDetector.Action.INSIST) {
       inquire(now, true);
@@ -339,6 +371,7 @@ public final class FailureDetector extends Task {
   void judge(Message.@Nullable Findings findings) {
     long now = System.nanoTime();
     stalls.answered(now);
+    storeSilent &= findings == null;
     if (!isSound()) {
       return;
     }

@@ -76,6 +76,7 @@ public final class FailureNews {
     if (known == null || (confirmed && !known.confirmed())) {
       losses.remove(rank);
       losses.put(rank, new Loss(how, confirmed));
+      store.markUnresponsive(rank);
       store.markTroubled();
       for (FailureDetector detector : detectors()) {
         detector.lost(rank, how, confirmed);

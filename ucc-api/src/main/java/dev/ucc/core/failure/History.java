@@ -1,6 +1,6 @@
 package dev.ucc.core.failure;
 
-import dev.ucc.core.job.Digests;
+import dev.ucc.digest.Digests;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,7 +86,7 @@ public final class History {
 
   /** Returns where this member stands while the team is open. */
   public Standing standing() {
-    return new Standing(recent(), false, Map.of());
+    return new Standing(recent(), false, 0, Map.of());
   }
 
   /** Returns the last few calls, oldest first. */

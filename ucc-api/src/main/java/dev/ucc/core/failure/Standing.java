@@ -1,7 +1,9 @@
 package dev.ucc.core.failure;
 
+import dev.ucc.bootstrap.Message;
 import dev.ucc.bootstrap.WireReader;
 import dev.ucc.bootstrap.WireWriter;
+import dev.ucc.core.job.Members;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -11,11 +13,14 @@ import java.util.Map;
  * Where one member of a team stands.
  *
  * @param calls its last few collectives, oldest first; the last may be running
+ * @param closed whether it starts nothing new
+ * @param lastCall once it has closed, the number of the last call that it has posted
  * @param messagesSent once it has closed, how many messages it sent to each member
  */
-public record Standing(List<Entry> calls, boolean closed, Map<Integer, Long> messagesSent) {
+public record Standing(
+    List<Entry> calls, boolean closed, long lastCall, Map<Integer, Long> messagesSent) {
   /** A member that has made no call, or has not said. */
-  public static final Standing UNKNOWN = new Standing(List.of(), false, Map.of());
+  public static final Standing UNKNOWN = new Standing(List.of(), false, 0, Map.of());
 
   /** One call: its number, signature and description. */
   public record Entry(long number, long word0, long word1, long word2, String text) {
@@ -30,12 +35,18 @@ public record Standing(List<Entry> calls, boolean closed, Map<Integer, Long> mes
     return calls.isEmpty() ? 0 : calls.getLast().number();
   }
 
-  public byte[] encode() {
+  /** Returns it as the store takes it. */
+  public Message.Report toReport(Members team, Message.Stage stage) {
+    long digest = calls.isEmpty() ? 0 : calls.getLast().word0();
+    return new Message.Report(team.id(), team.size(), stage, started(), digest, encode());
+  }
+
+  private byte[] encode() {
     WireWriter out = new WireWriter().put(calls.size());
     for (Entry call : calls) {
       out.put(call.number()).put(call.word0()).put(call.word1()).put(call.word2()).put(call.text());
     }
-    out.put(closed).put(messagesSent.size());
+    out.put(closed).put(lastCall).put(messagesSent.size());
     for (Map.Entry<Integer, Long> sent : messagesSent.entrySet()) {
       out.put(sent.getKey().intValue()).put(sent.getValue().longValue());
     }
@@ -52,10 +63,11 @@ public record Standing(List<Entry> calls, boolean closed, Map<Integer, Long> mes
       calls.add(new Entry(in.getLong(), in.getLong(), in.getLong(), in.getLong(), in.getString()));
     }
     boolean closed = in.getBoolean();
+    long lastCall = in.getLong();
     Map<Integer, Long> sent = new HashMap<>();
     for (int left = in.getInt(); left > 0; left--) {
       sent.put(in.getInt(), in.getLong());
     }
-    return new Standing(calls, closed, sent);
+    return new Standing(calls, closed, lastCall, sent);
   }
 }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How long one member's operations on a team may wait. */
 public final class TimeLimits {
-  final long warnNanos;
+  public final long warnNanos;
   private long timeoutNanos;
   private boolean given;
 
@@ -27,7 +27,7 @@ public final class TimeLimits {
     given = true;
   }
 
-  long timeoutNanos() {
+  public long timeoutNanos() {
     return timeoutNanos;
   }
 }

@@ -45,6 +45,22 @@ public record Verdicts(
             mismatch(names.apply(one.rank()), one.call(), names.apply(other.rank()), other.call()));
   }
 
+  /** Shows how the calls of two members differ that have both ended the team. */
+  public Cause lastCallsDiffer() {
+    return mismatch()
+        .orElseGet(
+            () ->
+                Cause.of(
+                    Cause.Kind.MISMATCH,
+                    "the ranks made different calls\n  %s closed the team; %s\n  %s closed the team; %s"
+                        .formatted(names.apply(0), lastCall(0), names.apply(1), lastCall(1))));
+  }
+
+  private String lastCall(int rank) {
+    List<Entry> calls = standings.get(rank).calls();
+    return calls.isEmpty() ? "it made no collective call" : "its last call was " + calls.getLast();
+  }
+
   /** Shows two members' calls that should have been the same. */
   public static Cause mismatch(String member, Entry call, String otherMember, Entry otherCall) {
     String hint = "";
@@ -71,7 +87,8 @@ public record Verdicts(
   /** Blames a member that has closed the team without making the call of that number. */
   public Optional<Cause> closedBefore(long number) {
     for (int rank = 0; rank < standings.size(); rank++) {
-      if (hasClosed(rank) && standings.get(rank).started() < number) {
+      Standing standing = standings.get(rank);
+      if (hasClosed(rank) && Math.max(standing.started(), standing.lastCall()) < number) {
         return Optional.of(closed(rank, "making call #" + number));
       }
     }
@@ -80,16 +97,10 @@ public record Verdicts(
 
   /** Blames a member that has closed the team without doing something. */
   public Cause closed(int rank, String without) {
-    List<Entry> calls = standings.get(rank).calls();
     return Cause.peer(
         rank,
         "%s closed the team without %s; %s. See that rank's output"
-            .formatted(
-                names.apply(rank),
-                without,
-                calls.isEmpty()
-                    ? "it made no collective call"
-                    : "its last call was " + calls.getLast()));
+            .formatted(names.apply(rank), without, lastCall(rank)));
   }
 
   /** Returns the members that have not started the call of that number, or do not answer. */

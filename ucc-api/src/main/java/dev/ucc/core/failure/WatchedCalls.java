@@ -14,6 +14,9 @@ public interface WatchedCalls {
   /** Returns whether any has the team's timeout. */
   boolean anyHasTeamTimeout();
 
+  /** Returns whether a thread or a future waits for any. */
+  boolean isAwaited();
+
   /** Stops for good, and lets go of the running call's buffers. The calls do not end yet. */
   void halt();
 

@@ -3,6 +3,7 @@ package dev.ucc.core.job;
 import dev.ucc.bootstrap.Message;
 import dev.ucc.bootstrap.Secret;
 import dev.ucc.bootstrap.StoreClient;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -11,8 +12,10 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,10 +23,17 @@ import org.jspecify.annotations.Nullable;
  * store's reader thread, so that a silent rank is a frozen one and not a busy one. Thread-safe.
  */
 public final class JobStore {
+  /** Says, on any thread, where this rank stands in one team. */
+  public interface Reporter {
+    Message.Report report(Message.Stage stage);
+  }
+
   private final @Nullable StoreClient client;
   private final JobInfo job;
   private final int holder;
-  private final Map<Long, Supplier<byte[]>> standings = new ConcurrentHashMap<>();
+  private final Map<Long, Reporter> reporters = new ConcurrentHashMap<>();
+  private final Set<Integer> unresponsive = ConcurrentHashMap.newKeySet();
+  private volatile Message.@Nullable Differed difference;
   private final Queue<Message.Died> suspected = new ConcurrentLinkedQueue<>();
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
   private volatile boolean troubled;
@@ -56,11 +66,14 @@ public final class JobStore {
     boolean probed = false;
     for (Message message; (message = from.poll()) != null; ) {
       if (message instanceof Message.Probe probe) {
-        Supplier<byte[]> standing = standings.get(probe.team());
+        Reporter reporter = reporters.get(probe.team());
         from.send(
-            new Message.Report(
-                probe.team(), 0, false, standing == null ? new byte[0] : standing.get()));
+            reporter == null
+                ? new Message.Report(probe.team(), 0, Message.Stage.OPEN, 0, 0, new byte[0])
+                : reporter.report(Message.Stage.OPEN));
         probed = true;
+      } else if (message instanceof Message.Differed differed) {
+        difference = difference == null ? differed : difference;
       } else {
         inbox.add(message);
       }
@@ -96,7 +109,17 @@ public final class JobStore {
     troubled = true;
   }
 
-  /** Returns whether a team has failed or a rank was lost, so that closing should not wait long. */
+  /** Notes that a rank of the world, or the store as -1, is lost or has caused a timeout. */
+  public void markUnresponsive(int rank) {
+    unresponsive.add(rank < 0 ? holder : rank);
+  }
+
+  /** Returns whether closing should wait for a rank of the world, or for the store as -1. */
+  public boolean isResponsive(int rank) {
+    return !unresponsive.contains(rank < 0 ? holder : rank);
+  }
+
+  /** Returns whether a team has failed or a rank was lost. */
   public boolean isTroubled() {
     return troubled;
   }
@@ -116,22 +139,50 @@ public final class JobStore {
     }
   }
 
-  /** Takes what says, on any thread, where this rank stands in a team. */
-  public void opened(long team, Supplier<byte[]> standing) {
-    standings.put(team, standing);
+  public void opened(long team, Reporter reporter) {
+    reporters.put(team, reporter);
   }
 
-  public synchronized void closed(long team, int size, byte[] lastStanding) {
-    standings.remove(team);
-    if (size > 1) {
-      send(new Message.Report(team, size, true, lastStanding));
+  /** Tells the store that this rank is closing a team, or has closed it. */
+  public synchronized void report(long team, Message.Stage stage) {
+    boolean last = stage != Message.Stage.CLOSING;
+    Reporter reporter = last ? reporters.remove(team) : reporters.get(team);
+    if (client != null && reporter != null) {
+      client.send(reporter.report(stage));
+      if (last) {
+        client.forget(team);
+      }
     }
   }
 
-  public CompletableFuture<List<byte[]>> gather(String key, int size, int index, byte[] value) {
+  /** Has the store compare the calls of the open teams, and waits at most so long for that. */
+  public void reportExit(Duration limit) throws InterruptedException {
+    if (client == null) {
+      return;
+    }
+    synchronized (this) {
+      for (Reporter reporter : reporters.values()) {
+        client.send(reporter.report(Message.Stage.EXITING));
+      }
+    }
+    try {
+      // The store answers in order.
+      client.claim("exit").get(limit.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (ExecutionException | TimeoutException _) {
+      // A process that is told to end must end, with the store or without.
+    }
+  }
+
+  /** Returns the first difference that the store has found between the members' last calls. */
+  public Message.@Nullable Differed difference() {
+    return difference;
+  }
+
+  public CompletableFuture<List<byte[]>> gather(
+      long team, String key, int size, int index, byte[] value) {
     return client == null || size == 1
         ? CompletableFuture.completedFuture(List.of(value))
-        : client.gather(key, size, index, value);
+        : client.gather(team, key, size, index, value);
   }
 
   /** Logs a warning, unless another rank of the job has logged one on the same subject. */
@@ -170,6 +221,11 @@ public final class JobStore {
       ownSecret = client == null ? new Secret(UUID.randomUUID().toString()) : client.secret();
     }
     return ownSecret;
+  }
+
+  /** Leaves the job, and returns whether the connection has ended within the limit. */
+  public boolean leave(Duration limit) throws InterruptedException {
+    return client == null || client.leave(limit);
   }
 
   public void close() {

@@ -1,6 +1,7 @@
 package dev.ucc.core.job;
 
 import dev.ucc.algorithm.Placement;
+import dev.ucc.digest.Digests;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -59,6 +60,10 @@ public final class Members {
   }
 
   public String name() {
+    return name(id);
+  }
+
+  public static String name(long id) {
     return id == WORLD ? "world" : "team " + Long.toHexString(id >>> 40 | 1 << 24).substring(1);
   }
 

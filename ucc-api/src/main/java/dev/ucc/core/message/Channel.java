@@ -113,6 +113,10 @@ public final class Channel {
     return true;
   }
 
+  void requireDelivery() {
+    connection.deliveryRequired |= sent > 0;
+  }
+
   /** Starts a send, and writes what it can. */
   @NotInlined
   public void send(Send send) {

@@ -17,6 +17,10 @@ public final class FramedLink {
   final int peer;
 
   final FrameWriter writer;
+
+  /** Whether it has carried data of a team that has closed without a failure. */
+  boolean deliveryRequired;
+
   private final String transport;
   private final Link opened;
 

@@ -1,5 +1,6 @@
 package dev.ucc.core.message;
 
+import dev.ucc.bootstrap.OpenFiles;
 import dev.ucc.bootstrap.WireReader;
 import dev.ucc.bootstrap.WireWriter;
 import dev.ucc.core.job.LoadedTransport;
@@ -66,7 +67,9 @@ final class LinkAttempt {
         tell(OPENED, "");
       }
     } catch (IOException | RuntimeException | LinkageError e) {
-      String reason = e instanceof IOException ? String.valueOf(e.getMessage()) : e.toString();
+      String reason =
+          OpenFiles.explain(
+              e instanceof IOException ? String.valueOf(e.getMessage()) : e.toString());
       tell(REFUSED, reason);
       abandon(reason);
     }

@@ -181,6 +181,17 @@ public final class LinkTable {
     return true;
   }
 
+  /** Returns the peers that may still lack data which they need, after {@link #leave}. */
+  public List<Integer> undelivered() {
+    List<Integer> ranks = new ArrayList<>();
+    for (FramedLink connection : connections) {
+      if (connection.deliveryRequired && !connection.isDrained()) {
+        ranks.add(connection.peer);
+      }
+    }
+    return ranks;
+  }
+
   public void close() {
     for (FramedLink connection : connections) {
       Log.ifThrows("a link failed to close", connection::close);

@@ -65,6 +65,13 @@ public final class Mailbox {
     ofUsers.values().forEach(heard);
   }
 
+  /** Has the context wait, when it closes, until what this team has written is read. */
+  public void requireDelivery() {
+    for (Channel channel : all) {
+      channel.requireDelivery();
+    }
+  }
+
   /** Drops all transfers, and from now on all that arrives. This allocates nothing. */
   public void close() {
     closed = true;

@@ -5,6 +5,8 @@ import dev.ucc.core.progress.Failure;
 import dev.ucc.core.progress.Operation;
 import dev.ucc.core.progress.Pool;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +16,6 @@ public final class PendingMessages extends WatchedMessages {
   final Pool<ReceiveOperation> spareReceives = new Pool<>();
   private final SlotTable<MessageOperation> all = new SlotTable<>();
   private int sends;
-  private long sendActivity;
 
   int add(MessageOperation operation) {
     int slot = all.add(operation);
@@ -24,15 +25,12 @@ public final class PendingMessages extends WatchedMessages {
 
   void remove(MessageOperation operation) {
     all.remove(operation.slot);
-    if (operation instanceof SendOperation) {
-      sends--;
-      sendActivity++;
-    }
+    sends -= operation instanceof SendOperation ? 1 : 0;
     forget(operation);
   }
 
   void markActive(MessageOperation operation) {
-    sendActivity += operation instanceof SendOperation ? 1 : 0;
+
     restartClocks(operation);
   }
 
@@ -45,14 +43,29 @@ public final class PendingMessages extends WatchedMessages {
     return sends > 0;
   }
 
-  /** Returns a number that grows whenever a send advances. */
-  public long sendActivity() {
-    return sendActivity;
+  /** Returns the unfinished sends. */
+  public List<Operation> sends() {
+    List<Operation> found = new ArrayList<>();
+    for (int slot = 0; found.size() < sends; slot++) {
+      if (all.get(slot) instanceof SendOperation send) {
+        found.add(send);
+      }
+    }
+    return found;
   }
 
   /** Returns whether a thread waits for a send. */
   public boolean isSendAwaited() {
     return find(each -> each instanceof SendOperation && each.hasWaiters()) != null;
+  }
+
+  /** Ends the receives that a thread waits for and that nothing has matched. */
+  public void failBlockedReceives(Failure failure) {
+    for (int slot = 0; slot < all.limit(); slot++) {
+      if (all.get(slot) instanceof ReceiveOperation receive && receive.hasWaiters()) {
+        receive.withdraw(failure);
+      }
+    }
   }
 
   /** Returns one that another member depends on: a send, or a receive that has begun. */

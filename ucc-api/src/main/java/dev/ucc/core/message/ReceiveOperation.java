@@ -133,11 +133,17 @@ final class ReceiveOperation extends MessageOperation {
 
   @Override
   protected boolean cancel() {
+    return withdraw(
+        cancelled -> new CancellationException(cancelled.describe() + ": it was cancelled"));
+  }
+
+  /** Ends the receive unless a message has matched it, and returns whether it did. */
+  boolean withdraw(Failure failure) {
     if (isReached() || matched) {
       return false;
     }
     mailbox.matcher.withdraw(receive);
-    close(cancelled -> new CancellationException(cancelled.describe() + ": it was cancelled"));
+    close(failure);
     return true;
   }
 

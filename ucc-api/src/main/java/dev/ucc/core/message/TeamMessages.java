@@ -10,6 +10,7 @@ import dev.ucc.core.job.Checks;
 import dev.ucc.core.job.Devices;
 import dev.ucc.core.job.Members;
 import dev.ucc.core.progress.Engine;
+import dev.ucc.core.progress.Operation;
 import dev.ucc.core.progress.RequestHandle;
 import dev.ucc.core.progress.Task;
 import dev.ucc.jit.NotInlined;
@@ -185,6 +186,11 @@ public final class TeamMessages extends Task {
       Channel channel = channels[rank];
       if (channel != null) {
         counts.put(rank, channel.sent);
+      }
+    }
+    for (Operation each : pending.sends()) {
+      if (each instanceof SendOperation waitingForLink && waitingForLink.send.channel == null) {
+        counts.merge(waitingForLink.peer, 1L, Long::sum);
       }
     }
     return counts;

@@ -148,6 +148,14 @@ public abstract class Operation implements Goal {
     }
   }
 
+  /** As {@link #join}, for at most so long. Returns whether the operation has ended. */
+  public final boolean join(long limitNanos) {
+    if (done || await(this, limitNanos)) {
+      join();
+    }
+    return done;
+  }
+
   /** Returns the operation's future, which completes after its end. */
   final RequestFuture future() {
     if (future == null) {

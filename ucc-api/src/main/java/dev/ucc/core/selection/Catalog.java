@@ -63,7 +63,8 @@ public final class Catalog {
       own.addAll(transport.settings());
       settings.put(candidate.name(), own);
     }
-    allowedNames = allowedNames(List.copyOf(candidates.keySet()));
+    List<String> known = List.copyOf(candidates.keySet());
+    allowedNames = allowedNames(known);
     Candidate hier = Candidate.hier(hierarchical, shared);
     candidates.put(hier.name(), hier);
 
@@ -76,7 +77,7 @@ public final class Catalog {
     Configuration all = Configuration.load(sources, declared);
 
     List<String> names = all.get(allowedNames);
-    all.checkSections(CoreSettings.TLS, filter -> checkNarrows(filter, names));
+    all.checkSections(CoreSettings.TLS, filter -> checkNarrows(filter, known, names));
     List<Transport> allowed = new ArrayList<>();
     List<Setting<?>> unused = new ArrayList<>();
     for (Transport transport : found) {
@@ -102,8 +103,9 @@ public final class Catalog {
   }
 
   /** Only the enabled transports get a context, so no team can have another. */
-  private static void checkNarrows(TransportFilter filter, List<String> enabledNames) {
-    if (!filter.negated() && !enabledNames.containsAll(filter.names())) {
+  private static void checkNarrows(
+      TransportFilter filter, List<String> known, List<String> enabledNames) {
+    if (!filter.negated() && !enabledNames.containsAll(filter.apply(known))) {
       throw new IllegalArgumentException(
           "a section can only choose among the transports allowed above it: "
               + String.join(", ", enabledNames));

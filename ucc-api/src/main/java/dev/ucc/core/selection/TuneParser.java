@@ -32,7 +32,7 @@ final class TuneParser {
 
   /** UCC's other memory types. A token may name them, and they match no buffer. */
   private static final List<String> FOREIGN_MEMORY =
-      List.of("cuda_managed", "rocm", "rocm_managed");
+      List.of("cuda_managed", "cudamanaged", "rocm", "rocm_managed", "rocmmanaged");
 
   private TuneParser() {}
 
@@ -215,13 +215,19 @@ final class TuneParser {
     String name = field.substring(1).strip();
     long number = Words.number(name);
     Map<CollectiveKind, Integer> found = new HashMap<>();
+    boolean isNative = false;
     for (CollectiveKind kind : kinds) {
       long index = number >= 0 ? number : algorithms.indexOf(kind, name);
-      if (index >= 0 && index < algorithms.of(kind).size()) {
+      if (index < 0 || index >= algorithms.of(kind).size()) {
+        String counterpart = NativeAlgorithms.counterpart(kind, name);
+        isNative |= counterpart != null;
+        index = counterpart == null ? -1 : algorithms.indexOf(kind, counterpart);
+      }
+      if (index >= 0) {
         found.put(kind, (int) index);
       }
     }
-    if (found.isEmpty()) {
+    if (found.isEmpty() && !isNative) {
       throw new IllegalArgumentException(
           "there is no algorithm " + field + "; " + offered(kinds, algorithms));
     }

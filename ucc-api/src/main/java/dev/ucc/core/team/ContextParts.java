@@ -3,6 +3,7 @@ package dev.ucc.core.team;
 import dev.ucc.Context;
 import dev.ucc.Team;
 import dev.ucc.algorithm.ScratchPool;
+import dev.ucc.core.collective.BusyTeams;
 import dev.ucc.core.collective.CallCounts;
 import dev.ucc.core.failure.FailureNews;
 import dev.ucc.core.job.Devices;
@@ -35,4 +36,5 @@ public record ContextParts(
     Devices devices,
     Reducers reducers,
     ScratchPool scratch,
-    CallCounts counts) {}
+    CallCounts counts,
+    BusyTeams busyTeams) {}

@@ -9,6 +9,8 @@ import dev.ucc.Plan;
 import dev.ucc.Request;
 import dev.ucc.Status;
 import dev.ucc.Team;
+import dev.ucc.bootstrap.Message;
+import dev.ucc.bootstrap.Message.Stage;
 import dev.ucc.config.Configuration;
 import dev.ucc.config.CoreSettings;
 import dev.ucc.core.collective.CallQueue;
@@ -33,6 +35,7 @@ import dev.ucc.core.progress.Operation;
 import dev.ucc.core.selection.Selector;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +49,9 @@ final class CoreTeam implements Team {
 
     void remove(long team);
 
+    /** Notes that a team of several members, with these limits, has closed without a failure. */
+    void closedWell(TimeLimits limits);
+
     /** Returns an unfinished operation of any team that uses memory of that scope. */
     @Nullable Operation using(MemorySegment.Scope scope);
   }
@@ -56,8 +62,9 @@ final class CoreTeam implements Team {
   private final Members members;
   private final Engine engine;
   private final History history = CallQueue.newHistory();
-  private final PendingCalls pendingCalls = new PendingCalls();
+  private final PendingCalls pendingCalls;
   private final PendingMessages pendingMessages = new PendingMessages();
+  private final Mailbox mailbox;
   private final TimeLimits limits;
   private final FailureDetector detector;
   private final Selector selector;
@@ -67,14 +74,18 @@ final class CoreTeam implements Team {
   private final TeamSplitter splitter;
   private final Allocations allocations;
 
+  /** What this member has said that it will still do, once it is closing. */
+  private volatile @Nullable Standing closing;
+
   CoreTeam(ContextParts parts, Registry registry, Members members, @Nullable TimeLimits parent) {
     this.parts = parts;
     this.registry = registry;
     this.members = members;
     engine = parts.engine();
+    pendingCalls = new PendingCalls(parts.busyTeams());
     JobStore store = parts.store();
     LinkTable network = parts.network();
-    Mailbox mailbox = parts.mailboxes().get(members.id());
+    mailbox = parts.mailboxes().get(members.id());
     int ranksPerHost = members.placement().ranksPerHost();
     int hosts = members.placement().hosts();
     Configuration settings =
@@ -120,8 +131,7 @@ final class CoreTeam implements Team {
     splitter = new TeamSplitter(members, store, calls, detector);
     allocations = new Allocations(members, store, calls, transports, detector);
     closer =
-        new TeamCloser(
-            members, engine, network, pendingCalls, pendingMessages, detector, this::release);
+        new TeamCloser(members, engine, pendingCalls, pendingMessages, detector, this::reached);
   }
 
   private record Links(LinkTable network, Mailbox mailbox) implements FailureDetector.Links {
@@ -138,7 +148,9 @@ final class CoreTeam implements Team {
 
   /** Starts to hear of failures, and sets up the transports that are not lazy. */
   void open() {
-    parts.store().opened(members.id(), () -> history.standing().encode());
+    if (members.size() > 1) {
+      parts.store().opened(members.id(), this::report);
+    }
     parts.news().add(members.id(), detector);
     try {
       if (members.size() > 1 && EagerInit.isWanted(parts.catalog().enabled(), selector)) {
@@ -147,17 +159,39 @@ final class CoreTeam implements Team {
         calls.run(Collective.barrier(), Purpose.CREATE, init);
       }
     } catch (RuntimeException e) {
-      closer.run();
+      var _ = closer.run(0);
       throw e;
     }
   }
 
-  /** Says where this member has left off, and gives up all that it holds. */
-  private void release() {
-    Standing last = new Standing(history.recent(), true, messages.sentCounts());
-    parts.store().closed(members.id(), members.size(), last.encode());
+  /** Any thread may call this, without the lock. */
+  private Message.Report report(Stage stage) {
+    Standing said = closing;
+    Standing now =
+        said == null
+            ? history.standing()
+            : new Standing(history.recent(), true, said.lastCall(), said.messagesSent());
+    return now.toReport(members, stage);
+  }
+
+  /** Says where this member leaves off. Once it has closed, gives up all that it holds. */
+  private void reached(Stage stage) {
+    closing =
+        new Standing(
+            List.of(),
+            true,
+            history.started() + pendingCalls.countUnstarted(),
+            messages.sentCounts());
+    parts.store().report(members.id(), stage);
+    if (stage == Stage.CLOSING) {
+      return;
+    } else if (stage == Stage.CLOSED && members.size() > 1) {
+      mailbox.requireDelivery();
+      registry.closedWell(limits);
+    }
     parts.mailboxes().remove(members.id());
     parts.news().remove(members.id());
+    pendingCalls.close();
     registry.remove(members.id());
     allocations.freeAll();
     transports.close();
@@ -345,7 +379,15 @@ final class CoreTeam implements Team {
 
   @Override
   public void close() {
-    lockedRun(closer::run);
+    engine.enter();
+    try {
+      RuntimeException lost = closer.run(Engine.FOREVER);
+      if (lost != null) {
+        throw lost;
+      }
+    } finally {
+      engine.exit();
+    }
   }
 
   private <T> T locked(Supplier<T> action) {

@@ -1,88 +1,127 @@
 package dev.ucc.core.team;
 
 import dev.ucc.UccException;
+import dev.ucc.bootstrap.Message.Stage;
 import dev.ucc.core.collective.PendingCalls;
 import dev.ucc.core.failure.Cause;
 import dev.ucc.core.failure.FailureDetector;
 import dev.ucc.core.job.Members;
-import dev.ucc.core.message.LinkTable;
 import dev.ucc.core.message.PendingMessages;
 import dev.ucc.core.progress.Engine;
 import dev.ucc.core.progress.Operation;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Closes a team: lets posted work finish while it moves, fails the rest, and releases all. */
-public final class TeamCloser {
-  /** How long closing waits without seeing progress. */
-  public static final long LINGER_NANOS = 2_000_000_000L;
-
-  /** For how many spells of lingering the opening of a link counts as progress. */
-  private static final int OPENING_SPELLS = 5;
-
+/**
+ * Closes a team: waits for its posted calls and sends as their requests would, fails the rest, and
+ * releases all.
+ */
+final class TeamCloser {
   private final Members members;
   private final Engine engine;
-  private final LinkTable network;
   private final PendingCalls calls;
   private final PendingMessages messages;
   private final FailureDetector detector;
-  private final Runnable release;
+  private final Consumer<Stage> reached;
+  private @Nullable RuntimeException lost;
+  private boolean announced;
   private boolean begun;
   private boolean ended;
 
+  /** Takes what tells the store of each stage, and at the last one releases the team. */
   TeamCloser(
       Members members,
       Engine engine,
-      LinkTable network,
       PendingCalls calls,
       PendingMessages messages,
       FailureDetector detector,
-      Runnable release) {
+      Consumer<Stage> reached) {
     this.members = members;
     this.engine = engine;
-    this.network = network;
     this.calls = calls;
     this.messages = messages;
     this.detector = detector;
-    this.release = release;
+    this.reached = reached;
   }
 
   boolean hasEnded() {
     return ended;
   }
 
-  void run() {
+  /** Returns whether closing has anything to wait for. */
+  boolean hasPostedWork() {
+    return calls.running() != null || messages.hasSends();
+  }
+
+  /**
+   * Starts nothing new from now on, and ends what other threads are blocked in: closing is how such
+   * a call is cancelled. Then it tells the store, so that a member that waits for more from this
+   * one fails, where the two would otherwise wait for each other.
+   */
+  void announce() {
+    if (announced || ended) {
+      return;
+    }
+    announced = true;
+    detector.markClosed();
+    if (calls.hasWaiters() || messages.isSendAwaited()) {
+      failUnfinished();
+    }
+    messages.failBlockedReceives(TeamCloser::noMessage);
+    reached.accept(Stage.CLOSING);
+  }
+
+  /**
+   * Closes the team, and returns why posted work was lost, if it was.
+   *
+   * @param limitNanos how long to wait, besides the operations' own deadlines
+   */
+  @Nullable RuntimeException run(long limitNanos) {
     if (begun) {
       engine.await(() -> ended, Engine.FOREVER);
-      return;
+      return null;
     }
     begun = true;
     try {
       detector.markClosed();
       engine.catchUp();
-      linger();
+      if (hasPostedWork()) {
+        announce();
+        awaitPostedWork(limitNanos);
+      } else {
+        lost = detector.takeUnreported();
+      }
       failUnfinished();
-      release.run();
+      reached.accept(detector.isSound() ? Stage.CLOSED : Stage.FAILED);
+      return lost;
     } finally {
       ended = true;
     }
   }
 
-  private boolean owesNothing() {
-    return calls.running() == null && !messages.hasSends();
+  private void awaitPostedWork(long limitNanos) {
+
+    long startNanos = System.nanoTime();
+    for (Operation call;
+        (call = calls.running()) != null && await(call, startNanos, limitNanos); ) {}
+    for (Operation send : messages.sends()) {
+      await(send, startNanos, limitNanos);
+    }
   }
 
-  private void linger() {
-    long before = 0;
-    // Closing from another thread is how a blocked call is ended, so that must not linger.
-    for (int spells = 0;
-        !owesNothing() && !calls.isAwaited() && !messages.isSendAwaited();
-        spells++) {
-      long now = calls.activity() + messages.sendActivity();
-      if (spells > 0 && now == before && (!network.isOpening() || spells >= OPENING_SPELLS)) {
-        return;
+  /** Returns whether the operation has ended in time, well or not. */
+  private boolean await(Operation operation, long startNanos, long limitNanos) {
+    try {
+      if (!operation.join(limitNanos - (System.nanoTime() - startNanos)) && lost == null) {
+        lost =
+            new UccException(
+                operation.describe()
+                    + ": an interrupted thread closed the team before it was complete");
       }
-      before = now;
-      engine.await(this::owesNothing, LINGER_NANOS);
+    } catch (RuntimeException e) {
+      lost = lost == null ? e : lost;
     }
+    return operation.isReached();
   }
 
   private void failUnfinished() {
@@ -94,9 +133,11 @@ public final class TeamCloser {
           Cause.peer(rank, members.describe(rank) + " closed the team during " + owed.describe()),
           null);
     } else if (!messages.isEmpty()) {
-      messages.failAll(
-          receive ->
-              new UccException(receive.describe() + ": the team was closed before a message came"));
+      messages.failAll(TeamCloser::noMessage);
     }
+  }
+
+  private static RuntimeException noMessage(Operation receive) {
+    return new UccException(receive.describe() + ": the team was closed before a message came");
   }
 }

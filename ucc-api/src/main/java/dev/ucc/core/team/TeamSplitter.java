@@ -75,9 +75,8 @@ final class TeamSplitter {
       if (values == null) {
         // The signature covers all earlier calls, so members that differed in one never meet here.
 
-        String key =
-            String.join("/", "split", Long.toHexString(parent.id()), Long.toHexString(signature));
-        values = store.gather(key, parent.size(), parent.rank(), own);
+        String key = "split/".concat(Long.toHexString(signature));
+        values = store.gather(parent.id(), key, parent.size(), parent.rank(), own);
       }
       return values.isDone();
     }

@@ -17,6 +17,7 @@ public final class Teams {
   private final SequencedMap<Long, CoreTeam> open = new LinkedHashMap<>();
   private final CoreTeam.Registry registry = new OpenTeams();
   private boolean closed;
+  private @Nullable TimeLimits closingLimits;
 
   public Teams(ContextParts parts) {
     this.parts = parts;
@@ -26,12 +27,33 @@ public final class Teams {
     return registry.create(Members.world(parts.job()), null);
   }
 
-  /** Closes every team, newest first, and makes no more. */
-  public void close() {
+  /**
+   * Closes every team, newest first, and makes no more. Returns why posted work was lost, if any
+   * was.
+   *
+   * @param limitNanos how long each team waits, besides its operations' own deadlines
+   */
+  public @Nullable RuntimeException close(long limitNanos) {
     closed = true;
-    for (CoreTeam team : List.copyOf(open.sequencedValues().reversed())) {
-      team.closer.run();
+    List<CoreTeam> all = List.copyOf(open.sequencedValues().reversed());
+    boolean waits = false;
+    for (CoreTeam team : all) {
+      waits |= team.closer.hasPostedWork();
     }
+    for (int i = 0; waits && i < all.size(); i++) {
+      all.get(i).closer.announce();
+    }
+    RuntimeException first = null;
+    for (CoreTeam team : all) {
+      RuntimeException lost = team.closer.run(limitNanos);
+      first = first == null ? lost : first;
+    }
+    return first;
+  }
+
+  /** Returns the longest limits of the teams that have closed without a failure, if any has. */
+  public @Nullable TimeLimits closingLimits() {
+    return closingLimits;
   }
 
   private final class OpenTeams implements CoreTeam.Registry {
@@ -52,6 +74,13 @@ public final class Teams {
     @Override
     public void remove(long team) {
       open.remove(team);
+    }
+
+    @Override
+    public void closedWell(TimeLimits limits) {
+      if (closingLimits == null || limits.timeoutNanos() > closingLimits.timeoutNanos()) {
+        closingLimits = limits;
+      }
     }
 
     @Override

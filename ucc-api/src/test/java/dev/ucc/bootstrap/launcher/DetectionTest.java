@@ -33,6 +33,8 @@ class DetectionTest {
           java $srun SLURM_NTASKS=8                            | rank 1 of 2, from Slurm
           java JOB_COMPLETION_INDEX=1 UCC_WORLD_SIZE=2         | rank 1 of 2, from Kubernetes
           java JOB_COMPLETION_INDEX=1 WORLD_SIZE=2             | rank 1 of 2, from Kubernetes
+          java $srun PMI_RANK=1 PMI_SIZE=2                     | rank 1 of 2, from Slurm
+          java $srun PMI_RANK=1 PMI_SIZE=2 MPI_LOCALNRANKS=2   | rank 1 of 2, from MPICH
           java $ompi RANK=7                                    | rank 2 of 3, from Open MPI
           java RANK=7 UCC_RANK=0 UCC_WORLD_SIZE=1              | rank 0 of 1, from UCC_RANK
           slurmstepd > prted $srun > java $ompi                | rank 2 of 3, from Open MPI
@@ -69,6 +71,9 @@ class DetectionTest {
           java UCC_RANK=0 UCC_WORLD_SIZE=2            | UCC_RENDEZVOUS is not set
           java $ompi OMPI_COMM_WORLD_LOCAL_SIZE=1     | UCC_RENDEZVOUS is not set
           java $pmi MPI_LOCALNRANKS=1 UCC_SECRET=s    | UCC_RENDEZVOUS is not set
+          java $pmi PMI_FD=99                         | UCC_RENDEZVOUS is not set
+          java $pmi SLURM_NNODES=2                    | UCC_RENDEZVOUS is not set
+          java $srun SLURM_STEP_NODELIST=n[1-2]       | UCC_SECRET is not set
           java $ompi UCC_RENDEZVOUS=nowhere           | UCC_RENDEZVOUS is "nowhere"
           java $ompi UCC_SECRET_FILE=/dev/null        | UCC_SECRET_FILE names /dev/null, which is empty
           java $srun SLURM_NNODES=2 SLURM_NODELIST=a,b | UCC_SECRET is not set

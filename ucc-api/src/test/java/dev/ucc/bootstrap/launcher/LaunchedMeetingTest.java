@@ -18,6 +18,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutionException;
@@ -48,7 +49,7 @@ class LaunchedMeetingTest {
     Detection place = Places.of("java " + variables);
     JoinDeadline deadline = new JoinDeadline(place.settings, warnings::add, Long::toString);
     Rendezvous met = LaunchedMeeting.hold(place, ListenPolicy.ANY, deadline);
-    try (StoreClient client = StoreClient.connect(met, Long.MAX_VALUE)) {
+    try (StoreClient client = StoreClient.connect(met, Long.MAX_VALUE, Duration.ofMinutes(1))) {
       client.send(new Message.Join(met.rank(), met.size(), new byte[0]));
       return assertInstanceOf(Message.Joined.class, client.poll(Long.MAX_VALUE)).jobId();
     } finally {

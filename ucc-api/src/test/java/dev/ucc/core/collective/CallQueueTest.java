@@ -34,7 +34,7 @@ import org.junit.jupiter.api.Test;
 /** The queue of a team of one, which needs no transport and no store. The test takes its steps. */
 class CallQueueTest {
   private final Engine engine = new Engine(Cores.SHARED, 0);
-  private final PendingCalls pending = new PendingCalls();
+  private final PendingCalls pending = new PendingCalls(new BusyTeams());
   private final History history = CallQueue.newHistory();
   private final CallQueue queue = newQueue();
   private boolean gateOpen;

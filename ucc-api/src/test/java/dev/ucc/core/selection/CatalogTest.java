@@ -153,8 +153,8 @@ class CatalogTest {
   @Test
   void anUnknownTransportListsTheKnownOnes() {
     assertRefused(
-        "UCC_TLS=\"tcp,ucp\" (from code) is not valid: there is no transport \"ucp\"; the known ones are shm, gpu, tcp",
-        () -> Fakes.catalog(Map.of("UCC_TLS", "tcp,ucp")));
+        "UCC_TLS=\"tcp,upc\" (from code) is not valid: there is no transport \"upc\"; the known ones are shm, gpu, tcp",
+        () -> Fakes.catalog(Map.of("UCC_TLS", "tcp,upc")));
   }
 
   @Test

@@ -13,7 +13,6 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Serves a {@link Coordinator} on sockets, from one thread. Thread-safe. */
 public final class LighthouseServer implements AutoCloseable {
@@ -102,7 +101,7 @@ public final class LighthouseServer implements AutoCloseable {
     }
 
     @Override
-    public synchronized void closed(FrameChannel channel, @Nullable String refusal) {
+    public synchronized void closed(FrameChannel channel, Exception cause) {
       coordinator.closed(new Socket(channel), System.nanoTime());
     }
 

@@ -249,7 +249,7 @@ class QuorumClientTest {
           public void frame(FrameChannel from, byte[] frame) {}
 
           @Override
-          public void closed(FrameChannel channel, String refusal) {}
+          public void closed(FrameChannel channel, Exception cause) {}
 
           @Override
           public long tick() {

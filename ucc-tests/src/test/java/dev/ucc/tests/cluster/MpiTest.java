@@ -55,9 +55,12 @@ class MpiTest extends Sandbox {
             two_hosts
             across() { "$MPIEXEC" -launcher ssh -launcher-exec "$PWD/bin/remote" -hosts n1,n2 "$@"; }
             across -n 2 sum 1
+            "$MPIEXEC" -launcher ssh -launcher-exec "$PWD/bin/remote" -hosts n1:2,n2:2 -n 4 \\
+              java -cp "$TEST_CLASSES" dev.ucc.tests.cluster.Saver
             UCC_TIMEOUT=500ms fails across -n 2 sh -c '[ $PMI_RANK = 1 ] || sum 1'
             """);
     assertJobs(out, job(2, 1, 1));
+    assertSays(out, "saved");
     assertSays(out, "rank 1 did not join");
   }
 

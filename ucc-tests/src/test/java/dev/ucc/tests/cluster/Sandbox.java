@@ -38,7 +38,7 @@ public abstract class Sandbox extends Processes {
   protected Map<String, String> environment() {
     String classes =
         Stream.of(System.getProperty("java.class.path").split(":", -1))
-            .filter(entry -> entry.matches(".*/(target/[^/]+|(netty|picocli)-[^/]+\\.jar)"))
+            .filter(entry -> entry.matches(".*/(target/[^/]+|picocli-[^/]+\\.jar)"))
             .filter(entry -> !entry.contains("/tl-nccl/"))
             .collect(Collectors.joining(":"));
     return Map.of(

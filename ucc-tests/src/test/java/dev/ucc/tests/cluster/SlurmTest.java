@@ -29,11 +29,15 @@ class SlurmTest extends Sandbox {
             until [ -z "$(squeue -h -t pending,running)" ]; do sleep 0.2; done
             cat steps.out; test -e done
             fails srun -N 2 sum 1
+            echo 'uccrun sum 10000' | script spread
+            sbatch -Q -N 2 --ntasks-per-node=2 -o spread.out bin/spread
+            until [ -z "$(squeue -h -t pending,running)" ]; do sleep 0.2; done
+            cat spread.out
             sbatch -Q --ntasks-per-node=1 -o example.out examples/cluster/kmeans.sbatch
             until [ -z "$(squeue -h -t pending,running)" ]; do sleep 0.2; done
             cat example.out
             """);
-    assertJobs(out, job(1, 1, 1000), job(2, 2, 1), job(2, 2, 10), job(2, 2, 100));
+    assertJobs(out, job(1, 1, 1000), job(2, 2, 1), job(2, 2, 10), job(2, 2, 100), job(4, 2, 10000));
     assertSays(out, "UCC_SECRET is not set");
     assertSays(out, "dimensions; ranks: 2");
     assertSays(out, "centre");

@@ -42,4 +42,33 @@ class VariablesTest extends Sandbox {
             """);
     assertJobs(out, job(2, 1, 1));
   }
+
+  @Test
+  void rankZeroMayKnowItsHostByAnotherName() throws Exception {
+    List<String> out =
+        sh(
+            """
+            two_hosts
+            export WORLD_SIZE=2 MASTER_PORT=29500 UCC_SECRET=shared
+            RANK=1 MASTER_ADDR=n1 on n2 sum 1 >second & second=$!
+            RANK=0 MASTER_ADDR=localhost on n1 sum 1
+            wait $second; cat second
+            """);
+    assertJobs(out, job(2, 1, 1));
+  }
+
+  @Test
+  void slurmsPmiIsSlurmEvenInAContainer() throws Exception {
+    List<String> out =
+        sh(
+            """
+            two_hosts
+            export PMI_SIZE=2 PMI_FD=99 SLURM_STEP_ID=0 SLURM_STEP_NUM_TASKS=2 SLURM_STEP_NUM_NODES=2
+            export SLURM_STEP_NODELIST='n[1-2]' UCC_SECRET=shared
+            PMI_RANK=1 SLURM_PROCID=1 on n2 sum 1 >second & second=$!
+            PMI_RANK=0 SLURM_PROCID=0 on n1 sum 1
+            wait $second; cat second
+            """);
+    assertJobs(out, job(2, 1, 1));
+  }
 }

@@ -103,8 +103,10 @@ class ClosingTest {
       job.run("barrier");
       job.run(1, "post");
       var waiting = job.ask(1, "receive", "0", "1");
-      job.run(1, "close");
+      var closing = job.ask(1, "close");
       assertFalse(await(List.of(waiting)).getFirst().isOk());
+      succeed(job.ask(job.allBut(1), "post"));
+      succeed(List.of(closing));
       assertBlames(
           job.ask(job.allBut(1), "sum", "1", "1"), PeerFailedException.class, 1, "closed the team");
     }

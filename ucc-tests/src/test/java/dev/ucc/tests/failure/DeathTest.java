@@ -4,6 +4,7 @@ import static dev.ucc.tests.failure.Checks.assertBlames;
 import static dev.ucc.tests.failure.Checks.until;
 import static dev.ucc.tests.soak.PuppetJob.succeed;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.PeerFailedException;
 import dev.ucc.tests.soak.Layout;
@@ -87,8 +88,15 @@ class DeathTest {
   }
 
   private static Runnable blamed(List<CompletableFuture<Outcome>> calls, int victim) {
-    return () ->
-        assertBlames(calls, PeerFailedException.class, victim, "rank " + victim + " (", DIED);
+    return () -> {
+      assertBlames(calls, PeerFailedException.class, victim, "rank " + victim + " (");
+      // A kernel resets the connection of a killed process that had not read all of it.
+      for (Outcome outcome : PuppetJob.await(calls)) {
+        assertTrue(
+            outcome.text().contains(DIED) || outcome.text().contains("it was killed"),
+            outcome::toString);
+      }
+    };
   }
 
   private static Runnable beforeACall(PuppetJob job, int victim) {

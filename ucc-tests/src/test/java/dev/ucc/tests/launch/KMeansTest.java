@@ -74,4 +74,15 @@ class KMeansTest extends Processes {
     cluster(1, "# a note\n1,2\n#N/A,4\n", UTF_8, "2").assertFailed("line 3, column 1");
     cluster(1, "x,y\n", UTF_8, "2").assertFailed("no row of numbers");
   }
+
+  @Test
+  @Tag("long")
+  void aPointThatMayGroupThousandsIsNotGuessed() throws Exception {
+    cluster(1, "x;y\n0,1;1.208\n", UTF_8, "1")
+        .assertFailed("line 2, column 2: \"1.208\" is ambiguous");
+    cluster(1, "7;950\n8;1.208\n", UTF_8, "1").assertFailed("line 2, column 2");
+    Outcome job = cluster(1, "x;y\n\n0.5;1.208\n", UTF_8, "1");
+    assertEquals(List.of("centre [0.5, 1.208]"), centres(job));
+    assertTrue(job.out().getFirst().contains("the first point is line 3"), job.toString());
+  }
 }

@@ -27,6 +27,7 @@ class LayersTest {
   static final JavaClasses ALL =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(location -> !location.contains("/shaded/"))
           .importPackages("dev.ucc", "mpi");
 
   private static final DescribedPredicate<JavaClass> LIBRARY =
@@ -34,11 +35,11 @@ class LayersTest {
           .and(not(resideInAnyPackage("dev.ucc.tools..", "dev.ucc.tests..")));
 
   private static final DescribedPredicate<JavaClass> API =
-      resideInAnyPackage("dev.ucc", "dev.ucc.jit", "java..", "org.jspecify..");
+      resideInAnyPackage("dev.ucc", "dev.ucc.digest", "dev.ucc.jit", "java..", "org.jspecify..");
 
-  /** Where abort and MPI's fatal error handler end the job. */
-  private static final DescribedPredicate<JavaClass> MPI_ENDING =
-      nameMatching("mpi\\.Ending(\\$.*)?").forSubtype();
+  /** Where a failure has no caller left to throw to, and where MPI's rules end the job. */
+  private static final DescribedPredicate<JavaClass> ENDINGS =
+      nameMatching("(mpi\\.Ending|.*\\.ExitCheck|.*\\.ExitOnFailure)(\\$.*)?").forSubtype();
 
   /**
    * Checks that a layer uses only itself, the API, java.*, the aids to the JIT and the given
@@ -81,12 +82,13 @@ class LayersTest {
 
   @Test
   void eachLayerUsesOnlyThoseBelowIt() {
+    layer("dev.ucc.digest");
     layer("dev.ucc.jit");
     layer("dev.ucc.spi");
     layer("dev.ucc.algorithm..", "dev.ucc.spi");
     layer("dev.ucc.config..", "dev.ucc.spi");
     layer("dev.ucc.reduce..", "dev.ucc.spi", "jdk.incubator.vector");
-    layer("dev.ucc.bootstrap", "dev.ucc.spi", "javax.crypto..");
+    layer("dev.ucc.bootstrap", "dev.ucc.spi", "javax.crypto..", "jdk.net");
     layer("dev.ucc.bootstrap.launcher", "dev.ucc.(bootstrap|config|spi)");
     layer("dev.ucc.core..", "dev.ucc.(algorithm|bootstrap|config|reduce|spi)..", "jdk.jfr");
   }
@@ -94,7 +96,7 @@ class LayersTest {
   @Test
   void aTransportKnowsTheSpiAndNoOtherTransport() {
     layer("dev.ucc.tl.shm..", "dev.ucc.spi");
-    layer("dev.ucc.tl.tcp..", "dev.ucc.spi", "io.netty..", "jdk.net");
+    layer("dev.ucc.tl.tcp..", "dev.ucc.spi", "jdk.net");
     layer("dev.ucc.tl.nccl..", "dev.ucc.spi", "dev.ucc.cuda", "jcuda..");
   }
 
@@ -143,7 +145,7 @@ class LayersTest {
   @Test
   void theLibraryNeitherExitsNorPrints() {
     noClasses()
-        .that(LIBRARY.or(resideInAPackage("mpi").and(not(MPI_ENDING))))
+        .that(LIBRARY.or(resideInAPackage("mpi")).and(not(ENDINGS)))
         .should()
         .callMethod(System.class, "exit", int.class)
         .orShould()

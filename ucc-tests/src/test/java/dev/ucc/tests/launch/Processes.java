@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 public abstract class Processes {
   static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
   static final String LIBRARY =
-      entries("(ucc-api|ucc-managed|ucc-mpi|tl-[a-z]+)/target/[^/]+|(netty|jcuda)-[^/]+\\.jar");
+      entries("(ucc-api|ucc-managed|ucc-mpi|tl-[a-z]+)/target/[^/]+|jcuda-[^/]+\\.jar");
   static final String PROGRAMS = entries("ucc-tests/target/test-classes");
   private static final String TOOLS = entries("ucc-tools/target/[^/]+|picocli-[^/]+\\.jar");
 
@@ -44,7 +44,7 @@ public abstract class Processes {
 
   private final List<Process> started = new ArrayList<>();
 
-  private static String entries(String pattern) {
+  static String entries(String pattern) {
     return Stream.of(System.getProperty("java.class.path").split(":", -1))
         .filter(entry -> entry.matches(".*/(" + pattern + ")"))
         .collect(joining(":"));
@@ -57,6 +57,13 @@ public abstract class Processes {
     command.addAll(List.of("-cp", LIBRARY + ":" + TOOLS, UccrunCommand.class.getName()));
     command.addAll(List.of("-n", Integer.toString(ranks), "-cp", PROGRAMS));
     command.addAll(List.of(arguments));
+    return command;
+  }
+
+  /** As {@link #uccrun}, for a program that is a command and so takes no class path. */
+  static List<String> uccrunCommand(int ranks, String... arguments) {
+    List<String> command = uccrun(ranks, arguments);
+    command.subList(command.indexOf(PROGRAMS) - 1, command.indexOf(PROGRAMS) + 1).clear();
     return command;
   }
 

@@ -2,8 +2,11 @@ package dev.ucc.tests.mpi;
 
 import static mpi.MPI.INT;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 import mpi.CartComm;
+import mpi.Comm;
 import mpi.Datatype;
 import mpi.Group;
 import mpi.Intracomm;
@@ -34,7 +37,7 @@ final class BadArguments extends Cases {
     same(size, one[0]);
   }
 
-  private void buffers() {
+  private void buffers() throws MPIException {
     int[] ones = ints(size, _ -> 1);
     fails(MPI.ERR_COUNT, () -> comm.bcast(two, -1, INT, 0));
     fails(MPI.ERR_COUNT, () -> comm.bcast(two, 3, INT, 0));
@@ -57,6 +60,18 @@ final class BadArguments extends Cases {
     fails(MPI.ERR_OP, () -> comm.allReduce(new double[1], 1, MPI.DOUBLE, MPI.BAND));
     fails(MPI.ERR_OP, () -> comm.allReduce(two, 2, INT, MPI.MINLOC));
     fails(MPI.ERR_OP, () -> comm.allReduce(two, 2, INT, null));
+    ByteBuffer swapped =
+        ByteBuffer.allocateDirect(8)
+            .order(
+                ByteOrder.nativeOrder().equals(ByteOrder.BIG_ENDIAN)
+                    ? ByteOrder.LITTLE_ENDIAN
+                    : ByteOrder.BIG_ENDIAN);
+    fails(MPI.ERR_BUFFER, () -> comm.allReduce(swapped, 1, INT, MPI.SUM));
+    fails(MPI.ERR_BUFFER, () -> comm.scan(two, MPI.slice(swapped, 4), 1, INT, MPI.MAX));
+    fails(MPI.ERR_BUFFER, () -> Comm.reduceLocal(swapped, two, 1, MPI.INT2, MPI.MINLOC));
+    comm.allReduce(swapped.putInt(0, 200), 1, INT, MPI.BOR);
+    comm.allReduce(swapped, 8, MPI.BYTE, MPI.MAX);
+    same(200, swapped.getInt(0));
   }
 
   private void ranksAndTags() {

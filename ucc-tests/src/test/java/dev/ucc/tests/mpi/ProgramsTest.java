@@ -72,7 +72,10 @@ class ProgramsTest extends Processes {
   }
 
   @ParameterizedTest
-  @CsvSource({"mismatch, 2, the ranks made different calls", "die, 1, 'rank 1 .*died'"})
+  @CsvSource({
+    "mismatch, 2, the ranks made different calls",
+    "die, 1, 'rank 1 .*(died|was killed)'"
+  })
   @Tag("long")
   void underErrorsReturnAPeersFaultIsThrown(String how, long ranks, String words) throws Exception {
     Outcome job = mishap(how, "return");

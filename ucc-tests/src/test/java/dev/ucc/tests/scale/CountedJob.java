@@ -40,7 +40,8 @@ final class CountedJob implements AutoCloseable {
         (message, rank) -> {
           // A slow machine stalls, and then ranks inquire and answer.
           if (!(message instanceof Message.Inquire)
-              && !(message instanceof Message.Report report && !report.closed())) {
+              && !(message instanceof Message.Report report
+                  && report.stage() == Message.Stage.OPEN)) {
             requests.merge(new Request(rank, message.getClass()), 1, Integer::sum);
           }
           if (message instanceof Message.Leave) {

@@ -10,19 +10,25 @@ import java.util.Locale;
  * A host that may take ranks.
  *
  * @param name what ssh gets: {@code host} or {@code user@host}, with no brackets
+ * @param port of its sshd, or 0 for the usual one
  * @param slots the ranks that it takes before the next host's turn
  * @param maxSlots the most ranks that it ever takes
  */
-public record Host(String name, int slots, int maxSlots) {
+public record Host(String name, int port, int slots, int maxSlots) {
   static final int UNLIMITED = Integer.MAX_VALUE;
+
+  /** Makes a host with the usual port. */
+  public Host(String name, int slots, int maxSlots) {
+    this(name, 0, slots, maxSlots);
+  }
 
   /** Returns whether the name is this machine's, so far as that shows without a name server. */
   public boolean isLocal() {
     String given = name.toLowerCase(Locale.ROOT);
-    if (given.equals("localhost")) {
-      return true;
-    } else if (given.contains("@")) {
+    if (given.contains("@") || port != 0) {
       return false;
+    } else if (given.equals("localhost")) {
+      return true;
     }
     try {
       return NetworkInterface.getByInetAddress(InetAddress.ofLiteral(given)) != null;
@@ -36,8 +42,17 @@ public record Host(String name, int slots, int maxSlots) {
     return !label.contains(".") && full.startsWith(label + ".");
   }
 
+  /** Returns this host with another number of slots. */
+  public Host withSlots(int count) {
+    return new Host(name, port, count, maxSlots);
+  }
+
   Host plus(Host other) {
-    return new Host(name, sum(slots, other.slots), sum(maxSlots, other.maxSlots));
+    if (port != other.port && port != 0 && other.port != 0) {
+      throw new IllegalArgumentException(name + " has the port " + port + " already");
+    }
+    return new Host(
+        name, Math.max(port, other.port), sum(slots, other.slots), sum(maxSlots, other.maxSlots));
   }
 
   private static int sum(int a, int b) {

@@ -8,8 +8,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Reads one host: {@code [user@]host[:slots] [key=value]...}. No name that it accepts starts with a
- * dash or holds anything that a shell would act on.
+ * Reads one host: {@code [^][user@]host[:slots] [key=value]...}. No name that it accepts starts
+ * with a dash or holds anything that a shell would act on.
  */
 final class HostEntry {
   private static final Pattern NAME = Pattern.compile("\\w[\\w.-]*");
@@ -17,12 +17,18 @@ final class HostEntry {
   private static final Pattern IPV6 = Pattern.compile("([\\p{XDigit}:.]+)(%[\\w.-]+)?");
   private static final Pattern WITH_SLOTS = Pattern.compile("(\\[.*]|[^:]*):([^:]*)");
 
+  private static final int MAX_SLOTS = 999_999;
+  private static final int MAX_PORT = 65_535;
+
   private final Map<String, String> values = new HashMap<>();
   private final String address;
+  private final boolean excluded;
 
   /** Reads an entry, or throws an {@link IllegalArgumentException} that says what is wrong. */
   HostEntry(String text) {
-    String[] words = text.strip().replaceAll("\\s*=\\s*", "=").split("\\s+", -1);
+    excluded = text.strip().startsWith("^");
+    String[] words =
+        text.strip().substring(excluded ? 1 : 0).replaceAll("\\s*=\\s*", "=").split("\\s+", -1);
     int at = words[0].lastIndexOf('@');
     if (at >= 0) {
       put("user", words[0].substring(0, at));
@@ -39,13 +45,18 @@ final class HostEntry {
     }
   }
 
+  /** Returns whether the entry takes the host out of the list. */
+  boolean isExcluded() {
+    return excluded;
+  }
+
   boolean statesSlots() {
     return values.containsKey("slots");
   }
 
   Host host() {
-    int maxSlots = count("max_slots", Host.UNLIMITED);
-    int slots = count("slots", maxSlots == Host.UNLIMITED ? 1 : maxSlots);
+    int maxSlots = count("max_slots", Host.UNLIMITED, MAX_SLOTS);
+    int slots = count("slots", maxSlots == Host.UNLIMITED ? 1 : maxSlots, MAX_SLOTS);
     if (slots > maxSlots) {
       throw new IllegalArgumentException("slots=" + slots + " is more than max_slots=" + maxSlots);
     }
@@ -53,7 +64,8 @@ final class HostEntry {
     if (user != null && !USER.matcher(user).matches()) {
       throw new IllegalArgumentException("'" + user + "' is not a user name");
     }
-    return new Host(user == null ? address : user + "@" + address, slots, maxSlots);
+    int port = count("port", 0, MAX_PORT);
+    return new Host(user == null ? address : user + "@" + address, port, slots, maxSlots);
   }
 
   private void readPair(String word) {
@@ -61,12 +73,14 @@ final class HostEntry {
     String value = word.substring(equals + 1);
     switch (word.substring(0, Math.max(0, equals)).toLowerCase(Locale.ROOT).replace('-', '_')) {
       case "slots", "count", "cpu" -> put("slots", value);
-      case "max_slots" -> put("max_slots", value);
-      case "user", "username" -> put("user", value);
+      case "max_slots", "slots_max", "max_count", "count_max", "max_cpu", "cpu_max" ->
+          put("max_slots", value);
+      case "user", "username", "user_name" -> put("user", value);
+      case "port" -> put("port", value);
       case "ifhn", "binding" -> {} // MPICH's, for which UCC has settings of its own.
       default ->
           throw new IllegalArgumentException(
-              "'" + word + "' is none of slots=N, max_slots=N and user=NAME");
+              "'" + word + "' is none of slots=N, max_slots=N, port=N and user=NAME");
     }
   }
 
@@ -76,11 +90,11 @@ final class HostEntry {
     }
   }
 
-  private int count(String key, int byDefault) {
+  private int count(String key, int byDefault, int max) {
     String text = values.get(key);
-    if (text != null && !text.matches("0*[1-9][0-9]{0,5}")) {
+    if (text != null && !(text.matches("0*[1-9][0-9]{0,5}") && Integer.parseInt(text) <= max)) {
       throw new IllegalArgumentException(
-          key + " must be a number from 1 to 999999, not '" + text + "'");
+          key + " must be a number from 1 to " + max + ", not '" + text + "'");
     }
     return text == null ? byDefault : Integer.parseInt(text);
   }

@@ -7,8 +7,12 @@ import java.util.List;
 
 /** The host of each rank. Ranks take the hosts' slots in rounds, until all have a place. */
 public record Placement(List<Host> hostOfRank) {
+  /** Far more than any host has cores, and few enough that a mistyped number starts nothing. */
+  private static final int MAX_RANKS_PER_HOST = 4096;
+
   /** Places all ranks on this host. */
   public static Placement local(int ranks) {
+    checkFits(ranks, "this host");
     return new Placement(Collections.nCopies(ranks, new Host("localhost", ranks, Host.UNLIMITED)));
   }
 
@@ -31,6 +35,7 @@ public record Placement(List<Host> hostOfRank) {
           int count = Math.clamp(free, 0, Math.min(byNode ? 1 : ranks, ranks - placed.size()));
           placed.addAll(Collections.nCopies(count, host));
           taken[i] += count;
+          checkFits(taken[i], host.name());
         }
       }
       if (placed.size() == before) {
@@ -40,6 +45,14 @@ public record Placement(List<Host> hostOfRank) {
       }
     }
     return new Placement(List.copyOf(placed));
+  }
+
+  private static void checkFits(int ranks, String host) {
+    if (ranks > MAX_RANKS_PER_HOST) {
+      throw new LaunchException(
+          LaunchException.MISUSE,
+          "too many ranks for " + host + ": one host takes at most " + MAX_RANKS_PER_HOST);
+    }
   }
 
   /** Returns the number of ranks. */

@@ -3,6 +3,7 @@ package dev.ucc.tools.launch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ucc.UccException;
+import dev.ucc.bootstrap.OpenFiles;
 import dev.ucc.bootstrap.Rendezvous;
 import dev.ucc.tools.output.Pump;
 import dev.ucc.tools.program.ClassPath;
@@ -44,7 +45,7 @@ public final class Agent implements Connection.Listener {
   private final List<Pump> pumps = new ArrayList<>();
   private final AgentSetup setup;
   private final Path cache;
-  private @Nullable LocalHost host;
+  private volatile @Nullable LocalHost host;
 
   private Agent(AgentSetup setup, Path cache) {
     this.setup = setup;
@@ -65,6 +66,12 @@ public final class Agent implements Connection.Listener {
   public void received(Frame frame) {
     if (frame.kind() == Kind.ENDED) {
       dismissed.countDown();
+    } else if (frame.kind() == Kind.KILL) {
+      // The thread that obeys orders may be waiting for the ranks' grace to end.
+      LocalHost ranks = host;
+      if (ranks != null) {
+        ranks.kill();
+      }
     } else {
       orders.add(frame);
     }
@@ -85,8 +92,9 @@ public final class Agent implements Connection.Listener {
     } catch (IOException | UccException e) {
       report(LaunchException.FAILURE, e);
     } finally {
-      if (host != null) {
-        host.end(succeeded);
+      LocalHost ranks = host;
+      if (ranks != null) {
+        ranks.end(succeeded);
       }
     }
     long endedNanos = System.nanoTime();
@@ -102,7 +110,9 @@ public final class Agent implements Connection.Listener {
   }
 
   private void report(int status, Exception cause) {
-    connection.send(Frame.of(Kind.FAILED, status, List.of(String.valueOf(cause.getMessage()))));
+    connection.send(
+        Frame.of(
+            Kind.FAILED, status, List.of(OpenFiles.explain(String.valueOf(cause.getMessage())))));
   }
 
   private LocalHost prepare() throws IOException, InterruptedException {
@@ -114,10 +124,11 @@ public final class Agent implements Connection.Listener {
     String store = Rendezvous.format(StoreFinder.find(setup));
     LocalHost.Share share =
         new LocalHost.Share(
-            setup.jobId(), setup.hostNumber(), setup.localRanks(), setup.cpusPerRank());
-    host = new LocalHost(share, invocation, program, JobSettings.of(invocation), input);
+            setup.jobId(), setup.hostNumber(), setup.localRanks(), setup.binding(), setup.grace());
+    LocalHost ranks = new LocalHost(share, invocation, program, JobSettings.of(invocation), input);
+    host = ranks;
     connection.send(Frame.of(Kind.READY, 0, List.of(store)));
-    return host;
+    return ranks;
   }
 
   private Invocation invocation() {
@@ -140,6 +151,7 @@ public final class Agent implements Connection.Listener {
       Frame order = orders.take();
       switch (order.kind()) {
         case START -> start(ranks, order.number(), order.words());
+        case WARN -> ranks.warn();
         case END_CHILDREN -> ranks.endChildren(order.number());
         case END -> {
           return order.number() == 0;

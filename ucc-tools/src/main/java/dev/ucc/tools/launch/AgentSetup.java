@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.OptionalInt;
 
 /**
  * What an agent is told of its job. A path that is not absolute lies in the agent's cache.
@@ -20,7 +19,8 @@ record AgentSetup(
     String jobId,
     int hostNumber,
     int localRanks,
-    OptionalInt cpusPerRank,
+    Binding binding,
+    Duration grace,
     Duration silence,
     String program,
     List<String> arguments,
@@ -36,7 +36,9 @@ record AgentSetup(
     List<String> words = new ArrayList<>();
     words.add(jobId);
     words.add(Integer.toString(localRanks));
-    words.add(Integer.toString(cpusPerRank.orElse(-1)));
+    words.add(binding.unit().name());
+    words.add(Integer.toString(binding.count()));
+    words.add(grace.toString());
     words.add(silence.toString());
     words.add(program);
     addList(words, arguments);
@@ -56,7 +58,8 @@ record AgentSetup(
         words.next(),
         frame.number(),
         Integer.parseInt(words.next()),
-        optional(Integer.parseInt(words.next())),
+        new Binding(Binding.Unit.valueOf(words.next()), Integer.parseInt(words.next())),
+        Duration.parse(words.next()),
         Duration.parse(words.next()),
         words.next(),
         nextList(words),
@@ -67,10 +70,6 @@ record AgentSetup(
         words.next(),
         nextList(words),
         words.next());
-  }
-
-  private static OptionalInt optional(int number) {
-    return number < 0 ? OptionalInt.empty() : OptionalInt.of(number);
   }
 
   private static void addList(List<String> words, List<String> list) {

@@ -2,58 +2,95 @@ package dev.ucc.tools.launch;
 
 import static dev.ucc.tools.program.LaunchException.MISUSE;
 
-import dev.ucc.bootstrap.Machine;
 import dev.ucc.tools.program.Executables;
 import dev.ucc.tools.program.LaunchException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.StringJoiner;
 
-/** Deals out the CPUs that this process may use, in order, starting again when they run out. */
-record CpuBinding(Path taskset, List<Integer> cpus, int cpusPerRank) {
-  /**
-   * Returns the binding of a host's ranks, if they have one. Unless told otherwise, ranks that can
-   * each have CPUs of their own get them: left free, two often end up taking turns on one while the
-   * compiler or the collector has the others. More ranks than CPUs are bound if each CPU gets as
-   * many, since the scheduler does not keep threads that yield spread evenly.
-   */
-  static @Nullable CpuBinding of(OptionalInt cpusPerRank, int localRanks) {
-    boolean asked = cpusPerRank.isPresent();
-    if (asked ? cpusPerRank.getAsInt() == Job.ALL_CPUS : localRanks == 1) {
-      return null;
+/** The CPUs of each rank on this host. Other jobs prefer other CPUs until this is closed. */
+public final class CpuBinding implements AutoCloseable {
+  private final Topology topology;
+  private final int localRanks;
+  private final String taskset;
+  private final CpuClaims claims;
+
+  /** The slots in the order in which ranks take them, round after round; none if unbound. */
+  private final List<BitSet> order = new ArrayList<>();
+
+  CpuBinding(
+      Topology topology, List<BitSet> slots, int localRanks, String taskset, CpuClaims claims) {
+    this.topology = topology;
+    this.localRanks = localRanks;
+    this.taskset = taskset;
+    this.claims = claims;
+    if (slots.isEmpty()) {
+      return;
     }
+    // Whole rounds load all slots alike. Even then the first rank often works alone for a while.
+    BitSet claimed = claims.claim(slots, Math.max(1, localRanks % slots.size()));
+    List<BitSet> others = new ArrayList<>();
+    for (int i = 0; i < slots.size(); i++) {
+      int slot = (claimed.nextSetBit(0) + i) % slots.size();
+      (claimed.get(slot) ? order : others).add(slots.get(slot));
+    }
+    order.addAll(others);
+  }
+
+  /** Binds the ranks of this host as asked. */
+  public static CpuBinding of(Binding binding, int localRanks) {
+    Topology topology = Topology.ofThisProcess();
     Optional<Path> taskset = Executables.find("taskset");
-    if (taskset.isEmpty() && asked) {
-      throw new LaunchException(MISUSE, "--cpus-per-rank needs Linux's taskset on the PATH");
-    } else if (taskset.isEmpty()) {
-      return null;
+    List<BitSet> slots = CpuSlots.of(topology, binding, localRanks);
+    if (binding.unit() == Binding.Unit.SHARE) {
+      // Under a quota the CPUs belong to many jobs.
+      boolean quota = topology.cpus().size() > Runtime.getRuntime().availableProcessors();
+      slots = quota || taskset.isEmpty() ? List.of() : slots;
+    } else if (!slots.isEmpty() && taskset.isEmpty()) {
+      throw new LaunchException(MISUSE, "binding ranks needs Linux's taskset on the PATH");
     }
-    List<Integer> cpus = Machine.allowedCores().stream().boxed().toList();
-    int share = cpusPerRank.orElse(Math.max(1, cpus.size() / localRanks));
-    if (share > cpus.size()) {
-      throw new LaunchException(
-          MISUSE,
-          "--cpus-per-rank is %d, but the job may use only %d CPUs".formatted(share, cpus.size()));
+    return new CpuBinding(
+        topology,
+        slots,
+        localRanks,
+        taskset.map(Path::toString).orElse(""),
+        new CpuClaims(CpuClaims.SHARED_FILE));
+  }
+
+  /** Returns a rank's CPUs, such as {@code 0,4}, or an empty text if it is not bound. */
+  public String cpus(int localRank) {
+    StringJoiner list = new StringJoiner(",");
+    BitSet slot = order.isEmpty() ? new BitSet() : order.get(localRank % order.size());
+    for (int cpu = slot.nextSetBit(0); cpu >= 0; cpu = slot.nextSetBit(cpu + 1)) {
+      list.add(Integer.toString(cpu));
     }
-    // Under a quota the CPUs belong to many jobs; and few should be left over, to lie idle.
-    boolean even =
-        localRanks > cpus.size()
-            ? localRanks % cpus.size() == 0
-            : cpus.size() % localRanks <= cpus.size() / 4;
-    boolean fits = even && cpus.size() <= Runtime.getRuntime().availableProcessors();
-    return asked || fits ? new CpuBinding(taskset.get(), cpus, share) : null;
+    return list.toString();
   }
 
   /** Returns the words to put before a rank's command. */
   List<String> prefix(int localRank) {
-    String share =
-        IntStream.range(0, cpusPerRank)
-            .mapToObj(i -> cpus.get((localRank * cpusPerRank + i) % cpus.size()).toString())
-            .collect(Collectors.joining(","));
-    return List.of(taskset.toString(), "-c", share);
+    return order.isEmpty() ? List.of() : List.of(taskset, "-c", cpus(localRank));
+  }
+
+  /** Returns how many cores a rank can keep busy without taking any from another. */
+  int coreShare(int localRank) {
+    int usable = Math.min(topology.cores().size(), Runtime.getRuntime().availableProcessors());
+    int share = usable / localRanks;
+    if (!order.isEmpty()) {
+      int own = 0;
+      for (BitSet core : topology.cores()) {
+        own += core.intersects(order.get(localRank % order.size())) ? 1 : 0;
+      }
+      share = Math.min(share, own);
+    }
+    return Math.max(1, share);
+  }
+
+  @Override
+  public void close() {
+    claims.close();
   }
 }

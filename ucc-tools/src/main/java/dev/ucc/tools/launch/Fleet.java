@@ -1,5 +1,6 @@
 package dev.ucc.tools.launch;
 
+import dev.ucc.tools.hosts.Host;
 import dev.ucc.tools.program.Program;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -10,7 +11,10 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** All hosts of a job, and the seat of each rank on one. Call it from one thread. */
+/**
+ * All hosts of a job, and the seat of each rank on one. Call it from one thread, but for {@link
+ * #hosts}.
+ */
 final class Fleet {
   /** Where a rank runs. */
   record Seat(RankHost host, int localRank) {}
@@ -29,7 +33,7 @@ final class Fleet {
       throws IOException {
     if (!layout.remote().isEmpty()) {
       Shipment shipment = new Shipment(job, program, services);
-      for (Map.Entry<String, List<Integer>> host : layout.remote().entrySet()) {
+      for (Map.Entry<Host, List<Integer>> host : layout.remote().entrySet()) {
         AgentSetup setup = shipment.setup(remotes.size() + 1, host.getValue().size());
         remotes.add(
             new RemoteHost(host.getKey(), job.remoting().ssh(), shipment.delivery(), setup));
@@ -39,7 +43,7 @@ final class Fleet {
     if (!layout.local().isEmpty()) {
       LocalHost.Share share =
           new LocalHost.Share(
-              services.store().jobId(), 0, layout.local().size(), job.cpusPerRank());
+              services.store().jobId(), 0, layout.local().size(), job.binding(), job.grace());
       local = new LocalHost(share, job.invocation(), program.orElseThrow(), settings, null);
       seat(layout.local(), local);
     }
@@ -53,14 +57,23 @@ final class Fleet {
     return Objects.requireNonNull(seats.get(rank));
   }
 
-  /** Ends the job on all hosts at once, and waits for that. */
-  void end(boolean succeeded) throws InterruptedException {
-    for (RemoteHost remote : remotes) {
-      remote.end(succeeded);
-    }
+  List<RankHost> hosts() {
+    List<RankHost> all = new ArrayList<>(remotes);
     if (local != null) {
-      local.end(succeeded);
+      all.add(local);
     }
+    return all;
+  }
+
+  /** Ends the job on all hosts at once, and waits for this one. */
+  void end(boolean succeeded) throws InterruptedException {
+    for (RankHost host : hosts()) {
+      host.end(succeeded);
+    }
+  }
+
+  /** Waits until the other hosts have ended the job and sent all output, or are lost. */
+  void awaitRemotes() throws InterruptedException {
     for (RemoteHost remote : remotes) {
       remote.awaitEnd();
     }

@@ -5,7 +5,6 @@ import dev.ucc.tools.program.Invocation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 
 /**
@@ -13,7 +12,7 @@ import java.util.Set;
  *
  * @param tagOutput whether each line of output starts with its rank
  * @param timeout how long the ranks may run
- * @param cpusPerRank how many CPUs to bind each rank to; if empty, an even share
+ * @param grace how long ranks have between TERM and KILL
  * @param maxRestarts how often each rank may be started again after it has failed
  */
 public record Job(
@@ -22,11 +21,9 @@ public record Job(
     Remoting remoting,
     boolean tagOutput,
     Optional<Duration> timeout,
-    OptionalInt cpusPerRank,
+    Duration grace,
+    Binding binding,
     int maxRestarts) {
-  /** As {@link #cpusPerRank}: leave every rank free to use all CPUs. */
-  public static final int ALL_CPUS = 0;
-
   /**
    * How other hosts are treated.
    *

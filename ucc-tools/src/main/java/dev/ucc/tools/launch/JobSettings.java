@@ -1,6 +1,7 @@
 package dev.ucc.tools.launch;
 
 import dev.ucc.config.Configuration;
+import dev.ucc.config.CoreSettings;
 import dev.ucc.config.Sources;
 import dev.ucc.spi.ListenPolicy;
 import dev.ucc.spi.Setting;
@@ -56,10 +57,12 @@ record JobSettings(ListenPolicy listenPolicy, Path sharedMemoryFolder) {
     String named =
         invocation
             .property(CONFIG_FILE_PROPERTY)
-            .orElse(invocation.variable(CONFIG_FILE).orElse(""))
+            .orElse(invocation.variable(CONFIG_FILE).orElse(CoreSettings.HOME_FILE))
             .strip();
     List<Path> candidates = new ArrayList<>();
     if (named.isEmpty()) {
+      return Optional.empty();
+    } else if (named.equalsIgnoreCase(CoreSettings.HOME_FILE)) {
       for (String home : homes) {
         candidates.add(Path.of(home, "ucc.conf"));
       }

@@ -1,8 +1,7 @@
 package dev.ucc.tools.launch;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import dev.ucc.UccException;
+import dev.ucc.bootstrap.OpenFiles;
 import dev.ucc.tools.program.Invocation;
 import dev.ucc.tools.program.LaunchException;
 import dev.ucc.tools.program.Program;
@@ -12,15 +11,11 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 
 /** Runs a job with this process's standard streams, so call it for one job at a time. */
 public final class Launcher {
-  /** How long a signal waits for the ranks to end and for their output to be read. */
-  private static final long SHUTDOWN_SECONDS = 6;
-
   private Launcher() {}
 
   /**
@@ -34,6 +29,7 @@ public final class Launcher {
 
   /** As above, with a filter before this process's standard output. */
   public static int run(Job job, OutputStream out) throws InterruptedException {
+    var _ = OpenFiles.limit();
     Layout layout = Layout.of(job.placement());
     Invocation invocation = job.invocation();
     // Finding the program and opening the servers load many classes, so they run side by side.
@@ -50,7 +46,10 @@ public final class Launcher {
               JobServices.start(job, settings.listenPolicy(), layout.remote().isEmpty());
           StopSignal signal = new StopSignal()) {
         Fleet fleet = new Fleet(job, layout, program.get(), settings, services);
-        return runUntilShutdown(new Supervisor(job, services, fleet, signal, out));
+        Supervisor supervisor = new Supervisor(job, services, fleet, signal, out);
+        try (var _ = new SignalHandlers(Supervisor.SIGNALS, supervisor::signalled)) {
+          return supervisor.run();
+        }
       }
     } catch (ExecutionException e) {
       throw e.getCause() instanceof LaunchException cause
@@ -66,26 +65,5 @@ public final class Launcher {
   /** Returns the file of settings that ranks read, and that other hosts are sent. */
   public static Optional<Path> configFile(Invocation invocation) {
     return JobSettings.configFile(invocation);
-  }
-
-  /** On INT, TERM or HUP, holds the JVM's exit until the job has ended. */
-  private static int runUntilShutdown(Supervisor supervisor) throws InterruptedException {
-    CountDownLatch ended = new CountDownLatch(1);
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(supervisor, ended), "uccrun-stop"));
-    try {
-      return supervisor.run();
-    } finally {
-      ended.countDown();
-    }
-  }
-
-  private static void stop(Supervisor supervisor, CountDownLatch ended) {
-    supervisor.stop();
-    try {
-      // If the time runs out, it is the output that is stuck. The watchdog needs no help.
-      var _ = ended.await(SHUTDOWN_SECONDS, SECONDS);
-    } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
-    }
   }
 }

@@ -12,10 +12,11 @@ import java.util.Map;
  * A placement as it looks from this host, which may stand in it under several names.
  *
  * @param local the ranks on this host, in order
- * @param remote the ranks on each other host, by its name
+ * @param remote the ranks on each other host
  */
-record Layout(List<Integer> local, Map<String, List<Integer>> remote) {
-  static Layout of(Placement placement) {
+public record Layout(List<Integer> local, Map<Host, List<Integer>> remote) {
+  /** Looks up no name. */
+  public static Layout of(Placement placement) {
     Layout layout = new Layout(new ArrayList<>(), new LinkedHashMap<>());
     Map<String, List<Integer>> byName = new HashMap<>();
     for (int rank = 0; rank < placement.ranks(); rank++) {
@@ -25,7 +26,7 @@ record Layout(List<Integer> local, Map<String, List<Integer>> remote) {
         ranks = layout.local;
         if (!host.isLocal()) {
           ranks = new ArrayList<>();
-          layout.remote.put(host.name(), ranks);
+          layout.remote.put(host, ranks);
         }
         byName.put(host.name(), ranks);
       }

@@ -9,10 +9,11 @@ import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,16 +24,24 @@ final class LocalHost implements RankHost {
    *
    * @param hostNumber 0 in the launcher, and another in each agent
    */
-  record Share(String jobId, int hostNumber, int localRanks, OptionalInt cpusPerRank) {}
+  record Share(String jobId, int hostNumber, int localRanks, Binding binding, Duration grace) {}
+
+  private static final String THREADS = "OMP_NUM_THREADS";
+
+  /** Repeats the launcher's own value, so that a job within a job does not take it for a user's. */
+  private static final String OWN_THREADS = "UCCRUN_THREADS";
+
+  /** A rank's restart waits for its children to end. */
+  private static final Duration CHILDREN_GRACE = Duration.ofSeconds(2);
 
   private final String jobId;
   private final String jobMark;
   private final @Nullable RankInput input;
   private final Invocation invocation;
   private final List<String> command;
-  private final @Nullable CpuBinding binding;
+  private final CpuBinding binding;
   private final Watchdog watchdog;
-  private final List<Process> processes = new ArrayList<>();
+  private final List<Process> processes = new CopyOnWriteArrayList<>();
 
   /**
    * Makes the host ready for its ranks. Call {@link #end} afterwards, whatever happens.
@@ -56,11 +65,11 @@ final class LocalHost implements RankHost {
       throw new LaunchException(
           LaunchException.FAILURE, "cannot enter the folder " + folder + " that -wdir names");
     }
-    binding = CpuBinding.of(share.cpusPerRank(), share.localRanks());
+    binding = CpuBinding.of(share.binding(), share.localRanks());
     Path sharedMemory = settings.sharedMemoryFolder().resolve("ucc-" + jobId);
     Path scratch = scratchFolder().toAbsolutePath().resolve("uccrun-" + jobId + ".jar");
     // The watchdog comes before the first file and the first rank, so that neither can be left.
-    watchdog = Watchdog.start(jobMark, List.of(sharedMemory, scratch));
+    watchdog = Watchdog.start(jobMark, share.grace(), List.of(sharedMemory, scratch));
     command = new ArrayList<>(program.command(share.localRanks(), scratch));
     command.addAll(invocation.arguments());
   }
@@ -73,7 +82,7 @@ final class LocalHost implements RankHost {
       RankOutput output,
       Consumer<Exit> onExit)
       throws IOException {
-    List<String> words = new ArrayList<>(binding == null ? List.of() : binding.prefix(localRank));
+    List<String> words = new ArrayList<>(binding.prefix(localRank));
     words.addAll(command);
     ProcessBuilder builder = new ProcessBuilder(words);
     if (rank != 0) {
@@ -89,6 +98,13 @@ final class LocalHost implements RankHost {
     invocation.applyTo(environment);
     environment.putAll(bootstrap);
     environment.put("UCC_LOCAL_RANK", Integer.toString(localRank));
+    String threads = environment.getOrDefault(THREADS, "");
+    if (threads.isEmpty()
+        || (threads.equals(environment.get(OWN_THREADS))
+            && !invocation.environmentChanges().containsKey(THREADS))) {
+      environment.put(THREADS, Integer.toString(binding.coreShare(localRank)));
+      environment.put(OWN_THREADS, environment.get(THREADS));
+    }
     environment.put(jobMark, "1");
     environment.put(rankMark(rank), "1");
     // The shm transport puts this in its files' names, whichever context they belong to.
@@ -111,9 +127,29 @@ final class LocalHost implements RankHost {
   @Override
   public void endChildren(int rank) throws InterruptedException {
     try {
-      Watchdog.start(rankMark(rank), List.of()).release();
+      Watchdog.start(rankMark(rank), CHILDREN_GRACE, List.of()).release();
     } catch (IOException _) {
       // If no process can be started, the rank's own start will say so.
+    }
+  }
+
+  @Override
+  public void warn() {
+    watchdog.warn();
+  }
+
+  @Override
+  public void kill() {
+    try {
+      Watchdog hasty = Watchdog.start(jobMark, Duration.ZERO, List.of());
+      for (Process process : processes) {
+        if (process.isAlive()) {
+          hasty.started(process.pid());
+        }
+      }
+      hasty.trigger();
+    } catch (IOException _) {
+      killRanks();
     }
   }
 
@@ -123,7 +159,11 @@ final class LocalHost implements RankHost {
       watchdog.succeeded();
     }
     watchdog.release();
-    // Ranks are left only if somebody killed the watchdog.
+    killRanks(); // Any are left only if somebody killed the watchdog.
+    binding.close();
+  }
+
+  private void killRanks() {
     for (Process process : processes) {
       if (process.isAlive()) {
         List<ProcessHandle> children = process.descendants().toList();

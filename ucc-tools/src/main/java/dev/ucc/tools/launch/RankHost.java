@@ -27,6 +27,12 @@ interface RankHost {
   /** Ends what a dead rank has left running, which may hold ports or devices that it needs. */
   void endChildren(int rank) throws InterruptedException;
 
+  /** Sends USR1 to the ranks. Any thread may call it. */
+  void warn();
+
+  /** Starts to end the ranks and their children, with no grace. Any thread may call it. */
+  void kill();
+
   /** Removes the job's files. Unless the job succeeded, first ends its ranks and their children. */
   void end(boolean succeeded) throws InterruptedException;
 }

@@ -1,5 +1,6 @@
 package dev.ucc.tools.launch;
 
+import dev.ucc.tools.hosts.Host;
 import dev.ucc.tools.output.Pump;
 import dev.ucc.tools.output.RankOutput;
 import dev.ucc.tools.program.LaunchException;
@@ -36,13 +37,14 @@ final class RemoteHost implements RankHost {
   }
 
   private final String name;
+  private final int port;
   private final List<String> sshCommand;
   private final Delivery delivery;
   private final AgentSetup setup;
   private final Map<Integer, Consumer<Exit>> running = new ConcurrentHashMap<>();
   private final CountDownLatch over = new CountDownLatch(1);
   private @Nullable Ssh ssh;
-  private @Nullable Connection connection;
+  private volatile @Nullable Connection connection;
   private volatile @Nullable InetSocketAddress storeAddress;
   private volatile boolean foundFolder;
   private boolean forwardsInput;
@@ -50,8 +52,9 @@ final class RemoteHost implements RankHost {
   private volatile boolean gone;
   private int nextStream = Agent.INPUT + 1;
 
-  RemoteHost(String name, List<String> sshCommand, Delivery delivery, AgentSetup setup) {
-    this.name = name;
+  RemoteHost(Host host, List<String> sshCommand, Delivery delivery, AgentSetup setup) {
+    name = host.name();
+    port = host.port();
     this.sshCommand = sshCommand;
     this.delivery = delivery;
     this.setup = setup;
@@ -60,14 +63,14 @@ final class RemoteHost implements RankHost {
   /** Starts to bring up the agent. */
   void connect(Observer observer) {
     try {
-      ssh = new Ssh(sshCommand, name);
+      ssh = new Ssh(sshCommand, name, port);
     } catch (IOException e) {
       observer.failed(this, LaunchException.FAILURE, cannotStart(e.getMessage()));
       return;
     }
     Session session = new Session(ssh, observer);
+    session.link.send(setup.toFrame());
     connection = session.link;
-    connection.send(setup.toFrame());
     Thread.ofPlatform().name("uccrun-connect").daemon().start(session::open);
   }
 
@@ -120,9 +123,26 @@ final class RemoteHost implements RankHost {
   }
 
   @Override
+  public void warn() {
+    tell(Frame.of(Kind.WARN, 0));
+  }
+
+  @Override
+  public void kill() {
+    tell(Frame.of(Kind.KILL, 0));
+  }
+
+  private void tell(Frame order) {
+    Connection link = connection;
+    if (link != null) {
+      link.send(order);
+    }
+  }
+
+  @Override
   public void end(boolean succeeded) {
-    if (connection != null && isReady()) {
-      connection.send(Frame.of(Kind.END, succeeded ? 0 : 1));
+    if (isReady()) {
+      tell(Frame.of(Kind.END, succeeded ? 0 : 1));
       return;
     }
     over.countDown();

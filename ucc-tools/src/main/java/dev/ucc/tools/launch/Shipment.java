@@ -42,7 +42,7 @@ final class Shipment {
       }
       case Program.Source source -> {
         program = source.mainClass();
-        jvmOptions = invocation.jvmOptions();
+        jvmOptions = source.invocation().jvmOptions();
         classPath.add(add(Packer.jar(source.jar())));
         addClassPath(source.classPath());
         classPath.add(source.root().toAbsolutePath().toString());
@@ -74,7 +74,8 @@ final class Shipment {
         services.store().jobId(),
         hostNumber,
         localRanks,
-        job.cpusPerRank(),
+        job.binding(),
+        job.grace(),
         job.remoting().silence(),
         program,
         job.invocation().arguments(),
@@ -107,7 +108,9 @@ final class Shipment {
   private List<String> variables() {
     Set<String> names = new TreeSet<>(System.getenv().keySet());
     // One id for all would make the hosts pass for one.
-    names.removeIf(name -> !name.startsWith("UCC_") || name.equals("UCC_HOST_ID"));
+    names.removeIf(
+        name ->
+            !(name.startsWith("UCC_") || name.startsWith("OMP_")) || name.equals("UCC_HOST_ID"));
     names.addAll(RankJvm.OPTION_VARIABLES);
     names.addAll(job.remoting().exported());
     return names.stream()

@@ -2,6 +2,7 @@ package dev.ucc.tools.launch;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.ucc.bootstrap.OpenFiles;
 import dev.ucc.tools.output.JobOutput;
 import dev.ucc.tools.program.LaunchException;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -19,16 +21,23 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Starts and restarts a job's ranks, and decides when the job is over and with what status. Other
- * threads only post events; the one that calls {@link #run} makes every decision.
+ * threads only post events or pass signals on; the one that calls {@link #run} makes every
+ * decision.
  */
 final class Supervisor implements RemoteHost.Observer {
   /** How long the other ranks have to report a failure in their own words. */
-  private static final Duration GRACE = Duration.ofSeconds(3);
+  private static final Duration REPORT_TIME = Duration.ofSeconds(3);
+
+  /** How long unread output may keep the launcher after a timeout or a signal. */
+  private static final Duration OUTPUT_TIME = Duration.ofSeconds(3);
+
+  /** The signals that {@link #signalled} takes. */
+  static final List<String> SIGNALS = List.of("HUP", "INT", "TERM", "USR1", "USR2");
 
   private static final int TIMED_OUT = 124;
   private static final int BROKEN_PIPE = Exit.SIGNALLED + 13;
 
-  /** Stands for any signal. The JVM is shutting down by then, with that signal's own status. */
+  /** Stands for any signal, until {@link #run} returns that signal's own status. */
   private static final int INTERRUPTED = Exit.SIGNALLED + 2;
 
   private sealed interface Event {}
@@ -43,6 +52,8 @@ final class Supervisor implements RemoteHost.Observer {
 
   private record Stopped() implements Event {}
 
+  private record Asked() implements Event {}
+
   private final Job job;
   private final JobServices services;
   private final Fleet fleet;
@@ -53,12 +64,15 @@ final class Supervisor implements RemoteHost.Observer {
   private final int[] restarts;
 
   /** The status of the first thing that went wrong, and 0 until then. */
-  private int status;
+  private volatile int status;
 
-  /** The time limit in force: the job's own, or after a failure the grace. */
+  /** The time limit in force: the job's own, or after a failure the time to report. */
   private long limitNanos;
 
   private long sinceNanos;
+
+  /** Whether a second Ctrl-C has cut the grace short. */
+  private volatile boolean killed;
 
   Supervisor(Job job, JobServices services, Fleet fleet, StopSignal signal, OutputStream out) {
     this.job = job;
@@ -71,34 +85,78 @@ final class Supervisor implements RemoteHost.Observer {
 
   /** Runs the job until nothing of it is left, and returns its status. */
   int run() throws InterruptedException {
+    long startNanos = System.nanoTime();
+    long timeoutNanos = job.timeout().map(NANOSECONDS::convert).orElse(Long.MAX_VALUE);
+    long endingNanos;
     boolean succeeded = false;
     try {
-      sinceNanos = System.nanoTime();
-      limitNanos = job.timeout().map(NANOSECONDS::convert).orElse(Long.MAX_VALUE);
+      sinceNanos = startNanos;
+      limitNanos = timeoutNanos;
       if (awaitHosts() && startRanks()) {
         watch();
       }
       succeeded = status == 0;
     } finally {
+      endingNanos = System.nanoTime();
       fleet.end(succeeded);
     }
-    output.drain();
-    // The last of the output can be lost after the last rank has gone.
-    for (Event event : events) {
-      if (event instanceof OutputFailed(IOException cause)) {
-        outputFailed(cause);
-        output.drain();
-      } else if (event instanceof HostFailed failure) {
-        hostFailed(failure);
-        output.drain();
+    // A write to a pipe that nobody reads cannot be interrupted, so another thread waits for it.
+    Thread writer =
+        Thread.ofPlatform().name("uccrun-last-output").daemon().start(this::finishOutput);
+    long neededNanos = System.nanoTime();
+    while (!writer.join(Duration.ofMillis(100))) {
+      long now = System.nanoTime();
+      boolean saving =
+          !succeeded
+              && !killed
+              && !fleet.remotes().isEmpty()
+              && Duration.ofNanos(now - endingNanos).compareTo(job.grace()) < 0;
+      if (saving || (now - startNanos < timeoutNanos && signal.status() == 0)) {
+        neededNanos = now;
+      } else if (now - neededNanos > OUTPUT_TIME.toNanos()) {
+        JobOutput.tryNotice("nobody reads the job's output, so its end is dropped");
+        fail(TIMED_OUT);
+        break;
       }
     }
-    return status;
+    return signal.status() != 0 ? signal.status() : status;
   }
 
-  /** Has {@link #run} end the ranks at once. Any thread may call it. */
-  void stop() {
-    signal.receive();
+  private void finishOutput() {
+    try {
+      fleet.awaitRemotes();
+      output.drain();
+      // The last of the output can be lost after the last rank has gone.
+      for (Event event : events) {
+        if (event instanceof OutputFailed(IOException cause)) {
+          outputFailed(cause);
+          output.drain();
+        } else if (event instanceof HostFailed failure) {
+          hostFailed(failure);
+          output.drain();
+        }
+      }
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Takes one of the {@link #SIGNALS}. Any thread may call it. */
+  void signalled(String name) {
+    switch (name) {
+      case "USR1" -> fleet.hosts().forEach(RankHost::warn);
+      case "USR2" -> events.add(new Asked()); // HotSpot has its own use for it, so no rank gets it.
+      case "HUP" -> stop(1, false);
+      case "INT" -> stop(2, true);
+      default -> stop(15, false);
+    }
+  }
+
+  private void stop(int number, boolean repeatKills) {
+    if (signal.receive(number) && repeatKills) {
+      killed = true;
+      fleet.hosts().forEach(RankHost::kill);
+    }
     events.add(new Stopped());
   }
 
@@ -122,6 +180,10 @@ final class Supervisor implements RemoteHost.Observer {
       switch (nextEvent()) {
         case HostReady() -> {}
         case HostFailed failure -> hostFailed(failure);
+        case Asked() -> {
+          output.notice("waiting for " + hosts(host -> !host.isReady()));
+          left++;
+        }
         case null -> {
           if (status == 0) {
             output.notice("the job reached its timeout, waiting for " + hosts(h -> !h.isReady()));
@@ -184,7 +246,8 @@ final class Supervisor implements RemoteHost.Observer {
       return true;
     } catch (IOException e) {
       if (!signal.wasSent()) {
-        output.notice("cannot start rank " + rank + ": " + e.getMessage());
+        output.notice(
+            "cannot start rank " + rank + ": " + OpenFiles.explain(String.valueOf(e.getMessage())));
       }
       fail(LaunchException.NOT_RUNNABLE);
       return false;
@@ -232,6 +295,7 @@ final class Supervisor implements RemoteHost.Observer {
           outputFailed(cause);
           return;
         }
+        case Asked() -> output.notice("still running: " + runningRanks());
         case Stopped() -> {
           fail(INTERRUPTED);
           return;
@@ -243,7 +307,7 @@ final class Supervisor implements RemoteHost.Observer {
                   : "ending "
                       + runningRanks()
                       + ", still running "
-                      + GRACE.toSeconds()
+                      + REPORT_TIME.toSeconds()
                       + " s later");
           fail(TIMED_OUT);
           return;
@@ -300,7 +364,7 @@ final class Supervisor implements RemoteHost.Observer {
     if (status == 0) {
       status = cause;
       sinceNanos = System.nanoTime();
-      limitNanos = GRACE.toNanos();
+      limitNanos = REPORT_TIME.toNanos();
     }
   }
 

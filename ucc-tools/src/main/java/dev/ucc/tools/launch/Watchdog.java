@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -21,6 +22,9 @@ import java.util.Objects;
  * session as a group, so that a rank which yields would not yield to its peer.
  */
 final class Watchdog {
+  /** How long the script sleeps between two looks at the processes. */
+  private static final long TICK_MILLIS = 50;
+
   private final Process process;
 
   private Watchdog(Process process) {
@@ -31,13 +35,15 @@ final class Watchdog {
    * Starts a watchdog, which in the end removes each file whose path has one of the prefixes.
    *
    * @param mark the name of a variable that only the processes to end have
+   * @param grace how long they have between TERM and KILL
    */
-  static Watchdog start(String mark, List<Path> prefixes) throws IOException {
+  static Watchdog start(String mark, Duration grace, List<Path> prefixes) throws IOException {
     List<String> command = new ArrayList<>();
     // In its own session it survives a KILL that is sent to the launcher's whole process group.
     Executables.find("setsid").ifPresent(setsid -> command.add(setsid.toString()));
     // The script travels in a variable, which keeps it out of the output of ps.
     command.addAll(List.of("/bin/sh", "-c", "eval \"$SCRIPT\"", "ucc-watchdog", mark));
+    command.add(Long.toString(Math.ceilDiv(grace.toMillis(), TICK_MILLIS)));
     prefixes.forEach(prefix -> command.add(prefix.toString()));
     ProcessBuilder builder =
         new ProcessBuilder(command)
@@ -65,15 +71,23 @@ final class Watchdog {
     tell("succeeded");
   }
 
-  /** Has the job ended and its files removed, and waits for that: a few seconds at most. */
-  void release() throws InterruptedException {
-    synchronized (this) {
-      try {
-        process.getOutputStream().close();
-      } catch (IOException _) {
-        // It is dead, which the caller allows for.
-      }
+  /** Sends USR1 to the processes that it was told of. */
+  void warn() {
+    tell("warn");
+  }
+
+  /** Has the job ended and its files removed. */
+  synchronized void trigger() {
+    try {
+      process.getOutputStream().close();
+    } catch (IOException _) {
+      // It is dead, which the caller allows for.
     }
+  }
+
+  /** As {@link #trigger}, and waits for that: at most the grace and a few seconds. */
+  void release() throws InterruptedException {
+    trigger();
     process.waitFor();
   }
 

@@ -42,11 +42,33 @@ public final class JobOutput implements RankOutput {
    */
   public JobOutput(boolean tagged, OutputStream standardOutput, Consumer<IOException> onFailure) {
     this.tagged = tagged;
-    out = new LineMerger(standardOutput, REST, PATIENCE, onFailure);
+    out =
+        new LineMerger(standardOutput, REST, PATIENCE, cause -> onFailure.accept(naming(1, cause)));
     err =
         errorGoesToOutput()
             ? out
-            : new LineMerger(new FileOutputStream(FileDescriptor.err), REST, PATIENCE, onFailure);
+            : new LineMerger(
+                new FileOutputStream(FileDescriptor.err),
+                REST,
+                PATIENCE,
+                cause -> onFailure.accept(naming(2, cause)));
+  }
+
+  /** Adds the path, if the stream goes to a file. */
+  private static IOException naming(int descriptor, IOException cause) {
+    try {
+      Path file = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor));
+      return file.isAbsolute()
+          ? new IOException(cause.getMessage() + " (" + file + ")", cause)
+          : cause;
+    } catch (IOException _) {
+      return cause;
+    }
+  }
+
+  /** Prints a line past all other output, unless nobody reads standard error either. */
+  public static void tryNotice(String text) throws InterruptedException {
+    Thread.ofPlatform().daemon().start(() -> System.err.println("uccrun: " + text)).join(PATIENCE);
   }
 
   @Override

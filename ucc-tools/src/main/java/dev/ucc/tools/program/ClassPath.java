@@ -54,6 +54,11 @@ public record ClassPath(List<Path> entries) {
     return of(sourceOf(ClassPath.class), sourceOf(CommandLine.class));
   }
 
+  /** Returns the tools without what they need, which might clash with a program's own. */
+  static ClassPath toolsJar() {
+    return of(sourceOf(ClassPath.class));
+  }
+
   /** Returns this class path followed by another. */
   public ClassPath plus(ClassPath other) {
     List<Path> both = new ArrayList<>(entries);

@@ -101,6 +101,9 @@ public sealed interface Program {
           Channels.newOutputStream(
               Files.newByteChannel(scratch, Set.of(CREATE_NEW, WRITE), ownerOnly))) {
         jar.write(compiled.jar());
+      } catch (IOException e) {
+        throw new LaunchException(
+            "cannot write the compiled program to " + scratch + ", in TMPDIR", e);
       }
       // As under `java X.java`, the files beside the source are the program's resources.
       ClassPath all = ClassPath.of(scratch).plus(classPath).plus(ClassPath.of(compiled.root()));

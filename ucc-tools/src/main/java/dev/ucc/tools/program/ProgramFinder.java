@@ -4,6 +4,7 @@ import static dev.ucc.tools.program.LaunchException.MISUSE;
 import static dev.ucc.tools.program.LaunchException.NOT_FOUND;
 import static dev.ucc.tools.program.LaunchException.NOT_RUNNABLE;
 
+import dev.ucc.tools.rank.RankMain;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,7 +70,11 @@ final class ProgramFinder {
     if (cached.isEmpty()) {
       cache.store(source, compiled);
     }
-    return new Program.Source(compiled, classPath, invocation);
+    List<String> options =
+        compiled.loadsByName()
+            ? List.of("-D" + RankMain.SOURCES + "=" + compiled.root())
+            : List.of();
+    return new Program.Source(compiled, classPath, invocation.afterJvmOptions(options));
   }
 
   /** Does what {@code java -jar} would, which cannot be used since it ignores the class path. */

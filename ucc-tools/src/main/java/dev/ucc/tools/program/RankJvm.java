@@ -1,5 +1,6 @@
 package dev.ucc.tools.program;
 
+import dev.ucc.tools.rank.RankMain;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +54,8 @@ public final class RankJvm {
     command.addAll(invocation.jvmOptions());
     command.add("-cp");
     // The library is first, so that a rank speaks the launcher's protocol whatever its jars bundle.
-    command.add(ClassPath.library().plus(classPath).toString());
+    command.add(ClassPath.library().plus(ClassPath.toolsJar()).plus(classPath).toString());
+    command.add(RankMain.class.getName());
     return command;
   }
 

@@ -37,12 +37,19 @@ final class RecordingFileManager extends ForwardingJavaFileManager<StandardJavaF
     return Map.copyOf(inputs);
   }
 
+  /** Returns the classes by name. */
+  Map<String, byte[]> classes() {
+    Map<String, byte[]> all = new HashMap<>();
+    classes.forEach((name, bytes) -> all.put(name, bytes.toByteArray()));
+    return all;
+  }
+
   /** Returns the classes as a jar. */
   byte[] jar() throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream jar = new ZipOutputStream(bytes)) {
       for (Map.Entry<String, ByteArrayOutputStream> file : classes.entrySet()) {
-        jar.putNextEntry(new ZipEntry(file.getKey()));
+        jar.putNextEntry(new ZipEntry(file.getKey().replace('.', '/') + Kind.CLASS.extension));
         file.getValue().writeTo(jar);
       }
     }
@@ -80,12 +87,12 @@ final class RecordingFileManager extends ForwardingJavaFileManager<StandardJavaF
   @Override
   public JavaFileObject getJavaFileForOutput(
       Location location, String className, Kind kind, @Nullable FileObject sibling) {
-    String entry = className.replace('.', '/') + kind.extension;
+
     return new SimpleJavaFileObject(URI.create("memory:/class"), kind) {
       @Override
       public OutputStream openOutputStream() {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        classes.put(entry, bytes);
+        classes.put(className, bytes);
         return bytes;
       }
     };

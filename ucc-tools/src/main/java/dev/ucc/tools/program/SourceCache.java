@@ -21,7 +21,7 @@ import java.util.Optional;
  */
 final class SourceCache {
   /** Part of every key. Change it with the layout of an entry. */
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
 
   private static final Duration LIFETIME = Duration.ofDays(14);
 
@@ -45,6 +45,7 @@ final class SourceCache {
         new DataInputStream(new ByteArrayInputStream(Files.readAllBytes(entry(source))))) {
       String mainClass = in.readUTF();
       Path root = Path.of(in.readUTF());
+      boolean loadsByName = in.readBoolean();
       Map<Path, String> inputs = new HashMap<>();
       for (int count = in.readInt(); count > 0; count--) {
         Path input = Path.of(in.readUTF());
@@ -57,7 +58,7 @@ final class SourceCache {
       int jarBytes = in.readInt();
       byte[] jar = in.readAllBytes();
       return jar.length == jarBytes && jarBytes > 0
-          ? Optional.of(new CompiledSource(mainClass, root, inputs, jar))
+          ? Optional.of(new CompiledSource(mainClass, root, loadsByName, inputs, jar))
           : Optional.empty();
     } catch (IOException | IllegalArgumentException _) {
       return Optional.empty();
@@ -74,6 +75,7 @@ final class SourceCache {
       try (var out = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(draft)))) {
         out.writeUTF(compiled.mainClass());
         out.writeUTF(compiled.root().toString());
+        out.writeBoolean(compiled.loadsByName());
         out.writeInt(compiled.inputs().size());
         for (Map.Entry<Path, String> input : compiled.inputs().entrySet()) {
           out.writeUTF(input.getKey().toString());

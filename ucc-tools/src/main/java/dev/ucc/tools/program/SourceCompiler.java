@@ -3,6 +3,7 @@ package dev.ucc.tools.program;
 import static dev.ucc.tools.program.LaunchException.FAILURE;
 import static dev.ucc.tools.program.LaunchException.MISUSE;
 import static dev.ucc.tools.program.LaunchException.NOT_RUNNABLE;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.source.tree.ClassTree;
@@ -15,6 +16,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import javax.lang.model.SourceVersion;
 import javax.lang.model.element.ExecutableElement;
@@ -35,7 +37,7 @@ import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
 
 /** Compiles a source file by the rules of {@code java X.java}, in memory and in this JVM. */
-final class SourceCompiler {
+public final class SourceCompiler {
   private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
   private final SourceFile source;
 
@@ -46,6 +48,36 @@ final class SourceCompiler {
   /** Returns the classes, or throws a {@link LaunchException} that holds the compiler's errors. */
   static CompiledSource compile(SourceFile source) throws IOException {
     return new SourceCompiler(source).compile();
+  }
+
+  /**
+   * Compiles a file against this JVM's class path, and returns the classes by name.
+   *
+   * @param root the folder in which the package tree of the sources starts
+   */
+  public static Map<String, byte[]> compileSibling(Path file, Path root, List<String> jvmOptions)
+      throws IOException {
+    ClassPath classPath = ClassPath.parse(System.getProperty("java.class.path"));
+    return new SourceCompiler(SourceFile.read(file, classPath, jvmOptions)).compileIn(root);
+  }
+
+  private Map<String, byte[]> compileIn(Path root) throws IOException {
+    try (StandardJavaFileManager standard = javac.getStandardFileManager(null, null, UTF_8)) {
+      standard.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of(root));
+      RecordingFileManager files = new RecordingFileManager(standard);
+      DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
+      task(files, diagnostics, source.options()).generate();
+      throwErrors(diagnostics);
+      return files.classes();
+    }
+  }
+
+  /** Returns whether a class names a method that loads others by name. */
+  private static boolean loadsByName(byte[] classFile) {
+    String text = new String(classFile, ISO_8859_1);
+    return text.contains("forName")
+        || text.contains("loadClass")
+        || text.contains("java/util/ServiceLoader");
   }
 
   private CompiledSource compile() throws IOException {
@@ -62,7 +94,8 @@ final class SourceCompiler {
       String mainClass = mainClass(task, unit);
       task.generate();
       throwErrors(diagnostics);
-      return new CompiledSource(mainClass, root, files.inputs(), files.jar());
+      boolean byName = files.classes().values().stream().anyMatch(SourceCompiler::loadsByName);
+      return new CompiledSource(mainClass, root, byName, files.inputs(), files.jar());
     }
   }
 

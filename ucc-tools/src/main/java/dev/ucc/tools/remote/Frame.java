@@ -11,8 +11,10 @@ import java.util.List;
  * One message between the launcher and an agent. Both run the same jars, so it has no version.
  *
  * <pre>
- * | kind: 1 | number: 4 | length: 4 | body: length |
+ * | kind: 1 | number: 4 | length: 4 | body: length | newline |
  * </pre>
+ *
+ * <p>Slurm passes on a task's output only by whole lines, and so needs the last byte.
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and nobody writes to the array.
 public record Frame(Kind kind, int number, byte[] body) {
@@ -38,6 +40,10 @@ public record Frame(Kind kind, int number, byte[] body) {
     EXITED,
     /** To the agent: end what the numbered rank left running. */
     END_CHILDREN,
+    /** To the agent: send the ranks USR1. */
+    WARN,
+    /** To the agent: end the ranks at once, without their grace. */
+    KILL,
     /** To the agent: the job is over, and has succeeded if the number is 0. */
     END,
     /** To the launcher: nothing is left, and all output has been sent. */
@@ -71,6 +77,7 @@ public record Frame(Kind kind, int number, byte[] body) {
     }
     byte[] body = new byte[length];
     in.readFully(body);
+    in.readByte();
     return new Frame(Kind.values()[kind], number, body);
   }
 
@@ -80,5 +87,6 @@ public record Frame(Kind kind, int number, byte[] body) {
     out.writeInt(number);
     out.writeInt(body.length);
     out.write(body);
+    out.write('\n');
   }
 }

@@ -49,8 +49,9 @@ public final class Ssh {
    * Starts to connect.
    *
    * @param command the user's, or none
+   * @param port 0 for the usual one
    */
-  public Ssh(List<String> command, String host) throws IOException {
+  public Ssh(List<String> command, String host, int port) throws IOException {
     List<String> words = new ArrayList<>(command.isEmpty() ? DEFAULT : command);
     name = words.getFirst();
     if (name.contains("/")
@@ -60,6 +61,9 @@ public final class Ssh {
     }
     // In its own session it outlives Ctrl-C, and so carries the ranks' last words.
     Executables.find("setsid").ifPresent(setsid -> words.addFirst(setsid.toString()));
+    if (port != 0) {
+      words.addAll(List.of("-p", Integer.toString(port)));
+    }
     words.addAll(List.of(host, "/bin/sh"));
     process = new ProcessBuilder(words).start();
     errorReader = Thread.ofPlatform().name("uccrun-ssh-err").daemon().start(this::readErrors);

@@ -4,12 +4,14 @@
 # Ends a job's processes and removes its files once standard input closes. See Watchdog.java.
 #
 #   $1     the name of a variable that only the job's processes have in their environment
-#   $2...  prefixes of the paths to remove
-#   input  lines of "started PID", "exited PID" and "succeeded"
+#   $2     the time between TERM and KILL, in ticks of 50 ms
+#   $3...  prefixes of the paths to remove
+#   input  lines of "started PID", "exited PID", "warn" and "succeeded"
 
-trap '' HUP INT QUIT TERM
+trap '' HUP INT QUIT TERM USR1 USR2
 mark=$1
-shift
+grace=$2
+shift 2
 
 # Prints the given processes and their descendants.
 families() {
@@ -40,7 +42,7 @@ end_processes() {
   left=$(members "$@")
   kill -TERM $left
   kill -CONT $left
-  ticks=40 # Two seconds for shutdown hooks.
+  ticks=$grace
   while left=$(living $left) && [ "$left" ] && [ $((ticks -= 1)) -ge 0 ]; do
     sleep 0.05
   done
@@ -58,6 +60,7 @@ while read -r event pid; do
   case $event in
   started) ranks="$ranks$pid " ;;
   exited) ranks="${ranks%% "$pid" *} ${ranks#* "$pid" }" ;;
+  warn) kill -USR1 $ranks ;;
   succeeded) succeeded=true ;;
   esac
 done

@@ -1,0 +1,42 @@
+package dev.ucc.bootstrap;
+
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Words for a process that has run out of file descriptors. */
+public final class OpenFiles {
+  private static final String EXHAUSTED = "too many open files";
+
+  /** Reading the limit takes a descriptor, so it is read while there are some. */
+  private static final long LIMIT = Machine.openFileLimit();
+
+  private OpenFiles() {}
+
+  /** Returns this process's limit, or 0 if it is unknown. Call it early, to have it read. */
+  public static long limit() {
+    return LIMIT;
+  }
+
+  /** Returns whether an exception or one of its causes reports that. */
+  public static boolean areExhausted(@Nullable Throwable thrown) {
+    return thrown != null
+        && (mentions(String.valueOf(thrown.getMessage())) || areExhausted(thrown.getCause()));
+  }
+
+  /** Adds the limit to a reason that reports that, unless it has it. */
+  public static String explain(String reason) {
+    return mentions(reason) && !reason.contains("ulimit")
+        ? reason + "; " + describe(LIMIT)
+        : reason;
+  }
+
+  /** Says that a process has reached a limit. */
+  public static String describe(long limit) {
+    return "the process has %s%s (see ulimit -n)"
+        .formatted(EXHAUSTED, limit == 0 ? "" : ", and its limit is " + limit);
+  }
+
+  private static boolean mentions(String text) {
+    return text.toLowerCase(Locale.ROOT).contains(EXHAUSTED);
+  }
+}
