@@ -300,8 +300,10 @@ public interface Team extends AutoCloseable {
   void abort(String reason);
 
   /**
-   * Releases this member's part, without waiting for the others to do so. Posted calls may first
-   * finish, as long as they make progress. Closing again does nothing.
+   * Releases this member's part, without waiting for the others to do so. It first waits for the
+   * calls and sends that are still posted, and ends those that other threads are blocked in. Closing again does nothing.
+   *
+   * @throws UccException if posted work fails, or has failed and its request was never asked. The team is closed all the same.
    */
   @Override
   void close();
