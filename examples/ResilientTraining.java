@@ -1,50 +1,54 @@
 // Logistic regression by SGD that outlives a dead rank. See docs/fault-tolerance.md.
 //
 //   bin/uccrun -n 4 --max-restarts 1 examples/ResilientTraining.java --crash-rank 0 --crash-step 50
+//   bin/uccrun -n 4 examples/ResilientTraining.java --steps 100000 --checkpoints run1
 
 import dev.ucc.Buffer;
+import dev.ucc.ReduceOp;
 import dev.ucc.managed.Manager;
+import dev.ucc.managed.Share;
 
 static final int FEATURES = 32;
-static final int BATCH = 64;
+static final int BATCH = 256;
 static final float RATE = 0.5f;
-static final int MAX_REPEATS = 5_000;
+static final int STEPS_A_CHECKPOINT = 50;
 
 final int rank = variable("UCC_RANK", 0);
 final int ranks = variable("UCC_WORLD_SIZE", 1);
 final boolean restarted = variable("UCC_RESTART_COUNT", 0) > 0;
 
-// The state, which a restarted rank gets from a peer.
+// The state, which a restarted rank gets from a peer or a checkpoint.
 final float[] weights = new float[FEATURES];
-int step;
 
 void main(String[] args) throws InterruptedException {
-  Map<String, Integer> options = options(args);
-  int steps = options.getOrDefault("--steps", 200);
-  boolean crashes = options.getOrDefault("--crash-rank", -1) == rank && !restarted;
+  Map<String, String> options = options(args);
+  int steps = Integer.parseInt(options.getOrDefault("--steps", "200"));
+  int crashStep = Integer.parseInt(options.getOrDefault("--crash-step", "0"));
+  boolean crashes =
+      Integer.parseInt(options.getOrDefault("--crash-rank", "-1")) == rank && !restarted;
 
-  try (Manager manager = Manager.builder().state(this::save, this::load).build()) {
-    for (int repeats = 0; step < steps; repeats++) {
-      if (repeats > MAX_REPEATS) {
-        throw new IllegalStateException("gave up waiting for the other ranks");
-      }
+  Manager.Builder builder = Manager.builder().state(this::save, this::load);
+  if (options.containsKey("--checkpoints")) {
+    builder.checkpoints(Path.of(options.get("--checkpoints")), STEPS_A_CHECKPOINT);
+  }
+  long step;
+  try (Manager manager = builder.build()) {
+    while ((step = manager.currentStep()) < steps) {
       manager.startQuorum();
-      float[] gradients = gradientsAndLoss();
-      if (crashes && step + 1 >= options.get("--crash-step")) {
+      Share samples = manager.share(BATCH);
+      step = manager.currentStep() + 1;
+      float[] gradients = gradientsAndLoss(step, samples);
+      if (crashes && step >= crashStep) {
         Runtime.getRuntime().halt(1);
       }
-      manager.allreduce(Buffer.of(gradients)).await();
+      manager.allreduce(Buffer.of(gradients), ReduceOp.SUM).await();
       boolean prints = manager.team().rank() == 0;
-      // The last step is repeated until all ranks are back, so that all end with its weights.
-      if (!manager.shouldCommit() || (step == steps - 1 && manager.participants() < ranks)) {
-        Thread.sleep(20);
+      if (!manager.shouldCommit()) {
         continue;
       }
       for (int i = 0; i < FEATURES; i++) {
         weights[i] -= RATE * gradients[i];
       }
-      step++;
-      repeats = 0;
       if (prints && (step == 1 || step == steps || step % Math.max(1, steps / 10) == 0)) {
         IO.println(
             String.format(
@@ -54,16 +58,19 @@ void main(String[] args) throws InterruptedException {
                 gradients[FEATURES],
                 manager.participants()));
       }
+      if (options.containsKey("--crash-rank") && manager.members() < ranks) {
+        Thread.sleep(100); // Only for the show: a model this small is trained before a JVM starts.
+      }
     }
   }
   IO.println("rank " + rank + " step " + step + " digest " + digest());
 }
 
-/** Draws a batch of points that a hidden plane divides. The last element is the batch's loss. */
-float[] gradientsAndLoss() {
-  Random random = new Random(new SplittableRandom((long) step * ranks + rank).nextLong());
+/** Draws some of a batch of points that a hidden plane divides. The last element is their loss. */
+float[] gradientsAndLoss(long step, Share samples) {
   float[] result = new float[FEATURES + 1];
-  for (int sample = 0; sample < BATCH; sample++) {
+  for (int sample : samples) {
+    SplittableRandom random = new SplittableRandom(step * BATCH + sample);
     double[] point = random.doubles(FEATURES, -2, 2).toArray();
     double truth = 0;
     double guess = 0;
@@ -81,8 +88,8 @@ float[] gradientsAndLoss() {
 }
 
 byte[] state() {
-  ByteBuffer bytes = ByteBuffer.allocate(Integer.BYTES + Float.BYTES * FEATURES);
-  bytes.putInt(step).asFloatBuffer().put(weights);
+  ByteBuffer bytes = ByteBuffer.allocate(Float.BYTES * FEATURES);
+  bytes.asFloatBuffer().put(weights);
   return bytes.array();
 }
 
@@ -91,14 +98,12 @@ void save(OutputStream out) throws IOException {
 }
 
 void load(InputStream in) throws IOException {
-  ByteBuffer bytes = ByteBuffer.wrap(in.readAllBytes());
-  step = bytes.getInt();
-  bytes.asFloatBuffer().get(weights);
+  ByteBuffer.wrap(in.readAllBytes()).asFloatBuffer().get(weights);
 }
 
 String digest() {
   CRC32C sum = new CRC32C();
-  sum.update(state(), Integer.BYTES, Float.BYTES * FEATURES);
+  sum.update(state());
   return HexFormat.of().toHexDigits((int) sum.getValue());
 }
 
@@ -106,17 +111,20 @@ static int variable(String name, int otherwise) {
   return System.getenv(name) == null ? otherwise : Integer.parseInt(System.getenv(name));
 }
 
-Map<String, Integer> options(String[] args) {
-  Map<String, Integer> options = new HashMap<>();
-  boolean valid =
-      (String.join(" ", args) + " ").matches(" |(--(steps|crash-rank|crash-step) [0-9]{1,9} )+");
+Map<String, String> options(String[] args) {
+  Map<String, String> options = new HashMap<>();
+  boolean valid = args.length % 2 == 0;
   for (int i = 0; valid && i < args.length; i += 2) {
-    options.put(args[i], Integer.valueOf(args[i + 1]));
+    options.put(args[i], args[i + 1]);
+    valid =
+        args[i].equals("--checkpoints")
+            || (args[i] + " " + args[i + 1]).matches("--(steps|crash-rank|crash-step) [0-9]{1,9}");
   }
   if (!valid
       || options.containsKey("--crash-rank") != options.containsKey("--crash-step")
-      || options.getOrDefault("--crash-rank", 0) >= ranks) {
-    System.err.println("Usage: ResilientTraining [--steps N] [--crash-rank R --crash-step S]");
+      || Integer.parseInt(options.getOrDefault("--crash-rank", "0")) >= ranks) {
+    System.err.println(
+        "Usage: ResilientTraining [--steps N] [--checkpoints FOLDER] [--crash-rank R --crash-step S]");
     System.exit(2);
   }
   return options;

@@ -26,6 +26,8 @@ module dev.ucc {
   exports dev.ucc.core.selection to
       dev.ucc.managed,
       dev.ucc.tools;
+  exports dev.ucc.digest to
+      dev.ucc.managed;
   exports dev.ucc.jit to
       dev.ucc.mpi,
       dev.ucc.tl.shm,

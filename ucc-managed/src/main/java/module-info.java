@@ -6,6 +6,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.ucc.managed {
   requires static org.jspecify;
   requires transitive dev.ucc;
+  requires jdk.unsupported;
 
   exports dev.ucc.managed;
   exports dev.ucc.managed.quorum to

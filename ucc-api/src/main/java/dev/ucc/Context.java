@@ -24,11 +24,12 @@ public interface Context extends AutoCloseable {
   List<String> algorithms(String transport, CollectiveKind kind);
 
   /**
-   * {@linkplain Team#close Closes} every team, and leaves the job. It waits until what was
-   * sent has arrived. A rank that exits without this counts as dead. Closing again does nothing.
+   * {@linkplain Team#close Closes} every team, and leaves the job. It waits until what was sent has
+   * arrived. A rank that exits without this counts as dead. Closing again does nothing.
    *
    * @throws CollectiveMismatchException if the members of a team have made different calls
-   * @throws UccException if posted work fails, or delivery times out. The context is closed all the same.
+   * @throws UccException if posted work fails, or delivery times out. The context is closed all the
+   *     same.
    */
   @Override
   void close();

@@ -281,6 +281,18 @@ public interface Team extends AutoCloseable {
   Team subteam(int... ranks);
 
   /**
+   * Returns a working team of those members that still live and call this, in their old order. Call
+   * it after a failure; a team that has not failed is aborted first. All callers get the same
+   * members, also if more die meanwhile. One that dies just then may be among them: the new team
+   * then fails, and can be shrunk in turn. A member that has not called by the timeout is left out.
+   *
+   * @throws UccException if the others have left this member out, or the job's store is lost
+   */
+  default Team shrink() {
+    throw new UnsupportedOperationException("shrink: " + this + " cannot be shrunk");
+  }
+
+  /**
    * Returns zeroed memory that the other members on the host can read directly, which spares
    * collectives a copy. Every member calls this. Without shared memory it is plain native memory.
    * It lasts until {@link #free} or {@link #close}.
@@ -301,9 +313,11 @@ public interface Team extends AutoCloseable {
 
   /**
    * Releases this member's part, without waiting for the others to do so. It first waits for the
-   * calls and sends that are still posted, and ends those that other threads are blocked in. Closing again does nothing.
+   * calls and sends that are still posted, and ends those that other threads are blocked in.
+   * Closing again does nothing.
    *
-   * @throws UccException if posted work fails, or has failed and its request was never asked. The team is closed all the same.
+   * @throws UccException if posted work fails, or has failed and its request was never asked. The
+   *     team is closed all the same.
    */
   @Override
   void close();

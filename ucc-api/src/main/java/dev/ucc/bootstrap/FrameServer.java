@@ -121,7 +121,7 @@ public final class FrameServer implements AutoCloseable {
   }
 
   /** Runs a task on the server's thread. */
-  void execute(Runnable task) {
+  public void execute(Runnable task) {
     tasks.add(task);
     selector.wakeup();
   }

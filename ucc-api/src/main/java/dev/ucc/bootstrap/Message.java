@@ -33,6 +33,13 @@ public sealed interface Message {
     }
   }
 
+  /**
+   * Offers the sender as a survivor of a team. Answered by {@link Values}, with one for each member
+   * that is empty if it was left out, once all have offered themselves or gone, or one insists.
+   */
+  record Survive(int request, long team, List<Integer> members, boolean insist)
+      implements Message {}
+
   /** Claims a key. Answered by {@link Values}, with one for the first claim and none for others. */
   record Claim(int request, String key) implements Message {}
 
@@ -86,7 +93,7 @@ public sealed interface Message {
   /** The ranks that have not joined. */
   record Absent(List<Integer> ranks) implements Message {}
 
-  /** Answers a {@link Get}, a {@link Gather} or a {@link Claim}. */
+  /** Answers a request. */
   record Values(int request, List<byte[]> values) implements Message {}
 
   /** A rank ended without leaving, or left before all had joined. */

@@ -19,6 +19,7 @@ import dev.ucc.bootstrap.Message.Refused;
 import dev.ucc.bootstrap.Message.Report;
 import dev.ucc.bootstrap.Message.Roll;
 import dev.ucc.bootstrap.Message.Stage;
+import dev.ucc.bootstrap.Message.Survive;
 import dev.ucc.bootstrap.Message.Tell;
 import dev.ucc.bootstrap.Message.Values;
 import dev.ucc.bootstrap.Message.Watch;
@@ -76,6 +77,8 @@ final class MessageCodec {
       out.put(19).put(m.request()).put(key(m.key()));
     } else if (message instanceof Watch m) {
       out.put(20).put(m.rank()).put(m.limitSeconds());
+    } else if (message instanceof Survive m) {
+      out.put(22).put(m.request()).put(m.team()).putInts(m.members()).put(m.insist());
     } else if (message instanceof Differed m) {
       out.put(21).put(m.team()).putInts(m.ranks()).put(m.standings());
     } else {
@@ -126,6 +129,7 @@ final class MessageCodec {
           case 19 -> new Claim(in.getInt(), key(in.getString()));
           case 20 -> new Watch(in.getInt(), in.getInt());
           case 21 -> new Differed(in.getLong(), in.getInts(), in.getList());
+          case 22 -> new Survive(in.getInt(), in.getLong(), in.getInts(), in.getBoolean());
           default -> throw new IllegalArgumentException("unknown message " + tag);
         };
     in.end();

@@ -1,5 +1,6 @@
 package dev.ucc.bootstrap;
 
+import dev.ucc.PeerFailedException;
 import dev.ucc.UccException;
 import dev.ucc.bootstrap.Message.Gather;
 import dev.ucc.bootstrap.Message.Get;
@@ -34,6 +35,7 @@ public final class StoreClient implements AutoCloseable {
   private final BlockingQueue<Message> inbox = new LinkedBlockingQueue<>();
   private volatile Runnable listener = () -> {};
   private volatile Consumer<Throwable> failureListener = _ -> {};
+  private volatile boolean lost;
   private volatile boolean leaving;
 
   private volatile boolean stopped;
@@ -66,12 +68,19 @@ public final class StoreClient implements AutoCloseable {
       client.reader.start();
       return client;
     } catch (IOException e) {
-      throw new UccException("init: cannot reach the job's store; " + e.getMessage(), e);
+      String text = "init: cannot reach the job's store; " + e.getMessage();
+      throw rendezvous.holder() < 0 || e instanceof Rejection || OpenFiles.areExhausted(e)
+          ? new UccException(text, e)
+          : new PeerFailedException(text, rendezvous.holder());
     } finally {
       if (client == null && connection != null) {
         connection.close();
       }
     }
+  }
+
+  public boolean isLost() {
+    return lost;
   }
 
   public Secret secret() {
@@ -104,6 +113,12 @@ public final class StoreClient implements AutoCloseable {
       long team, String key, int size, int index, byte[] value) {
     int id = requestCount.incrementAndGet();
     return request(id, new Gather(id, team, key, size, index, value));
+  }
+
+  /** Returns a value for each member of a team that is shrunk, which is empty if it is left out. */
+  public CompletableFuture<List<byte[]>> survive(long team, List<Integer> members, boolean insist) {
+    int id = requestCount.incrementAndGet();
+    return request(id, new Message.Survive(id, team, members, insist));
   }
 
   /** Stops waiting for a team's gathers, which a failure may have left unfinished. */
@@ -162,6 +177,7 @@ public final class StoreClient implements AutoCloseable {
       }
     } catch (IOException | IllegalArgumentException e) {
       if (!leaving) {
+        lost = true;
         dispatch(new Message.Died(-1, String.valueOf(e.getMessage())));
       }
     } catch (RuntimeException | Error e) {

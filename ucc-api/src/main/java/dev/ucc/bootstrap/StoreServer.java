@@ -12,6 +12,7 @@ import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,6 +43,7 @@ public final class StoreServer implements AutoCloseable {
   private final List<InetSocketAddress> addresses = new ArrayList<>();
   private final CountDownLatch firstWorldOver = new CountDownLatch(1);
   private final Set<Integer> everJoined = ConcurrentHashMap.newKeySet();
+  private final Set<Integer> leftOut = ConcurrentHashMap.newKeySet();
   private volatile boolean teamFailed;
   private volatile @Nullable ObjIntConsumer<Message> observer;
 
@@ -146,7 +148,33 @@ public final class StoreServer implements AutoCloseable {
     return everJoined.contains(rank);
   }
 
-  /** Returns whether a rank has reported the failure of a team. */
+  /** Returns whether any rank has opened a context of this job. */
+  public boolean isUsed() {
+    return !everJoined.isEmpty();
+  }
+
+  /** Returns whether the other members of a team have shrunk it, and go on without a rank. */
+  public boolean isLeftOut(int rank) {
+    return leftOut.contains(rank);
+  }
+
+  /** Forgets all ranks, which must have ended, so that they can join again as new ones. */
+  public void reset() {
+    everJoined.clear();
+    leftOut.clear();
+    server.execute(
+        () -> {
+          List<FrameChannel> channels = List.copyOf(members.keySet());
+          members.clear();
+          channels.forEach(FrameChannel::close);
+          worlds.clear();
+          exits.clear();
+          // A world's number is in the names of its files, so none is used again.
+          Arrays.fill(joins, Arrays.stream(joins).max().orElse(0));
+        });
+  }
+
+  /** Returns whether a rank has reported the failure of a team, and none has shrunk one since. */
   boolean hasTeamFailed() {
     return teamFailed;
   }
@@ -180,12 +208,17 @@ public final class StoreServer implements AutoCloseable {
       } else if (message instanceof Leave) {
         members.remove(from);
         member.world().leave(member.rank());
+        leftOut.addAll(member.world().leftOut());
         from.close();
       } else {
         if (message instanceof Message.Fail) {
           teamFailed = true;
         }
         member.world().handle(member.rank(), message, clock.getAsLong());
+        if (message instanceof Message.Survive) {
+          teamFailed = member.world().hasGivenUpOnARank();
+          leftOut.addAll(member.world().leftOut());
+        }
       }
     }
 
@@ -239,6 +272,7 @@ public final class StoreServer implements AutoCloseable {
       Member member = members.remove(channel);
       if (member != null) {
         member.world().died(member.rank(), how);
+        leftOut.addAll(member.world().leftOut());
       }
     }
 

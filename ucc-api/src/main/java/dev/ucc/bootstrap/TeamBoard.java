@@ -142,6 +142,10 @@ final class TeamBoard {
     }
   }
 
+  boolean hasClosed(int rank) {
+    return closed.contains(rank);
+  }
+
   boolean isInquiring() {
     return !askers.isEmpty() || !undelivered.isEmpty();
   }

@@ -12,6 +12,7 @@ import dev.ucc.bootstrap.Message.Put;
 import dev.ucc.bootstrap.Message.Report;
 import dev.ucc.bootstrap.Message.Roll;
 import dev.ucc.bootstrap.Message.Stage;
+import dev.ucc.bootstrap.Message.Survive;
 import dev.ucc.bootstrap.Message.Tell;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,6 +33,7 @@ final class World {
   private final SortedMap<Integer, byte[]> cards = new TreeMap<>();
   private final Map<Long, TeamBoard> boards = new HashMap<>();
   private final Set<TeamBoard> inquiring = new HashSet<>();
+  private final Map<Long, SurvivorList> shrunk = new HashMap<>();
   private final List<Died> deaths = new ArrayList<>();
   private final SequencedSet<Integer> gone = new LinkedHashSet<>();
 
@@ -62,6 +64,7 @@ final class World {
   void leave(int rank) {
     roster.remove(rank);
     gone.add(rank);
+    answerSurvivors();
   }
 
   void died(int rank, String how) {
@@ -70,6 +73,39 @@ final class World {
       deaths.add(new Died(rank, how));
       roster.sendToAll(deaths.getLast());
     }
+    answerSurvivors();
+  }
+
+  private void survive(int from, Survive offer) {
+    shrunk
+        .computeIfAbsent(offer.team(), _ -> new SurvivorList(offer.members(), roster))
+        .offer(from, offer.request(), offer.insist());
+    answerSurvivors();
+  }
+
+  private void answerSurvivors() {
+    for (Map.Entry<Long, SurvivorList> each : shrunk.entrySet()) {
+      TeamBoard board = boards.get(each.getKey());
+      each.getValue().answerIfComplete(rank -> board != null && board.hasClosed(rank));
+    }
+  }
+
+  /** Returns the ranks that a shrunk team goes on without. */
+  List<Integer> leftOut() {
+    List<Integer> ranks = new ArrayList<>();
+    for (int rank = 0; !shrunk.isEmpty() && rank < roster.size(); rank++) {
+      for (SurvivorList list : shrunk.values()) {
+        if (list.excludes(rank)) {
+          ranks.add(rank);
+        }
+      }
+    }
+    return ranks;
+  }
+
+  /** Returns whether a shrunk team has left out a rank that may never leave the job. */
+  boolean hasGivenUpOnARank() {
+    return shrunk.values().stream().anyMatch(SurvivorList::wasCutShort);
   }
 
   /** Returns whether every rank has left or died. */
@@ -97,6 +133,8 @@ final class World {
       inquiring.add(board);
     } else if (message instanceof Fail fail) {
       board(fail.team()).fail(from, fail);
+    } else if (message instanceof Survive offer) {
+      survive(from, offer);
     } else if (message instanceof Roll) {
       roster.send(from, new Absent(roster.absent()));
     } else {
@@ -111,7 +149,9 @@ final class World {
     if (board != null && board.report(from, report)) {
       boards.remove(report.team());
       keyValues.forget(report.team());
+      shrunk.remove(report.team());
     }
+    answerSurvivors();
   }
 
   /** Advances the inquiries, and returns whether any go on. */

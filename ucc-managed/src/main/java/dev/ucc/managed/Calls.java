@@ -1,16 +1,21 @@
 package dev.ucc.managed;
 
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** A step's calls and chains, so that none outlives the step. Thread-safe. */
 final class Calls {
+  private static final long LOOK_NANOS = 200_000;
+
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition left = lock.newCondition();
-  private final List<Chain> chains = new ArrayList<>();
-  private int callers;
+  private final Queue<Chain> chains = new ConcurrentLinkedQueue<>();
+  private final AtomicInteger callers = new AtomicInteger();
   private volatile boolean open = true;
 
   static IllegalStateException outside(Object operation) {
@@ -37,13 +42,13 @@ final class Calls {
 
   /** Keeps the step open until {@link #leave}. */
   void enter(Object operation) {
-    whileOpen(operation, () -> callers++);
+    whileOpen(operation, callers::incrementAndGet);
   }
 
   void leave() {
     lock.lock();
     try {
-      callers--;
+      callers.decrementAndGet();
       left.signalAll();
     } finally {
       lock.unlock();
@@ -57,11 +62,25 @@ final class Calls {
   }
 
   boolean isInCallback() {
-    lock.lock();
-    try {
-      return chains.stream().anyMatch(Chain::isRunningHere);
-    } finally {
-      lock.unlock();
+    return chains.stream().anyMatch(Chain::isRunningHere);
+  }
+
+  /**
+   * Returns whether a call is running, or is posted and has not been seen to end. Takes no lock.
+   */
+  boolean areUnfinished() {
+    return callers.get() > 0 || chains.stream().anyMatch(chain -> chain.request() != null);
+  }
+
+  /** Runs each chain that needs a waiter, in the order of posting, until the step ends. */
+  void runUnwaitedChains() {
+    while (open) {
+      if (chains.stream().anyMatch(Chain::needsWaiter)) {
+        // An earlier one may have come to need it during that search.
+        chains.stream().filter(Chain::needsWaiter).findFirst().ifPresent(Chain::await);
+      } else {
+        LockSupport.parkNanos(LOOK_NANOS);
+      }
     }
   }
 
@@ -72,7 +91,7 @@ final class Calls {
       lock.lock();
       try {
         unsettled = chains.stream().filter(chain -> !chain.isSettled()).toList();
-        if (unsettled.isEmpty() && callers == 0) {
+        if (unsettled.isEmpty() && callers.get() == 0) {
           open = false;
           return;
         } else if (unsettled.isEmpty()) {

@@ -12,6 +12,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,7 @@ final class Chain {
   private final Step step;
   private final @Nullable Collective collective;
   private final Queue<Runnable> callbacks = new ConcurrentLinkedQueue<>();
-  private final Queue<CompletableFuture<Void>> promises = new ConcurrentLinkedQueue<>();
+  private final Queue<WaitedFuture<Void>> promises = new ConcurrentLinkedQueue<>();
 
   /** Held while callbacks run, so that a second waiter returns only after them. */
   private final ReentrantLock running = new ReentrantLock();
@@ -28,6 +29,7 @@ final class Chain {
   /** Null once the call is over. */
   private volatile @Nullable Request request;
 
+  private final AtomicInteger waiters = new AtomicInteger();
   private volatile boolean callFailed;
   private volatile boolean recorded;
 
@@ -60,13 +62,28 @@ final class Chain {
   void record(Runnable callback) {
     recorded = true;
     step.whileOpen("then", () -> callbacks.add(callback));
+    if (!promises.isEmpty()) {
+      step.runUnwaitedChains();
+    }
+  }
+
+  /** Returns whether something depends on a future of this chain that nobody may ever wait on. */
+  boolean needsWaiter() {
+    return !callbacks.isEmpty()
+        && waiters.get() == 0
+        && promises.stream().anyMatch(WaitedFuture::needsWaiter);
   }
 
   /** Waits for the call and runs the callbacks. */
   void await() {
-    awaitCall(null);
-    running.lock();
-    runAndUnlock();
+    waiters.incrementAndGet();
+    try {
+      awaitCall(null);
+      running.lock();
+      runAndUnlock();
+    } finally {
+      waiters.decrementAndGet();
+    }
   }
 
   /** As {@link #await()}, but returns false if the call, or another waiter, takes too long. */
@@ -172,8 +189,11 @@ final class Chain {
 
   /** Completes a future once the chain is settled. Without callbacks, that needs no waiter. */
   @SuppressWarnings("FutureReturnValueIgnored") // The outcome is read from the request.
-  void promise(CompletableFuture<Void> future) {
+  void promise(WaitedFuture<Void> future) {
     promises.add(future);
+    if (!callbacks.isEmpty()) {
+      step.runUnwaitedChains();
+    }
     Request call = request;
     if (call == null) {
       keepPromises();

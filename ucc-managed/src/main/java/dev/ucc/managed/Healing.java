@@ -2,7 +2,9 @@ package dev.ucc.managed;
 
 import dev.ucc.Team;
 import dev.ucc.UccException;
+import dev.ucc.managed.quorum.Agreement;
 import dev.ucc.managed.quorum.Quorum;
+import dev.ucc.managed.quorum.Referee;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -12,8 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives and takes the user's state, and knows whether this member has the job's. */
 final class Healing {
-  private final StateSaver saver;
-  private final StateLoader loader;
+  private final StateCallbacks state;
   private final Path folder;
   private final Referee referee;
   private @Nullable Spool received;
@@ -21,16 +22,20 @@ final class Healing {
   private volatile boolean upToDate;
   private volatile int ownFailures;
 
-  Healing(StateSaver saver, StateLoader loader, Path folder, Referee referee) {
-    this.saver = saver;
-    this.loader = loader;
+  Healing(StateCallbacks state, Path folder, Referee referee) {
+    this.state = state;
     this.folder = folder;
     this.referee = referee;
   }
 
   /** Returns whether the member had the job's state when it last heard of the job. */
   boolean isUpToDate() {
-    return upToDate;
+    return upToDate && referee.state().step() >= 0;
+  }
+
+  /** Says that the job's state is lost. */
+  void outdated() {
+    upToDate = false;
   }
 
   /** Returns how often this member's own disk or loader has failed since it last loaded. */
@@ -47,20 +52,49 @@ final class Healing {
     }
   }
 
-  /** Does this member's part, as a donor or not. A state that it receives waits for a load. */
+  /**
+   * Does this member's part, as a donor or not, and returns once the holders of the state have
+   * found it the same. A state that it receives waits for a load.
+   */
   void exchange(Quorum quorum, Team team) {
+    boolean sound = false;
+    try {
+      if (quorum.healing()) {
+        receive(team, quorum.donor());
+      } else {
+        give(quorum, team);
+      }
+      team.barrier();
+      sound = true;
+    } finally {
+      if (!sound) {
+        discard();
+      }
+    }
+  }
+
+  private void give(Quorum quorum, Team team) {
     List<Integer> donors = quorum.donors();
-    int[] patients =
+    int[] receivers =
         IntStream.range(0, donors.size()).filter(i -> donors.get(i) == quorum.index()).toArray();
-    if (quorum.healing()) {
-      receive(team, quorum.donor());
-    } else if (patients.length > 0) {
-      try {
-        StateStream.send(team, patients, saver);
-      } catch (UccException e) {
-        throw e;
-      } catch (IOException | RuntimeException | Error e) {
-        throw new UccException("healing: the save callback failed: " + e, e);
+    boolean compares = !quorum.initial() && quorum.participants() > 1;
+    long digest = 0;
+    try {
+      if (receivers.length > 0) {
+        digest = StateStream.send(team, receivers, state.saver());
+      } else if (compares) {
+        digest = state.digest();
+      }
+    } catch (UccException e) {
+      throw e;
+    } catch (IOException | RuntimeException | Error e) {
+      throw new UccException("healing: the save callback failed: " + e, e);
+    }
+    if (compares) {
+      Agreement agreement =
+          Futures.get(referee.compare(state.compared() ? digest : 0, false), "the others' digests");
+      if (agreement != Agreement.SAME) {
+        throw new UccException("healing: the members' states differ");
       }
     }
   }
@@ -89,7 +123,7 @@ final class Healing {
       received = null;
       InputStream in = spool.read();
       referee.loading();
-      loader.load(in);
+      state.loader().load(in);
       referee.loaded();
       loaded = true;
       ownFailures = 0;

@@ -91,7 +91,7 @@ final class LazyWork<T> implements ManagedWork<T> {
 
   @Override
   public CompletableFuture<Void> toCompletableFuture() {
-    CompletableFuture<Void> future = new WaitedFuture<>(this);
+    WaitedFuture<Void> future = new WaitedFuture<>(this);
     chain.promise(future);
     return future;
   }

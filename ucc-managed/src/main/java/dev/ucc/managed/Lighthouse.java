@@ -10,6 +10,7 @@ import dev.ucc.spi.ListenPolicy;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -18,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The coordinator of one managed job: it forms each step's quorum and decides whether the step
- * commits. It holds no model and writes no file. One that is started again on the same address,
- * with the same secret, learns the job's past from the members, who reconnect by themselves.
+ * commits. It holds no model. One that is started again on the same address, with the same secret,
+ * goes on with the job; the members reconnect by themselves. See {@link Builder#stateDirectory}.
  *
  * {@snippet :
  * try (Lighthouse lighthouse = Lighthouse.builder(secret).minReplicas(2).start()) {
@@ -91,6 +92,8 @@ public final class Lighthouse implements AutoCloseable {
   public static final class Builder {
     private final String secret;
     private @Nullable InetSocketAddress address;
+    private @Nullable Path stateDirectory;
+    private boolean newJob;
     private int minReplicas = Limits.DEFAULT.minReplicas();
     private long joinTimeoutNanos = Limits.DEFAULT.joinTimeoutNanos();
     private long heartbeatTimeoutNanos = Limits.DEFAULT.heartbeatTimeoutNanos();
@@ -105,6 +108,21 @@ public final class Lighthouse implements AutoCloseable {
      */
     public Builder address(InetSocketAddress address) {
       this.address = given(address, "address: the address");
+      return this;
+    }
+
+    /**
+     * Keeps the job's past in a file in this folder, which is named for the port and the secret.
+     * Without one, a restarted lighthouse knows only what the members that return can tell it.
+     */
+    public Builder stateDirectory(Path directory) {
+      stateDirectory = given(directory, "stateDirectory: the path");
+      return this;
+    }
+
+    /** Forgets the job that an earlier lighthouse has recorded in the state directory. */
+    public Builder newJob() {
+      newJob = true;
       return this;
     }
 
@@ -140,12 +158,14 @@ public final class Lighthouse implements AutoCloseable {
     /**
      * Starts a lighthouse, which is listening when this returns.
      *
-     * @throws UccException if it cannot listen on the address
+     * @throws UccException if it cannot listen on the address, or cannot read or keep its file
      */
     public Lighthouse start() {
       Limits limits = new Limits(minReplicas, joinTimeoutNanos, heartbeatTimeoutNanos);
       try {
-        return new Lighthouse(new LighthouseServer(listen(), secret, limits));
+        boolean knownPort = address != null && address.getPort() != 0;
+        var earlier = new LighthouseServer.Predecessors(knownPort, stateDirectory, newJob);
+        return new Lighthouse(new LighthouseServer(listen(), secret, limits, earlier));
       } catch (IOException e) {
         String where =
             address == null ? "loopback" : address.getHostString() + ":" + address.getPort();

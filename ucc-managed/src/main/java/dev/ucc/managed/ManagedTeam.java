@@ -205,6 +205,11 @@ final class ManagedTeam implements Team {
     throw noOffspring("subteam");
   }
 
+  @Override
+  public Team shrink() {
+    throw noOffspring("shrink");
+  }
+
   private UnsupportedOperationException noOffspring(String operation) {
     manager.step(operation);
     return new UnsupportedOperationException(

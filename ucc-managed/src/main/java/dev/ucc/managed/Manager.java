@@ -9,6 +9,11 @@ import dev.ucc.ConfigException;
 import dev.ucc.ReduceOp;
 import dev.ucc.Team;
 import dev.ucc.UccException;
+import dev.ucc.managed.quorum.Agreement;
+import dev.ucc.managed.quorum.Quorum;
+import dev.ucc.managed.quorum.Referee;
+import dev.ucc.managed.quorum.Terms;
+import dev.ucc.managed.quorum.Version;
 import java.lang.System.Logger.Level;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,9 +47,16 @@ public final class Manager implements AutoCloseable {
   /** A member that cannot heal fails everybody's steps, so it gives up before the others do. */
   private static final int MAX_HEALING_FAILURES = 3;
 
+  /** How long a process that is told to end waits for its step, if there is nothing to save. */
+  private static final Duration LAST_STEP = Duration.ofSeconds(5);
+
   private final Referee referee;
   private final QuorumContexts contexts;
   private final Healing healing;
+  private final @Nullable Checkpoints checkpoints;
+  private final MemberEvents events;
+  private final ProcessEnd processEnd;
+  private final boolean ownsProcess;
   private final int minReplicas;
   private final int maxFailures;
   private final ManagedTeam team = new ManagedTeam(this);
@@ -54,12 +66,56 @@ public final class Manager implements AutoCloseable {
   private volatile @Nullable Roles lastRoles;
   private volatile boolean closed;
 
-  private Manager(Builder builder, Referee referee, QuorumContexts contexts, Healing healing) {
-    this.referee = referee;
-    this.contexts = contexts;
-    this.healing = healing;
+  /**
+   * How often {@link #currentStep} has been called since the last step, and at least between two.
+   */
+  private int stepReads;
+
+  private int usualStepReads = Integer.MAX_VALUE;
+
+  private Manager(Builder builder, Launch launch, StateCallbacks state) {
     minReplicas = builder.minReplicas;
     maxFailures = builder.maxFailures;
+    ownsProcess = launch.ownsProcess();
+    Path folder = builder.checkpointFolder;
+    checkpoints = folder == null ? null : new Checkpoints(folder, builder.checkpointSteps, state);
+    CheckpointFolder.Found found =
+        checkpoints == null
+            ? new CheckpointFolder.Found(-1, -1)
+            : checkpoints.load(builder.startingStep);
+    long firstStep = Math.max(builder.startingStep, found.loadedStep());
+    contexts = new QuorumContexts(new LinkedHashMap<>(builder.settings));
+    events = new MemberEvents(contexts, launch);
+    if (launch.isAlone()) {
+      if (firstStep == 0 && found.damagedStep() > 0) {
+        throw new UccException(
+            "build: no checkpoint in %s is sound; to begin again at step 0, move them away"
+                .formatted(folder));
+      } else if (found.loadedStep() > 0) {
+        logResuming(firstStep);
+      }
+      referee = new SoleReferee(firstStep);
+    } else {
+      Terms terms =
+          new Terms(
+              launch.expectedMembers(builder.expectedMembers, minReplicas),
+              minReplicas,
+              TimeUnit.NANOSECONDS.convert(launch.timeout()),
+              checkpoints != null,
+              found.damagedStep(),
+              Launch.PROCESS);
+      referee = launch.connect(builder.name, firstStep, terms, events);
+    }
+    healing = new Healing(state, builder.spoolDirectory, referee);
+    processEnd =
+        new ProcessEnd(referee, checkpoints, checkpoints == null ? LAST_STEP : launch.timeout());
+  }
+
+  private Manager start() {
+    events.attach(this);
+    endIfFinished();
+    processEnd.install();
+    return this;
   }
 
   /** Returns a builder. Under {@code uccrun} it needs only {@link Builder#state}. */
@@ -68,27 +124,80 @@ public final class Manager implements AutoCloseable {
   }
 
   /**
-   * Begins a step, and asks for its quorum in the background. Only a member that lacks the job's
-   * state, as all do at first, waits here: for the quorum, and for a peer's state, which it loads.
+   * Saves a checkpoint if one is due, begins a step, and asks for its quorum in the background.
+   * Only a member that lacks the job's state, as all do at first, waits here: for the quorum, and
+   * for a peer's state, which it loads.
    *
    * @throws IllegalStateException if a step is open, or the manager is closed
    * @throws UccException if the thread is interrupted, so that a loop of steps ends
+   * @throws JobEndedError if the others have finished the job, or the process was told to end
    */
   public void startQuorum() {
-    Meeting meeting;
-    synchronized (failures) {
-      if (closed) {
-        throw new IllegalStateException("startQuorum: the manager is closed");
-      } else if (step != null) {
-        throw new IllegalStateException("startQuorum: a step is open; end it with shouldCommit");
-      } else if (Thread.currentThread().isInterrupted()) {
-        throw new UccException("startQuorum: the thread is interrupted");
+    checkCanStart();
+    processEnd.stepsOn(Thread.currentThread());
+    events.progressed();
+    usualStepReads = lastRoles == null ? usualStepReads : Math.min(usualStepReads, stepReads);
+    while (true) {
+      betweenSteps();
+      Meeting meeting;
+      Step opened;
+      synchronized (failures) {
+        checkCanStart();
+        meeting = new Meeting(referee, contexts, healing, team.timeout());
+        opened = new Step(meeting);
+        step = opened;
       }
-      meeting = new Meeting(referee, contexts, healing, team.timeout());
-      step = new Step(meeting);
-    }
-    if (meeting.waitsFirst()) {
+      if (!meeting.waitsFirst()) {
+        return;
+      }
       meeting.await();
+      Referee.Standing standing = referee.standing();
+      if (closed
+          || (standing != Referee.Standing.MUST_REWIND && standing != Referee.Standing.FINISHED)) {
+        return;
+      }
+      opened.abandon("no quorum has formed");
+      step = null;
+    }
+  }
+
+  private void checkCanStart() {
+    if (closed) {
+      throw new IllegalStateException("startQuorum: the manager is closed");
+    } else if (step != null) {
+      throw new IllegalStateException("startQuorum: a step is open; end it with shouldCommit");
+    } else if (Thread.currentThread().isInterrupted()) {
+      throw new UccException("startQuorum: the thread is interrupted");
+    }
+  }
+
+  /** Does what needs the program's state to be whole, and to stay as it is. */
+  private void betweenSteps() {
+    endIfFinished();
+    if (processEnd.hasBegun()) {
+      long last = currentStep();
+      if (checkpoints != null) {
+        checkpoints.save(referee, false);
+      }
+      leave(Leaving.UNFINISHED);
+      throw ProcessEnd.unwind(
+          "the process was told to end, and this member has left at step " + last, ownsProcess);
+    } else if (checkpoints != null && referee.standing() == Referee.Standing.MUST_REWIND) {
+      Version held = referee.state();
+      healing.outdated();
+      // A committed state is no use once the job has left it behind.
+      referee.rewound(
+          checkpoints.load(held.isCommitted() ? 0 : Math.max(0, held.step())).loadedStep());
+    } else if (checkpoints != null) {
+      checkpoints.saveIfDue(referee, false);
+    }
+  }
+
+  private void endIfFinished() {
+    if (referee.standing() == Referee.Standing.FINISHED) {
+      String reason = referee.whyEnded();
+      leave(Leaving.UNFINISHED);
+      throw ProcessEnd.unwind(reason, ownsProcess);
     }
   }
 
@@ -131,7 +240,9 @@ public final class Manager implements AutoCloseable {
    * is true if no member had an error, and enough took part; then the step must be applied. Else
    * the buffers are undefined. Either way no call touches them any more.
    *
-   * @throws UccException at the limit on failures in a row, or if the lighthouse is lost for good
+   * @throws UccException at the limit on failures in a row, or if this member cannot go on: too few
+   *     members or no lighthouse came within the timeout, or the job's state is lost
+   * @throws JobEndedError if the others have finished the job
    * @throws IllegalStateException if no step is open
    */
   public boolean shouldCommit() {
@@ -146,7 +257,9 @@ public final class Manager implements AutoCloseable {
     } finally {
       remember(ending.meeting());
       step = null;
+      stepReads = 0;
     }
+    endIfFinished();
     Throwable error = committed ? null : lastError;
     lastError = error;
     if (error == null) {
@@ -165,23 +278,36 @@ public final class Manager implements AutoCloseable {
       return;
     }
     lastRoles = roles;
-    if (roles.quorum().lostStep() >= 0 && roles.rank() == 0) {
-      System.getLogger("dev.ucc")
-          .log(
-              Level.WARNING,
-              "every member with the state of step %d has ended; the job goes on from step %d"
-                  .formatted(roles.quorum().lostStep(), roles.quorum().step()));
+    Quorum quorum = roles.quorum();
+    if (quorum.lostStep() >= 0 && roles.rank() == 0) {
+      ProcessEnd.warn(
+          "no member holds the state of step %s any more; the job goes back to step %s"
+              .formatted(quorum.lostStep(), quorum.step()));
+    } else if (quorum.initial() && quorum.step() > 0 && checkpoints != null && roles.rank() == 0) {
+      logResuming(quorum.step());
     }
   }
 
+  private static void logResuming(long step) {
+    System.getLogger("dev.ucc")
+        .log(Level.INFO, "the job goes on from the checkpoint of step " + step);
+  }
+
   private void checkFailures() {
+    String why;
     if (failures.count() >= maxFailures) {
-      throw failures.giveUp(failures.count() + " steps in a row have failed");
+      why = failures.count() + " steps in a row have failed";
     } else if (healing.ownFailures() >= MAX_HEALING_FAILURES) {
-      throw failures.giveUp("this member has failed to heal " + healing.ownFailures() + " times");
-    } else if (referee.failed() && !closed) {
-      throw failures.giveUp("this member has lost its lighthouse");
+      why = "this member has failed to heal " + healing.ownFailures() + " times";
+    } else if (referee.standing() == Referee.Standing.FAILED && !closed) {
+      why = "this member cannot go on: " + referee.whyEnded();
+    } else {
+      return;
     }
+    if (checkpoints != null) {
+      checkpoints.save(referee, false);
+    }
+    throw failures.giveUp(why);
   }
 
   /**
@@ -218,7 +344,24 @@ public final class Manager implements AutoCloseable {
   public long currentStep() {
     Step open = step;
     Roles roles = open == null ? null : open.meeting().roles();
-    return roles != null ? roles.quorum().step() : Math.max(0, referee.step());
+    stepReads++;
+    return roles != null ? roles.quorum().step() : Math.max(0, referee.state().step());
+  }
+
+  /**
+   * Waits for the quorum, and returns this member's share of so many items, such as a batch's
+   * samples. It is empty while the member heals, and if no quorum has formed.
+   *
+   * @throws IllegalStateException if no step is open
+   */
+  public Share share(int items) {
+    Given.atLeast(0, items, "share: the number of items");
+    Meeting meeting = step("share").meeting();
+    meeting.await();
+    Roles roles = meeting.roles();
+    return roles == null || roles.rank() < 0
+        ? new Share(0, 0)
+        : Share.of(items, roles.rank(), roles.size());
   }
 
   /** Waits for the quorum, and counts its participants. Without one, the last quorum's, or 0. */
@@ -261,9 +404,54 @@ public final class Manager implements AutoCloseable {
     return open;
   }
 
-  /** Leaves the job, and fails a step that is open. Any thread may call this, more than once. */
+  /** Returns whether a call of the open step is unfinished. This takes no lock. */
+  boolean isBlocked() {
+    Step open = step;
+    return open != null && open.isBlocked();
+  }
+
+  @Nullable Thread stepper() {
+    return processEnd.stepper();
+  }
+
+  /**
+   * Leaves the job, and fails a step that is open. On the thread that takes the steps, it first
+   * saves a checkpoint if one is due. It returns once all checkpoints are on disk. Any thread may
+   * call this, more than once.
+   *
+   * @throws UccException if the members' last states differ, and none has a majority
+   */
   @Override
   public void close() {
+    boolean between = step == null && !closed;
+    // A loop that has not come back to its condition may have thrown in the middle of an update.
+    boolean whole = stepReads >= usualStepReads || usualStepReads == Integer.MAX_VALUE;
+    if (checkpoints != null && between && whole && Thread.currentThread().equals(stepper())) {
+      checkpoints.saveIfDue(referee, true);
+      if (checkpoints.awaitComparison() == Agreement.TIE) {
+        String reason = referee.whyEnded();
+        leave(Leaving.UNFINISHED);
+        throw new UccException("close: " + reason);
+      }
+    }
+    leave(between && !processEnd.hasBegun() ? Leaving.FINISHED : Leaving.UNFINISHED);
+  }
+
+  /**
+   * Ends this member as the death of its process would, for tests of recovery: it says nothing to
+   * the others, saves nothing, and is closed afterwards. Any thread may call this.
+   */
+  public void kill() {
+    leave(Leaving.KILLED);
+  }
+
+  private enum Leaving {
+    FINISHED,
+    UNFINISHED,
+    KILLED
+  }
+
+  private void leave(Leaving how) {
     Step open;
     synchronized (failures) {
       if (closed) {
@@ -272,12 +460,25 @@ public final class Manager implements AutoCloseable {
       closed = true;
       open = step;
     }
-    if (open != null) {
-      open.abandon("the manager was closed");
+    if (how == Leaving.KILLED) {
+      if (checkpoints != null) {
+        checkpoints.drop();
+      }
+      referee.drop();
     }
-    referee.close();
+    if (open != null) {
+      open.abandon(how == Leaving.KILLED ? "the manager was killed" : "the manager was closed");
+    }
+    if (checkpoints != null) {
+      var _ = checkpoints.awaitComparison();
+    }
+    referee.leave(how == Leaving.FINISHED);
     contexts.close();
     team.freeAll();
+    if (checkpoints != null) {
+      checkpoints.flush();
+    }
+    processEnd.release();
   }
 
   /** Collects how to start. Not thread-safe. */
@@ -291,13 +492,37 @@ public final class Manager implements AutoCloseable {
     private int expectedMembers;
     private int maxFailures = 20;
     private long startingStep;
+    private @Nullable Path checkpointFolder;
+    private long checkpointSteps;
+    private boolean comparesStates = true;
 
     private Builder() {}
 
-    /** Gives the callbacks that healing uses. They are required. */
+    /** Gives the callbacks that healing and checkpoints use. They are required. */
     public Builder state(StateSaver save, StateLoader load) {
       saver = given(save, "state: the save callback");
       loader = given(load, "state: the load callback");
+      return this;
+    }
+
+    /**
+     * Saves the committed state in a folder after each multiple of so many steps, and when the
+     * process is told to end. {@link #build} loads the newest sound one. Members may share the
+     * folder, or have one on each host; no other job may use it.
+     */
+    public Builder checkpoints(Path folder, long everySteps) {
+      Given.atLeast(1, everySteps, "checkpoints: the number of steps");
+      checkpointFolder = given(folder, "checkpoints: the folder");
+      checkpointSteps = everySteps;
+      return this;
+    }
+
+    /**
+     * Sets whether members compare digests of what they save, at each checkpoint and healing. They
+     * do by default. Turn it off if equal states may be saved as different bytes.
+     */
+    public Builder compareStates(boolean compare) {
+      comparesStates = compare;
       return this;
     }
 
@@ -370,10 +595,14 @@ public final class Manager implements AutoCloseable {
     }
 
     /**
-     * Joins the lighthouse. With no lighthouse and no launcher, the member runs alone.
+     * Loads the newest checkpoint, if any, and joins the lighthouse. With no lighthouse and no
+     * launcher, the member runs alone. The members under one {@link dev.ucc.Ucc#runLocal} form a
+     * job.
      *
      * @throws ConfigException if a setting is bad, or only some of a launcher's are set
-     * @throws UccException if the lighthouse is not reached in time, or refuses the member
+     * @throws UccException if the lighthouse is not reached in time or refuses the member, or if a
+     *     checkpoint is of a newer format or cannot be loaded
+     * @throws JobEndedError if the others have finished the job
      */
     public Manager build() {
       if (saver == null || loader == null) {
@@ -386,13 +615,7 @@ public final class Manager implements AutoCloseable {
         throw new ConfigException(
             "build: " + needed + " members need a lighthouse; set UCC_LIGHTHOUSE, or use uccrun");
       }
-      QuorumContexts contexts = new QuorumContexts(new LinkedHashMap<>(settings));
-      Referee referee =
-          launch.isAlone()
-              ? new SoleReferee(startingStep)
-              : launch.connect(name, expectedMembers, minReplicas, startingStep, contexts);
-      return new Manager(
-          this, referee, contexts, new Healing(saver, loader, spoolDirectory, referee));
+      return new Manager(this, launch, new StateCallbacks(saver, loader, comparesStates)).start();
     }
   }
 }

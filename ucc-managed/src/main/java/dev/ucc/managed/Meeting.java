@@ -1,10 +1,13 @@
 package dev.ucc.managed;
 
 import dev.ucc.Collective;
+import dev.ucc.CollectiveKind;
+import dev.ucc.PeerFailedException;
 import dev.ucc.Team;
 import dev.ucc.UccException;
 import dev.ucc.managed.quorum.Decision;
 import dev.ucc.managed.quorum.Quorum;
+import dev.ucc.managed.quorum.Referee;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -60,9 +63,26 @@ final class Meeting {
   private void veto(Met known) {
     if (!left.get()) {
       String reason = Failures.describe(error.join());
-      referee.veto(reason);
+      referee.veto(reason, suspect(known.roles()));
       known.context().abort(reason);
     }
+  }
+
+  /** Returns the member that the error blames, unless its rank is one of a smaller team. */
+  private int suspect(Roles roles) {
+    boolean ranksAreIndices = seat == null || roles.size() == roles.members();
+    return ranksAreIndices && error.join() instanceof PeerFailedException lost
+        ? lost.failedRank()
+        : -1;
+  }
+
+  /** Returns whether the quorum has its context. This takes no lock. */
+  boolean isSetUp() {
+    return met.state() == CompletableFuture.State.SUCCESS && met.resultNow().context().isBuilt();
+  }
+
+  boolean isPreparing() {
+    return preparing.isLocked();
   }
 
   /** Returns the roles, if the quorum has formed. */
@@ -129,19 +149,25 @@ final class Meeting {
     if (waitsFirst) {
       healing.load();
     }
-    // Else a member that finds too few participants could end the step before any state arrives.
-    all.barrier();
     if (quorum.initial() && quorum.healing() && !waitsFirst) {
       throw new UccException("the job has started again, after this member began the step");
     }
   }
 
-  /** Throws for the bad arguments of a collective that does not run, as far as they can be told. */
+  /**
+   * Throws for the bad arguments of a collective that does not run, as far as they can be told.
+   * Sizes that must fit each other are let pass, since they may stem from an earlier call that
+   * failed.
+   */
   void checkSkipped(Collective collective) {
     Seat known = seat;
     try {
-      if (known != null && !left.get()) {
+      if (known == null || left.get()) {
+        return;
+      } else if (collective.kind().equals(CollectiveKind.ALLREDUCE)) {
         known.check(collective);
+      } else {
+        known.checkRoot(collective);
       }
     } catch (UccException e) {
       fail(e);
@@ -153,7 +179,7 @@ final class Meeting {
    *
    * @throws UccException if the decision cannot be learnt
    */
-  Decision decide(int minReplicas) {
+  Decision decide(int minReplicas, long calls) {
     Roles roles = roles();
     try {
       preparing.lock();
@@ -164,7 +190,7 @@ final class Meeting {
       } finally {
         preparing.unlock();
       }
-      Decision decision = vote(roles, minReplicas);
+      Decision decision = vote(roles, minReplicas, calls);
       if (roles != null) {
         healing.ended(roles.quorum(), decision.committed());
       }
@@ -174,7 +200,7 @@ final class Meeting {
     }
   }
 
-  private Decision vote(@Nullable Roles roles, int minReplicas) {
+  private Decision vote(@Nullable Roles roles, int minReplicas, long calls) {
     if (roles != null && !error.isDone()) {
       int needed = Math.max(minReplicas, roles.quorum().minReplicas());
       if (roles.size() < needed) {
@@ -182,7 +208,7 @@ final class Meeting {
             new UccException(
                 "too few participants: " + roles.size() + ", where minReplicas is " + needed));
       } else {
-        Decision decision = Futures.join(referee.vote());
+        Decision decision = Futures.join(referee.vote(roles.rank() < 0 ? 0 : calls));
         if (decision.committed()) {
           return decision;
         }

@@ -1,13 +1,21 @@
 package dev.ucc.managed;
 
+import dev.ucc.Buffer;
 import dev.ucc.Context;
+import dev.ucc.Request;
 import dev.ucc.Team;
 import dev.ucc.UccException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +31,7 @@ final class QuorumContext {
   private @Nullable Context context;
   private @Nullable String broken;
   private volatile @Nullable Team self;
+  private volatile @Nullable Team probing;
   private int steps;
 
   QuorumContext(long id, Executor background) {
@@ -91,6 +100,41 @@ final class QuorumContext {
       self = team;
     }
     return team;
+  }
+
+  /** Returns whether the context has been built. This takes no lock. */
+  boolean isBuilt() {
+    return world.isDone();
+  }
+
+  /** Sends all other members a message, and returns those whose own does not come in time. */
+  List<Integer> probe(int number, Duration limit) {
+    Team all = Futures.join(world());
+    int last = all.size() - 1;
+    Team team = probing;
+    if (team == null) {
+      // In reverse order, since the step's thread makes teams of the plain list meanwhile.
+      team = subteam(all, IntStream.rangeClosed(0, last).map(rank -> last - rank).toArray());
+      team.setTimeout(ChronoUnit.FOREVER.getDuration());
+      probing = team;
+    }
+    Map<Integer, Request> receives = new TreeMap<>();
+    for (int peer = 0; peer <= last; peer++) {
+      if (peer != team.rank()) {
+        receives.put(last - peer, team.postReceive(Buffer.of(new byte[0]), peer, number));
+        var _ = team.postSend(Buffer.of(new byte[0]), peer, number);
+      }
+    }
+    long startNanos = System.nanoTime();
+    List<Integer> unheard = new ArrayList<>();
+    receives.forEach(
+        (index, receive) -> {
+          Duration left = limit.minusNanos(System.nanoTime() - startNanos);
+          if (!receive.await(left.isNegative() ? Duration.ZERO : left)) {
+            unheard.add(index);
+          }
+        });
+    return unheard;
   }
 
   private synchronized @Nullable String reason() {

@@ -4,6 +4,7 @@ import dev.ucc.Context;
 import dev.ucc.Ucc;
 import dev.ucc.UccException;
 import dev.ucc.managed.quorum.Quorum;
+import dev.ucc.managed.quorum.Referee;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -19,6 +20,7 @@ final class QuorumContexts {
   /** News of a break may come before its quorum does, so the last few are remembered. */
   private static final int REMEMBERED_BREAKS = 8;
 
+  private static final long MIN_SILENCE_SECONDS = 2;
   private static final Duration CLOSING = Duration.ofSeconds(10);
 
   private final Map<String, String> settings;
@@ -26,6 +28,7 @@ final class QuorumContexts {
   private final Phaser running = new Phaser(1);
   private final Executor background = this::startThread;
   private @Nullable QuorumContext current;
+  private @Nullable Referee currentReferee;
   private boolean closed;
 
   QuorumContexts(Map<String, String> settings) {
@@ -44,6 +47,7 @@ final class QuorumContexts {
       }
       context = new QuorumContext(quorum.id(), background);
       current = context;
+      currentReferee = referee;
       String reason = breaks.get(quorum.id());
       if (reason == null) {
         context.start(() -> join(quorum, referee));
@@ -58,6 +62,8 @@ final class QuorumContexts {
   private Context join(Quorum quorum, Referee referee) {
     Ucc.Builder builder = Ucc.builder();
     settings.forEach(builder::set);
+    long silenceSeconds = Math.max(MIN_SILENCE_SECONDS, referee.heartbeatTimeout().toSeconds());
+    builder.setDefault("UCC_HOST_TIMEOUT", silenceSeconds + "s");
     return builder
         .join(
             quorum.index(),
@@ -73,6 +79,24 @@ final class QuorumContexts {
     }
     if (current != null && current.id() == quorumId) {
       current.abort(reason);
+    }
+  }
+
+  /**
+   * Tries the links to all other members of a quorum, and tells the lighthouse which are silent.
+   */
+  synchronized void probe(long quorumId, int number) {
+    QuorumContext context = current;
+    Referee referee = currentReferee;
+    if (context != null && referee != null && context.id() == quorumId && !closed) {
+      background.execute(
+          () -> {
+            try {
+              referee.unheard(quorumId, context.probe(number, referee.heartbeatTimeout()));
+            } catch (UccException | IllegalArgumentException | IllegalStateException _) {
+              // The quorum is over, and its context may be closed.
+            }
+          });
     }
   }
 

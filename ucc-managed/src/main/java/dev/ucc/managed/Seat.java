@@ -54,8 +54,12 @@ final class Seat {
     } else if (collective.kind().equals(CollectiveKind.ALLREDUCE)) {
       world.prepare(collective);
     } else {
-      Given.rank(collective.root(), roles.size(), collective.kind() + ": root");
+      checkRoot(collective);
     }
+  }
+
+  void checkRoot(Collective collective) {
+    Given.rank(collective.root(), roles.size(), collective.kind() + ": root");
   }
 
   void run(Collective collective) {

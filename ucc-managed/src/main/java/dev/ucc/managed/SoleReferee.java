@@ -2,29 +2,44 @@ package dev.ucc.managed;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.ucc.managed.quorum.Agreement;
 import dev.ucc.managed.quorum.Decision;
+import dev.ucc.managed.quorum.Limits;
 import dev.ucc.managed.quorum.Quorum;
+import dev.ucc.managed.quorum.Referee;
+import dev.ucc.managed.quorum.Version;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** The referee of a member that runs alone: it is every quorum, and never heals. Thread-safe. */
 final class SoleReferee implements Referee {
-  private long step;
+  private final long origin = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
+  private Version state;
   private long quorumId;
 
   SoleReferee(long step) {
-    this.step = step;
+    state = new Version(-origin, step);
   }
 
   @Override
   public synchronized CompletableFuture<Quorum> ask() {
     return completedFuture(
-        new Quorum(quorumId, step, List.of("alone"), 0, List.of(-1), 1, false, -1));
+        new Quorum(quorumId, state.step(), List.of("alone"), 0, List.of(-1), 1, false, -1));
   }
+
+  @Override
+  public void withdraw(String reason) {}
 
   @Override
   public CompletableFuture<List<byte[]>> allgather(long quorumId, byte[] value) {
     return completedFuture(List.of(value));
+  }
+
+  @Override
+  public CompletableFuture<Agreement> compare(long digest, boolean closing) {
+    return completedFuture(Agreement.SAME);
   }
 
   @Override
@@ -34,26 +49,45 @@ final class SoleReferee implements Referee {
   public void loaded() {}
 
   @Override
-  public synchronized CompletableFuture<Decision> vote() {
-    step++;
+  public void rewound(long step) {}
+
+  @Override
+  public synchronized CompletableFuture<Decision> vote(long calls) {
+    state = new Version(origin, state.step() + 1);
     return completedFuture(new Decision(true, ""));
   }
 
   @Override
-  public synchronized void veto(String reason) {
+  public synchronized void veto(String reason, int suspect) {
     quorumId++;
   }
 
   @Override
-  public synchronized long step() {
-    return step;
+  public void unheard(long quorumId, List<Integer> indices) {}
+
+  @Override
+  public synchronized Version state() {
+    return state;
   }
 
   @Override
-  public boolean failed() {
-    return false;
+  public Standing standing() {
+    return Standing.ACTIVE;
   }
 
   @Override
-  public void close() {}
+  public String whyEnded() {
+    return "";
+  }
+
+  @Override
+  public Duration heartbeatTimeout() {
+    return Duration.ofNanos(Limits.DEFAULT.heartbeatTimeoutNanos());
+  }
+
+  @Override
+  public void leave(boolean finished) {}
+
+  @Override
+  public void drop() {}
 }

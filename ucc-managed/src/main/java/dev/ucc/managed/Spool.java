@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.BufferedInputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -49,7 +50,19 @@ final class Spool implements AutoCloseable {
 
   /** Returns all that was appended. */
   InputStream read() throws IOException {
-    return new BufferedInputStream(Channels.newInputStream(file.position(0)), READ_BYTES);
+    return stream(file.position(0));
+  }
+
+  /** Reads a file in short pieces, since the JDK would copy a long one through native memory. */
+  static InputStream stream(SeekableByteChannel file) {
+    InputStream pieces =
+        new FilterInputStream(Channels.newInputStream(file)) {
+          @Override
+          public int read(byte[] bytes, int offset, int count) throws IOException {
+            return super.read(bytes, offset, Math.min(count, READ_BYTES));
+          }
+        };
+    return new BufferedInputStream(pieces, READ_BYTES);
   }
 
   @Override

@@ -43,11 +43,11 @@ final class StateStream extends OutputStream {
   }
 
   /**
-   * Saves once for all receivers.
+   * Saves once for all receivers, and returns the digest of the state.
    *
    * @throws UccException if a message failed, even if the saver has hidden that
    */
-  static void send(Team team, int[] receivers, StateSaver saver) throws IOException {
+  static long send(Team team, int[] receivers, StateSaver saver) throws IOException {
     StateStream out = new StateStream(team, receivers);
     try {
       saver.save(out);
@@ -63,6 +63,7 @@ final class StateStream extends OutputStream {
     }
     out.sendChunk();
     out.sendAll(Buffer.of(trailer(out.length, out.checksum)), END);
+    return StateDigest.of(out.length, out.checksum);
   }
 
   /**

@@ -5,7 +5,10 @@ import dev.ucc.Collective;
 import dev.ucc.DeviceStream;
 import dev.ucc.Request;
 import dev.ucc.UccException;
+import dev.ucc.digest.Digests;
 import dev.ucc.managed.quorum.Decision;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +20,11 @@ import org.jspecify.annotations.Nullable;
 final class Step {
   private final Meeting meeting;
   private final Calls calls = new Calls();
+
+  /** The kinds and roots of the step's collectives. A root learns nothing of the others' calls. */
+  private final AtomicLong history = new AtomicLong(1);
+
+  private final AtomicBoolean hasRunner = new AtomicBoolean();
 
   Step(Meeting meeting) {
     this.meeting = meeting;
@@ -36,6 +44,18 @@ final class Step {
 
   boolean hasFailed() {
     return meeting.error() != null;
+  }
+
+  /** Returns whether the member may be waiting for a peer. This takes no lock. */
+  boolean isBlocked() {
+    return meeting.isSetUp() && (meeting.isPreparing() || calls.areUnfinished());
+  }
+
+  /** Has a thread run the chains that only a future's dependants wait for, until the step ends. */
+  void runUnwaitedChains() {
+    if (!hasRunner.getAndSet(true)) {
+      Thread.ofPlatform().name("ucc-callbacks").daemon().start(calls::runUnwaitedChains);
+    }
   }
 
   void fail(Throwable error) {
@@ -86,6 +106,8 @@ final class Step {
     } else {
       chain = Chain.failed(this);
     }
+    long call = Digests.mix(collective.root(), collective.kind().toString());
+    history.accumulateAndGet(call, (earlier, next) -> Digests.mix(earlier + next));
     if (chain.hasCallFailed()) {
       meeting.checkSkipped(collective);
     }
@@ -109,7 +131,7 @@ final class Step {
   Decision finish(int minReplicas) {
     meeting.await();
     calls.settle();
-    return meeting.decide(minReplicas);
+    return meeting.decide(minReplicas, history.get());
   }
 
   /** Fails the step, and returns once no call has a user's buffer. */

@@ -83,11 +83,11 @@ final class LaunchOptions {
 
   /** Returns the job in which each rank runs a main class of the tools themselves. */
   Job job(Class<?> mainClass, List<String> arguments) {
-    return job(ClassPath.tools(), mainClass.getName(), arguments, 0);
+    return job(ClassPath.tools(), mainClass.getName(), arguments, Job.Recovery.NONE);
   }
 
   /** Returns the job that the options describe, with {@code base} before the user's class path. */
-  Job job(ClassPath base, String program, List<String> arguments, int maxRestarts) {
+  Job job(ClassPath base, String program, List<String> arguments, Job.Recovery recovery) {
 
     String named = folder.getValue();
     Optional<Path> start =
@@ -100,7 +100,7 @@ final class LaunchOptions {
         Optional.ofNullable(timeout.getValue()),
         Objects.requireNonNullElse(grace.getValue(), DEFAULT_GRACE),
         binding(),
-        maxRestarts);
+        recovery);
   }
 
   private Binding binding() {

@@ -3,14 +3,15 @@ package dev.ucc.tools;
 import dev.ucc.UccException;
 import dev.ucc.bootstrap.Rendezvous;
 import dev.ucc.managed.Lighthouse;
+import dev.ucc.managed.quorum.Limits;
 import dev.ucc.tools.launch.HostAndPort;
 import dev.ucc.tools.program.LaunchException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -35,19 +36,22 @@ final class LighthouseCommand implements Callable<Integer> {
                   + DEFAULT_PORT
                   + " of loopback). Port 0 takes a free one.")
           .build();
-  private final OptionSpec minReplicas =
-      LaunchOptions.count("Form no quorum of fewer than N members (default: 1).", "--min-replicas");
-  private final OptionSpec joinTimeout =
-      LaunchOptions.time(
-          "How long a quorum waits for live members that have not asked (default: 60s).",
-          "--join-timeout");
-  private final OptionSpec heartbeatTimeout =
-      LaunchOptions.time(
-          "How long a member may be silent before it counts as dead (default: 5s).",
-          "--heartbeat-timeout");
+  private final OptionSpec stateDirectory =
+      OptionSpec.builder("--state-dir")
+          .paramLabel("FOLDER")
+          .type(String.class)
+          .description(
+              "Where it keeps the job's past (default: ucc in XDG_STATE_HOME, else in ~/.local/state).")
+          .build();
+  private final OptionSpec newJob =
+      OptionSpec.builder("--new-job")
+          .description("Forget the job that had this port and secret before.")
+          .build();
+  private final LighthouseOptions options;
 
   private LighthouseCommand() {
-    List.of(status, address, minReplicas, joinTimeout, heartbeatTimeout).forEach(spec::addOption);
+    List.of(status, address, stateDirectory, newJob).forEach(spec::addOption);
+    options = new LighthouseOptions(spec);
     spec.usageMessage()
         .description("Run the coordinator of a managed job, with the secret in UCC_SECRET.")
         .sortOptions(false);
@@ -72,8 +76,8 @@ final class LighthouseCommand implements Callable<Integer> {
   }
 
   private void printStatus() {
-    for (OptionSpec option : List.of(minReplicas, joinTimeout, heartbeatTimeout)) {
-      if (option.getValue() != null) {
+    for (OptionSpec option : spec.commandLine().getParseResult().matchedOptions()) {
+      if (!option.equals(status) && !option.equals(address)) {
         throw misuse(option.longestName() + " is for running a lighthouse, not for --status");
       }
     }
@@ -81,14 +85,38 @@ final class LighthouseCommand implements Callable<Integer> {
   }
 
   private void serve() throws InterruptedException {
-    Lighthouse.Builder builder = Lighthouse.builder(secret()).address(address());
-    Optional.ofNullable(minReplicas.<Integer>getValue()).ifPresent(builder::minReplicas);
-    Optional.ofNullable(joinTimeout.<Duration>getValue()).ifPresent(builder::joinTimeout);
-    Optional.ofNullable(heartbeatTimeout.<Duration>getValue()).ifPresent(builder::heartbeatTimeout);
+    Limits limits = options.limits();
+    Lighthouse.Builder builder =
+        Lighthouse.builder(secret())
+            .address(address())
+            .stateDirectory(stateDirectory())
+            .minReplicas(limits.minReplicas())
+            .joinTimeout(Duration.ofNanos(limits.joinTimeoutNanos()))
+            .heartbeatTimeout(Duration.ofNanos(limits.heartbeatTimeoutNanos()));
+    if (Boolean.TRUE.equals(newJob.getValue())) {
+      builder.newJob();
+    }
     try (Lighthouse lighthouse = builder.start()) {
       System.out.println("UCC_LIGHTHOUSE=" + Rendezvous.format(lighthouse.address()));
+      long step = lighthouse.status().step();
+      if (step > 0) {
+        System.err.println(
+            "ucc: going on with the job that is recorded in %s, at step %s; --new-job forgets it"
+                .formatted(stateDirectory(), step));
+      }
       Thread.currentThread().join(); // Only a signal ends it.
     }
+  }
+
+  private Path stateDirectory() {
+    String given = stateDirectory.getValue();
+    if (given != null) {
+      return Path.of(given);
+    } else if (!variable("XDG_STATE_HOME").isEmpty()) {
+      return Path.of(variable("XDG_STATE_HOME"), "ucc");
+    }
+    String home = variable("HOME").isEmpty() ? System.getProperty("user.home") : variable("HOME");
+    return Path.of(home, ".local", "state", "ucc");
   }
 
   private InetSocketAddress address() {

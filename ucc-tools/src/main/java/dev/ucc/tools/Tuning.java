@@ -85,6 +85,6 @@ final class Tuning {
         job.timeout(),
         job.grace(),
         job.binding(),
-        job.maxRestarts());
+        job.recovery());
   }
 }

@@ -1,5 +1,6 @@
 package dev.ucc.tools;
 
+import dev.ucc.tools.launch.Job;
 import dev.ucc.tools.program.ClassPath;
 import java.util.List;
 import java.util.Objects;
@@ -21,8 +22,15 @@ public final class UccrunCommand implements Callable<Integer> {
           .paramLabel("K")
           .type(Integer.class)
           .converters(UccrunCommand::parseRestarts)
-          .description("Restart each failed rank up to K times, and leave the others running.")
+          .description(
+              "After a failure, restart up to K times: a managed job's failed rank, or all ranks of another.")
           .build();
+  private final OptionSpec keepGoing =
+      OptionSpec.builder("--keep-going")
+          .description(
+              "Do not end the other ranks when one fails, so that they can go on without it.")
+          .build();
+  private final LighthouseOptions lighthouse;
   private final PositionalParamSpec command =
       PositionalParamSpec.builder()
           .paramLabel("PROGRAM")
@@ -36,7 +44,9 @@ public final class UccrunCommand implements Callable<Integer> {
           .build();
 
   private UccrunCommand() {
-    spec.addOption(maxRestarts).addPositional(command).parser().stopAtPositional(true);
+    spec.addOption(maxRestarts).addOption(keepGoing);
+    lighthouse = new LighthouseOptions(spec);
+    spec.addPositional(command).parser().stopAtPositional(true);
     spec.usageMessage()
         .customSynopsis("uccrun [OPTION]... PROGRAM [ARGUMENT]...")
         .description("Starts the ranks of a job, here or on many hosts, and waits for them.")
@@ -56,9 +66,13 @@ public final class UccrunCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     List<String> words = command.getValue();
-    int restarts = Objects.requireNonNullElse(maxRestarts.getValue(), 0);
+    var recovery =
+        new Job.Recovery(
+            Objects.requireNonNullElse(maxRestarts.getValue(), 0),
+            Boolean.TRUE.equals(keepGoing.getValue()),
+            lighthouse.limits());
     return options.run(
-        options.job(ClassPath.EMPTY, words.getFirst(), words.subList(1, words.size()), restarts));
+        options.job(ClassPath.EMPTY, words.getFirst(), words.subList(1, words.size()), recovery));
   }
 
   private static int parseRestarts(String text) {

@@ -1,6 +1,7 @@
 package dev.ucc.core.context;
 
 import dev.ucc.CollectiveTimeoutException;
+import dev.ucc.PeerFailedException;
 import dev.ucc.UccException;
 import dev.ucc.bootstrap.Message;
 import dev.ucc.config.Words;
@@ -32,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 final class Departure {
   /** How long closing waits for what no team needs, and in all if its thread is interrupted. */
   private static final long SHORT_NANOS = 2_000_000_000L;
+
+  private static final String UNDELIVERED = " may not have got all that this rank sent";
 
   private interface Wait {
     /** Returns whether the wait is over, after at most so long. */
@@ -74,7 +77,7 @@ final class Departure {
     long shortNanos = store.isTroubled() ? SHORT_NANOS / 4 : SHORT_NANOS;
     engine.await(() -> network.hasLeft() || engine.fault() != null, shortNanos);
     interrupted |= Thread.interrupted();
-    if (!network.hasLeft()) {
+    if (!awaited(network).isEmpty()) {
       Goal delivered = () -> awaited(network).isEmpty() || engine.fault() != null;
       await(
           nanos -> {
@@ -85,9 +88,22 @@ final class Departure {
             }
             return delivered.isReached();
           },
-          () -> Words.ranks(awaited(network)) + " may not have got all that this rank sent",
+          () -> Words.ranks(awaited(network)) + UNDELIVERED,
           () -> awaited(network));
     }
+    if (failure == null && !network.undelivered().isEmpty()) {
+      checkLostPeers(network, engine);
+    }
+  }
+
+  private void checkLostPeers(LinkTable network, Engine engine) {
+    if (!engine.await(() -> network.undelivered().isEmpty(), SHORT_NANOS / 4)) {
+      int rank = network.undelivered().getFirst();
+      fail(
+          new PeerFailedException(
+              "close: " + job.describe(rank) + " is frozen or cut off, and" + UNDELIVERED, rank));
+    }
+    interrupted |= Thread.interrupted();
   }
 
   private List<Integer> awaited(LinkTable network) {

@@ -9,11 +9,13 @@ import dev.ucc.config.Sources;
 import dev.ucc.core.job.Checks;
 import dev.ucc.core.selection.Catalog;
 import dev.ucc.spi.Transport;
+import java.io.Closeable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -31,6 +33,8 @@ public final class LocalJob<T extends @Nullable Object> {
   private final List<Thread> threads = new ArrayList<>();
   private final List<@Nullable T> results;
   private final AtomicReference<@Nullable Throwable> firstFailure = new AtomicReference<>();
+
+  private final Map<Class<?>, Closeable> shared = new ConcurrentHashMap<>();
 
   private LocalJob(int ranks, Function<Team, T> body) {
     this.body = body;
@@ -66,6 +70,8 @@ public final class LocalJob<T extends @Nullable Object> {
         job.add(catalogs.get(rank), store == null ? Rendezvous.alone() : store.rendezvous(rank));
       }
       return job.run();
+    } finally {
+      job.shared.values().forEach(Quietly::close);
     }
   }
 
@@ -104,12 +110,18 @@ public final class LocalJob<T extends @Nullable Object> {
 
   private void runRank(Catalog catalog, Rendezvous rendezvous) {
     try (CoreContext context = Startup.join(catalog, rendezvous)) {
+      LocalRank own = new LocalRank(rendezvous.rank(), rendezvous.size(), shared);
       try {
+        own.begin();
         results.set(rendezvous.rank(), body.apply(context.world()));
       } catch (Throwable e) {
-        // Record the cause before any other rank can hear of it.
-        fail(e);
-        context.abortAll("it threw " + e);
+        if (!own.isSuccess(e)) {
+          // Record the cause before any other rank can hear of it.
+          fail(e);
+          context.abortAll("it threw " + e);
+        }
+      } finally {
+        own.end();
       }
     } catch (Throwable e) {
       fail(e);

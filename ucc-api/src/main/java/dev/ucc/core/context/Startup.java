@@ -147,6 +147,10 @@ public final class Startup {
     long limit = TimeUnit.NANOSECONDS.convert(settings.get(CoreSettings.TIMEOUT));
     long patience = TimeUnit.NANOSECONDS.convert(settings.get(CoreSettings.WARN_AFTER));
     Duration hostTimeout = settings.get(CoreSettings.HOST_TIMEOUT);
+    if (rendezvous.holder() >= 0) {
+      // A rank announces its store only once that listens, so no answer means a cut or a death.
+      limit = Math.min(limit, TimeUnit.NANOSECONDS.convert(hostTimeout));
+    }
     long start = System.nanoTime();
     try {
       return StoreClient.connect(rendezvous, Math.min(limit, patience), hostTimeout);

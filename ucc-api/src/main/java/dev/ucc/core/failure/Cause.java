@@ -51,6 +51,11 @@ public record Cause(
     return new Cause(kind, message, List.of(), 0);
   }
 
+  /** Returns the team's ranks that have caused a timeout, if this is one. */
+  List<Integer> overdueRanks() {
+    return kind == Kind.TIMEOUT ? ranks : List.of();
+  }
+
   public Cause from(long call) {
     return new Cause(kind, message, ranks, call, reasonStart);
   }

@@ -228,11 +228,9 @@ public final class FailureDetector extends Task {
       store.markTroubled();
       unreported =
           reason.kind() != Cause.Kind.ABORT && calls.running() != null && !calls.isAwaited();
-      if (reason.kind() == Cause.Kind.TIMEOUT) {
-        reason.ranks().forEach(rank -> store.markUnresponsive(members.worldRank(rank)));
-        if (storeSilent) {
-          store.markUnresponsive(-1);
-        }
+      reason.overdueRanks().forEach(rank -> store.markUnresponsive(members.worldRank(rank)));
+      if (reason.kind() == Cause.Kind.TIMEOUT && storeSilent) {
+        store.markUnresponsive(-1);
       }
     }
     links.stop();

@@ -2,6 +2,7 @@ package dev.ucc.core.failure;
 
 import dev.ucc.bootstrap.Message;
 import dev.ucc.core.job.JobStore;
+import dev.ucc.core.job.Members;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -14,12 +15,17 @@ public final class FailureNews {
   /** Bounds {@link #early}, where the failures of teams that are closed here also end up. */
   private static final int EARLY_KEPT = 256;
 
+  private static final int CLOSED_KEPT = 16;
+
   private final JobStore store;
   private final SequencedMap<Long, FailureDetector> detectors = new LinkedHashMap<>();
   private final Map<Integer, Loss> losses = new LinkedHashMap<>();
 
   /** The failures of teams that a quicker member has already made, and this rank not yet. */
   private final SequencedMap<Long, Cause> early = new LinkedHashMap<>();
+
+  /** The teams that closed last. A member that closes may still be waiting for their members. */
+  private final SequencedMap<Long, Members> closed = new LinkedHashMap<>();
 
   public FailureNews(JobStore store) {
     this.store = store;
@@ -36,8 +42,12 @@ public final class FailureNews {
     }
   }
 
-  public void remove(long team) {
-    detectors.remove(team);
+  public void remove(Members team) {
+    detectors.remove(team.id());
+    closed.put(team.id(), team);
+    if (closed.size() > CLOSED_KEPT) {
+      closed.pollFirstEntry();
+    }
   }
 
   /** Returns the open teams' detectors, newest first. */
@@ -55,10 +65,14 @@ public final class FailureNews {
     } else if (message instanceof Message.Failed failed) {
       store.markTroubled();
       FailureDetector detector = detectors.get(failed.team());
+      Members former = closed.get(failed.team());
+      Cause cause = Cause.decode(failed.cause());
       if (detector != null) {
-        detector.failSoon(Cause.decode(failed.cause()), true);
+        detector.failSoon(cause, true);
+      } else if (former != null) {
+        cause.overdueRanks().forEach(rank -> store.markUnresponsive(former.worldRank(rank)));
       } else {
-        early.put(failed.team(), Cause.decode(failed.cause()));
+        early.put(failed.team(), cause);
         if (early.size() > EARLY_KEPT) {
           early.pollFirstEntry();
         }

@@ -185,6 +185,24 @@ public final class JobStore {
         : client.gather(team, key, size, index, value);
   }
 
+  /** See {@link StoreClient#survive}. */
+  public CompletableFuture<List<byte[]>> survive(Members team, boolean insist) {
+    return client == null
+        ? CompletableFuture.completedFuture(List.of(new byte[1]))
+        : client.survive(team.id(), team.worldRanks(), insist);
+  }
+
+  /** Notes that these ranks of the world have agreed to go on after a failure. */
+  public void markRecovered(List<Integer> survivors) {
+    survivors.forEach(unresponsive::remove);
+    troubled = false;
+  }
+
+  /** Returns whether the connection to the store has ended. */
+  public boolean isLost() {
+    return client != null && client.isLost();
+  }
+
   /** Logs a warning, unless another rank of the job has logged one on the same subject. */
   @SuppressWarnings("FutureReturnValueIgnored") // A request to the store never fails.
   public void warnOnce(String subject, String text) {

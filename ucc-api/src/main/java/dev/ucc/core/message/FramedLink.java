@@ -217,6 +217,11 @@ public final class FramedLink {
     return closed || peerDead;
   }
 
+  /** A death on another host closes the link. If that stays open, the peer may only be cut off. */
+  boolean mayLackData() {
+    return !closed && !(peerDead && peers.sharesHost(peer));
+  }
+
   void close() {
     closed = true;
     mute = true;

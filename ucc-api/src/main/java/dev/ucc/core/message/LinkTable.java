@@ -185,11 +185,18 @@ public final class LinkTable {
   public List<Integer> undelivered() {
     List<Integer> ranks = new ArrayList<>();
     for (FramedLink connection : connections) {
-      if (connection.deliveryRequired && !connection.isDrained()) {
+      if (connection.deliveryRequired && connection.mayLackData()) {
         ranks.add(connection.peer);
       }
     }
     return ranks;
+  }
+
+  /** Says that a peer needs nothing more, since the job has gone on without it. */
+  public void waiveDelivery(int peer) {
+    for (FramedLink connection : connections) {
+      connection.deliveryRequired &= connection.peer != peer;
+    }
   }
 
   public void close() {

@@ -73,6 +73,7 @@ final class CoreTeam implements Team {
   private final TeamMessages messages;
   private final TeamSplitter splitter;
   private final Allocations allocations;
+  private @Nullable TeamShrinker shrinker;
 
   /** What this member has said that it will still do, once it is closing. */
   private volatile @Nullable Standing closing;
@@ -190,7 +191,7 @@ final class CoreTeam implements Team {
       registry.closedWell(limits);
     }
     parts.mailboxes().remove(members.id());
-    parts.news().remove(members.id());
+    parts.news().remove(members);
     pendingCalls.close();
     registry.remove(members.id());
     allocations.freeAll();
@@ -347,6 +348,18 @@ final class CoreTeam implements Team {
   @Override
   public Team subteam(int... ranks) {
     return locked(() -> registry.create(splitter.listed(ranks), limits));
+  }
+
+  @Override
+  public Team shrink() {
+    return locked(
+        () -> {
+          if (shrinker == null) {
+            shrinker =
+                new TeamShrinker(members, parts.store(), engine, parts.network(), detector, limits);
+          }
+          return registry.create(shrinker.survivors(), limits);
+        });
   }
 
   @Override

@@ -8,22 +8,38 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** A quorum that stands: its members, and their votes on its open step. */
 final class Ballot {
+  private static final int MAX_HEARTBEATS_TO_PROBE = 64;
+
   final long id;
   final List<Seat> seats;
-  final List<Peer> peers;
 
   private final Set<Seat> undecided;
   private final Map<Seat, byte[]> shares = new HashMap<>();
+  private final Map<Seat, List<Integer>> unheard = new HashMap<>();
   private long step;
+
+  /** The first vote with a digest of the step's calls. */
+  private @Nullable Seat firstVoter;
+
+  private long calls;
+
+  /** For how long all that have not voted have been blocked, and after how long they are probed. */
+  private long blockedNanos;
+
+  private int heartbeatsToProbe = 1;
+  private int probes;
+  private boolean probing;
 
   Ballot(long id, long step, List<Seat> seats) {
     this.id = id;
     this.step = step;
     this.seats = seats;
-    peers = seats.stream().map(Seat::peer).toList();
+
     undecided = new HashSet<>(seats);
   }
 
@@ -40,6 +56,48 @@ final class Ballot {
     return new Version(id, step);
   }
 
+  /** Takes the digest of a member's calls, and returns an earlier voter whose calls differ. */
+  @Nullable Seat differsFrom(Seat seat, long digest) {
+    if (digest != 0 && firstVoter == null) {
+      firstVoter = seat;
+      calls = digest;
+    }
+    return digest == 0 || digest == calls ? null : firstVoter;
+  }
+
+  /** Has the members probe their links, if they have waited for each other for long enough. */
+  void probeIfBlocked(long elapsedNanos, long heartbeatNanos) {
+    boolean all = isOpen() && seats.size() > 1 && undecided.stream().allMatch(seat -> seat.blocked);
+    blockedNanos = all && !probing ? blockedNanos + elapsedNanos : 0;
+    if (blockedNanos / heartbeatsToProbe >= heartbeatNanos) {
+      probing = true;
+      heartbeatsToProbe = Math.min(2 * heartbeatsToProbe, MAX_HEARTBEATS_TO_PROBE);
+      tell(new Message.Probe(id, ++probes));
+    }
+  }
+
+  /**
+   * Takes a member's answer to a probe. Once all have answered, it hands over each pair that has
+   * missed each other. One that is merely slow is missed, but hears the others.
+   */
+  void probed(Seat seat, List<Integer> indices, BiConsumer<Seat, Seat> cut) {
+    unheard.put(seat, indices);
+    if (unheard.size() < seats.size()) {
+      return;
+    }
+    for (int i = 0; i < seats.size(); i++) {
+      for (int j : unheard.getOrDefault(seats.get(i), List.of())) {
+        if (j > i
+            && j < seats.size()
+            && unheard.getOrDefault(seats.get(j), List.of()).contains(i)) {
+          cut.accept(seats.get(i), seats.get(j));
+        }
+      }
+    }
+    unheard.clear();
+    probing = false;
+  }
+
   /** Counts a vote, and returns whether it commits the step, which takes every member's. */
   boolean yes(Seat seat) {
     if (!undecided.remove(seat) || isOpen()) {
@@ -47,6 +105,9 @@ final class Ballot {
     }
     step++;
     shares.clear();
+    firstVoter = null;
+    blockedNanos = 0;
+    heartbeatsToProbe = 1;
     return true;
   }
 

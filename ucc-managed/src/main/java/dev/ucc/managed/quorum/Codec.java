@@ -6,17 +6,24 @@ import dev.ucc.managed.quorum.Message.Again;
 import dev.ucc.managed.quorum.Message.Ask;
 import dev.ucc.managed.quorum.Message.Broken;
 import dev.ucc.managed.quorum.Message.Committed;
+import dev.ucc.managed.quorum.Message.Compared;
+import dev.ucc.managed.quorum.Message.Digest;
 import dev.ucc.managed.quorum.Message.Echo;
+import dev.ucc.managed.quorum.Message.Finished;
 import dev.ucc.managed.quorum.Message.Formed;
 import dev.ucc.managed.quorum.Message.Hello;
 import dev.ucc.managed.quorum.Message.Leave;
 import dev.ucc.managed.quorum.Message.No;
+import dev.ucc.managed.quorum.Message.Overdue;
+import dev.ucc.managed.quorum.Message.Probe;
 import dev.ucc.managed.quorum.Message.Pulse;
 import dev.ucc.managed.quorum.Message.Query;
 import dev.ucc.managed.quorum.Message.Refused;
+import dev.ucc.managed.quorum.Message.Rewind;
 import dev.ucc.managed.quorum.Message.Share;
 import dev.ucc.managed.quorum.Message.Shared;
 import dev.ucc.managed.quorum.Message.Status;
+import dev.ucc.managed.quorum.Message.Unheard;
 import dev.ucc.managed.quorum.Message.Welcome;
 import dev.ucc.managed.quorum.Message.Yes;
 import dev.ucc.managed.quorum.Snapshot.Row;
@@ -34,15 +41,17 @@ final class Codec {
     switch (message) {
       case Ask m -> put(out.put(1).put(m.serial()), m.state());
       case Again m -> out.put(2).put(m.serial());
-      case Yes m -> out.put(3).put(m.quorumId());
+      case Yes m -> out.put(3).put(m.quorumId()).put(m.calls());
       case Committed m -> out.put(4).put(m.quorumId());
-      case Pulse m -> out.put(5).put(m.sentNanos()).put(m.waitingFor());
-      case Echo m -> out.put(6).put(m.sentNanos());
+      case Pulse m -> out.put(5).put(m.sentNanos()).put(m.waitingFor()).put(m.tooFew());
+      case Echo m -> out.put(6).put(m.sentNanos()).put(m.blocked());
       case Hello m -> {
         put(out.put(7), m.peer());
-        put(out.put(m.expectedMembers()), m.state());
-        put(out, m.lineage());
-        out.put(m.quorumId()).put(m.doubtfulStep());
+        put(out, m.terms());
+        put(out, m.state());
+        putAll(out.put(m.quorumId()), m.peers(), Codec::put);
+        put(out, m.start());
+        out.put(m.doubtfulStep());
       }
       case Welcome m -> out.put(8).put(m.heartbeatTimeoutNanos());
       case Refused m -> out.put(9).put(m.reason());
@@ -50,13 +59,25 @@ final class Codec {
         put(out.put(10).put(m.serial()), m.quorum());
         putAll(out, m.peers(), Codec::put);
         put(out, m.state());
-        put(out, m.lineage());
       }
       case Share m -> out.put(11).put(m.quorumId()).put(m.value());
       case Shared m -> out.put(12).put(m.quorumId()).put(m.values());
-      case No m -> out.put(13).put(m.reason());
+      case No m -> out.put(13).put(m.reason()).put(m.suspect());
       case Broken m -> out.put(14).put(m.quorumId()).put(m.reason());
-      case Leave _ -> out.put(15);
+      case Leave m -> out.put(15).put(m.finished());
+      case Rewind m -> out.put(18).put(m.serial());
+      case Finished m -> out.put(19).put(m.step());
+      case Overdue m -> out.put(20).put(m.waitedNanos());
+      case Probe m -> out.put(21).put(m.quorumId()).put(m.number());
+      case Unheard m -> out.put(22).put(m.quorumId()).putInts(m.indices());
+      case Digest m -> {
+        put(out.put(23), m.state());
+        out.put(m.value()).put(m.closing());
+      }
+      case Compared m -> {
+        put(out.put(24), m.state());
+        out.put(m.agreement().name()).put(m.detail());
+      }
       case Query _ -> out.put(16);
       case Status(Snapshot s) -> {
         putAll(out.put(17).put(s.quorumId()).put(s.step()), s.rows(), Codec::put);
@@ -74,43 +95,55 @@ final class Codec {
         switch (tag) {
           case 1 -> new Ask(in.getLong(), version(in));
           case 2 -> new Again(in.getLong());
-          case 3 -> new Yes(in.getLong());
+          case 3 -> new Yes(in.getLong(), in.getLong());
           case 4 -> new Committed(in.getLong());
-          case 5 -> new Pulse(in.getLong(), in.getString());
-          case 6 -> new Echo(in.getLong());
+          case 5 -> new Pulse(in.getLong(), in.getString(), in.getBoolean());
+          case 6 -> new Echo(in.getLong(), in.getBoolean());
           case 7 ->
               new Hello(
-                  peer(in), in.getInt(), version(in), lineage(in), in.getLong(), in.getLong());
+                  peer(in),
+                  terms(in),
+                  version(in),
+                  in.getLong(),
+                  all(in, Codec::peer),
+                  version(in),
+                  in.getLong());
           case 8 -> new Welcome(in.getLong());
           case 9 -> new Refused(in.getString());
-          case 10 ->
-              new Formed(in.getLong(), quorum(in), all(in, Codec::peer), version(in), lineage(in));
+          case 10 -> new Formed(in.getLong(), quorum(in), all(in, Codec::peer), version(in));
           case 11 -> new Share(in.getLong(), in.getBytes());
           case 12 -> new Shared(in.getLong(), in.getList());
-          case 13 -> new No(in.getString());
+          case 13 -> new No(in.getString(), in.getInt());
           case 14 -> new Broken(in.getLong(), in.getString());
-          case 15 -> new Leave();
+          case 15 -> new Leave(in.getBoolean());
           case 16 -> new Query();
           case 17 ->
               new Status(
                   new Snapshot(in.getLong(), in.getLong(), all(in, Codec::row), in.getString()));
+          case 18 -> new Rewind(in.getLong());
+          case 19 -> new Finished(in.getLong());
+          case 20 -> new Overdue(in.getLong());
+          case 21 -> new Probe(in.getLong(), in.getInt());
+          case 22 -> new Unheard(in.getLong(), in.getInts());
+          case 23 -> new Digest(version(in), in.getLong(), in.getBoolean());
+          case 24 -> new Compared(version(in), Agreement.valueOf(in.getString()), in.getString());
           default -> throw new IllegalArgumentException("no message has the tag " + tag);
         };
     in.end();
     return message;
   }
 
-  private static void put(WireWriter out, Peer peer) {
+  static void put(WireWriter out, Peer peer) {
     out.put(peer.name()).put(peer.incarnation());
   }
 
-  private static void put(WireWriter out, Version version) {
+  static void put(WireWriter out, Version version) {
     out.put(version.origin()).put(version.step());
   }
 
-  private static void put(WireWriter out, Lineage lineage) {
-    putAll(out, lineage.commits(), Codec::put);
-    putAll(out, lineage.keepers(), Codec::put);
+  private static void put(WireWriter out, Terms terms) {
+    out.put(terms.expectedMembers()).put(terms.minReplicas()).put(terms.timeoutNanos());
+    out.put(terms.hasCheckpoints()).put(terms.damagedStep()).put(terms.process());
   }
 
   private static void put(WireWriter out, Quorum quorum) {
@@ -123,21 +156,22 @@ final class Codec {
     out.put(row.name()).put(row.step()).put(row.inQuorum()).put(row.activity());
   }
 
-  private static <T> void putAll(WireWriter out, List<T> items, BiConsumer<WireWriter, T> writer) {
+  static <T> void putAll(WireWriter out, List<T> items, BiConsumer<WireWriter, T> writer) {
     out.put(items.size());
     items.forEach(item -> writer.accept(out, item));
   }
 
-  private static Peer peer(WireReader in) {
+  static Peer peer(WireReader in) {
     return new Peer(in.getString(), in.getLong());
   }
 
-  private static Version version(WireReader in) {
+  static Version version(WireReader in) {
     return new Version(in.getLong(), in.getLong());
   }
 
-  private static Lineage lineage(WireReader in) {
-    return new Lineage(all(in, Codec::version), all(in, Codec::peer));
+  private static Terms terms(WireReader in) {
+    return new Terms(
+        in.getInt(), in.getInt(), in.getLong(), in.getBoolean(), in.getLong(), in.getLong());
   }
 
   private static Quorum quorum(WireReader in) {
@@ -156,7 +190,7 @@ final class Codec {
     return new Row(in.getString(), in.getLong(), in.getBoolean(), in.getString());
   }
 
-  private static <T> List<T> all(WireReader in, Function<WireReader, T> reader) {
+  static <T> List<T> all(WireReader in, Function<WireReader, T> reader) {
     List<T> items = new ArrayList<>();
     for (int i = in.getLength(Integer.BYTES); i > 0; i--) {
       items.add(reader.apply(in));

@@ -3,24 +3,32 @@ package dev.ucc.managed.quorum;
 import dev.ucc.managed.quorum.Message.Ask;
 import dev.ucc.managed.quorum.Message.Broken;
 import dev.ucc.managed.quorum.Message.Committed;
+import dev.ucc.managed.quorum.Message.Compared;
+import dev.ucc.managed.quorum.Message.Digest;
 import dev.ucc.managed.quorum.Message.Echo;
+import dev.ucc.managed.quorum.Message.Finished;
 import dev.ucc.managed.quorum.Message.Formed;
 import dev.ucc.managed.quorum.Message.Hello;
 import dev.ucc.managed.quorum.Message.Leave;
 import dev.ucc.managed.quorum.Message.No;
+import dev.ucc.managed.quorum.Message.Overdue;
 import dev.ucc.managed.quorum.Message.Query;
+import dev.ucc.managed.quorum.Message.Rewind;
 import dev.ucc.managed.quorum.Message.Share;
 import dev.ucc.managed.quorum.Message.Status;
+import dev.ucc.managed.quorum.Message.Unheard;
 import dev.ucc.managed.quorum.Message.Yes;
 import dev.ucc.managed.quorum.QuorumRule.Candidate;
 import dev.ucc.managed.quorum.QuorumRule.Form;
+import dev.ucc.managed.quorum.QuorumRule.Lost;
 import dev.ucc.managed.quorum.QuorumRule.Reject;
+import dev.ucc.managed.quorum.QuorumRule.Reload;
 import dev.ucc.managed.quorum.QuorumRule.Verdict;
 import dev.ucc.managed.quorum.QuorumRule.Wait;
 import dev.ucc.managed.quorum.Snapshot.Row;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -28,30 +36,46 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The lighthouse's side of the protocol, with no thread, socket or clock of its own. At most one
- * quorum stands at a time, and only this class decides its steps. One thread at a time may call it.
+ * quorum stands at a time, and only this class decides its steps. What it decides is in the journal
+ * before a member hears of it. One thread at a time may call it.
  */
 final class Coordinator implements Roll.Listener {
   private final Limits limits;
+  private final Journal journal;
   private final Roll roll;
+  private final Cuts cuts;
+  private final Comparison comparison = new Comparison();
 
   /** Takes reports until the first thing is decided that rests on them. */
   private @Nullable Recovery recovery;
 
   private @Nullable Ballot ballot;
-  private Lineage lineage = Lineage.EMPTY;
+  private Past past;
   private long nextId;
-  private long lastId;
-  private long startedStep = -1;
   private long idleSinceNanos;
+  private long tickedNanos;
   private String obstacle = "";
 
-  /** The first id must be above all that earlier lighthouses gave out. */
-  Coordinator(Limits limits, long firstId, long nowNanos) {
+  /** Whether a holder of the newest state has asked for a further step. */
+  private boolean stepWanted;
+
+  /** Whether a member that had finished has come back for more, and whether as the same process. */
+  private boolean finisherReturned;
+
+  private boolean mayBeginAgain;
+  private boolean stateLost;
+
+  /** The first id should be above all that earlier lighthouses gave out. */
+  Coordinator(Limits limits, Journal journal, long firstId, long nowNanos) {
     this.limits = limits;
-    nextId = firstId;
+    this.journal = journal;
+    past = journal.past();
+    nextId = Math.max(firstId, past.quorumId() + 1);
     idleSinceNanos = nowNanos;
-    recovery = new Recovery(limits.joinTimeoutNanos(), nowNanos);
+    tickedNanos = nowNanos;
+    recovery = new Recovery(journal.certainty(), limits.joinTimeoutNanos(), nowNanos);
     roll = new Roll(limits, this, nowNanos);
+    cuts = new Cuts(limits.heartbeatTimeoutNanos());
   }
 
   /** Throws an {@link IllegalArgumentException} for a message that no member sends. */
@@ -61,8 +85,12 @@ final class Coordinator implements Roll.Listener {
       seat.heardNanos = nowNanos;
       receive(seat, message, nowNanos);
     } else if (message instanceof Hello hello) {
-      roll.hello(line, hello, nowNanos);
-      advance(nowNanos);
+      if (isFinished() && isLate(hello.peer(), hello.state())) {
+        line.send(new Finished(past.head().step()));
+      } else {
+        roll.hello(line, hello, nowNanos);
+        advance(nowNanos);
+      }
     } else if (message instanceof Query) {
       line.send(new Status(snapshot(nowNanos)));
     }
@@ -71,23 +99,20 @@ final class Coordinator implements Roll.Listener {
   private void receive(Seat seat, Message message, long nowNanos) {
     switch (message) {
       case Ask ask -> ask(seat, ask, nowNanos);
-      case Yes yes -> yes(seat, yes.quorumId(), nowNanos);
-      case Echo echo -> roll.echo(seat, echo.sentNanos());
+      case Yes yes -> yes(seat, yes, nowNanos);
+      case Echo echo -> {
+        seat.blocked = echo.blocked();
+        roll.echo(seat, echo.sentNanos());
+      }
       case Share share -> {
         if (ballot != null && ballot.id == share.quorumId()) {
           ballot.share(seat, share.value());
         }
       }
-      case No no -> {
-        seat.asking = false;
-        if (seat.regular && stepIsOpen()) {
-          dissolve(seat.peer().name() + " voted no: " + no.reason(), nowNanos);
-        }
-      }
-      case Leave _ -> {
-        roll.leave(seat, nowNanos);
-        advance(nowNanos);
-      }
+      case No no -> no(seat, no, nowNanos);
+      case Digest digest -> offer(seat, digest, nowNanos);
+      case Unheard unheard -> probed(seat, unheard, nowNanos);
+      case Leave leave -> leave(seat, leave.finished(), nowNanos);
       default -> throw new IllegalArgumentException("no member sends " + message);
     }
   }
@@ -99,15 +124,27 @@ final class Coordinator implements Roll.Listener {
 
   /** Call every {@link Limits#pulseNanos}. */
   void tick(long nowNanos) {
-    roll.pulse(waitingFor(), nowNanos);
+    // Time that the lighthouse stood still is held against nobody.
+    long elapsedNanos = Math.min(nowNanos - tickedNanos, 2 * limits.pulseNanos());
+    tickedNanos = nowNanos;
+    roll.pulse(waitingFor(), roll.seats().size() < minReplicas(), nowNanos);
+    for (Seat seat : Hangs.count(roll.seats(), ballot, past.head(), elapsedNanos)) {
+      seat.line.send(new Overdue(seat.terms().timeoutNanos()));
+      dropped(seat, seat.peer().name() + " has kept the others waiting for the timeout", nowNanos);
+    }
+    if (ballot != null) {
+      ballot.probeIfBlocked(elapsedNanos, limits.heartbeatTimeoutNanos());
+    }
     advance(nowNanos);
   }
+
+  // Coming and going.
 
   @Override
   public void admitted(Seat seat, long nowNanos) {
     nextId = Math.max(nextId, seat.hello.quorumId() + 1);
     if (recovery != null) {
-      recovery.add(seat.hello, nowNanos);
+      past = recovery.add(past, seat.hello);
     } else {
       settle(seat, nowNanos);
     }
@@ -115,38 +152,109 @@ final class Coordinator implements Roll.Listener {
 
   @Override
   public void dropped(Seat seat, String reason, long nowNanos) {
+    cuts.forget(seat);
     if (seat.regular) {
       dissolve(reason, nowNanos);
+      seat.regular = false;
     }
   }
 
   /** Holds a member's report against the job's past, and ends its doubt. */
   private void settle(Seat seat, long nowNanos) {
     Hello hello = seat.hello;
-    if (lineage.contradicts(hello.lineage())) {
+    if (past.lineage().contradicts(hello.state())) {
       String reason =
           "it holds step %s of a history that the job went on without, or of another job"
-              .formatted(hello.lineage().head().step());
+              .formatted(hello.state().step());
       roll.refuse(seat, reason, nowNanos);
     } else if (hello.doubtfulStep() >= 0) {
       seat.line.send(
-          lineage.contains(new Version(hello.quorumId(), hello.doubtfulStep() + 1))
+          past.lineage().contains(new Version(hello.quorumId(), hello.doubtfulStep() + 1))
               ? new Committed(hello.quorumId())
               : new Broken(hello.quorumId(), "the connection to the lighthouse was lost"));
     }
   }
+
+  private void leave(Seat seat, boolean finished, long nowNanos) {
+    if (finished && !stepWanted && holdsHead(seat)) {
+      past = past.withFinisher(seat.peer().name(), seat.terms().process());
+    }
+    roll.leave(seat, nowNanos);
+    try {
+      if (roll.seats().isEmpty() && past.finishers().keySet().containsAll(everyName())) {
+        journal.clear();
+      } else if (recovery == null) {
+        journal.write(past.without(roll::ended));
+      }
+    } catch (IOException _) {
+      // A later lighthouse then waits for this member in vain, which is safe.
+    }
+    advance(nowNanos);
+  }
+
+  private Set<String> everyName() {
+    Set<String> names = new HashSet<>(roll.names());
+    past.lineage().keepers().forEach(keeper -> names.add(keeper.name()));
+    return names;
+  }
+
+  /** Takes a launcher's word that a member's process has ended with success. */
+  void succeeded(long nowNanos) {
+    if (past.head().exists() && !finisherReturned) {
+      past = past.withFinisher("", 0);
+      advance(nowNanos);
+    }
+  }
+
+  private boolean holdsHead(Seat seat) {
+    return past.head().exists() && seat.state.equals(past.head());
+  }
+
+  private boolean isFinished() {
+    return !past.finishers().isEmpty() && roll.seats().stream().noneMatch(this::holdsHead);
+  }
+
+  /** Returns whether a member has missed the job's end. A finisher that returns wants more. */
+  private boolean isLate(Peer peer, Version state) {
+    return !state.equals(past.head()) && !past.finishers().containsKey(peer.name());
+  }
+
+  private void dismissLateMembers(long nowNanos) {
+    for (Seat seat : List.copyOf(roll.seats())) {
+      if (isLate(seat.peer(), seat.state)) {
+        roll.dismiss(seat, past.head().step(), nowNanos);
+      }
+    }
+    for (Seat seat : roll.seats()) {
+      if (seat.asking && !past.finishers().isEmpty()) {
+        Long process = past.finishers().get(seat.peer().name());
+        finisherReturned = true;
+        mayBeginAgain = process != null && process == seat.terms().process();
+        past = past.unfinished();
+      }
+    }
+  }
+
+  // A step.
 
   private void ask(Seat seat, Ask ask, long nowNanos) {
     if (seat.regular && stepIsOpen()) {
       dissolve(seat.peer().name() + " began another step", nowNanos);
     }
     seat.ask(ask, nowNanos);
-    boolean unchanged = ballot != null;
+    if (holdsHead(seat)) {
+      stepWanted = true;
+      past = past.finishers().isEmpty() ? past : past.unfinished();
+    }
     for (Seat other : roll.seats()) {
       if (ballot != null && other.regular && !other.asking) {
         return; // The usual wait, which the next tick puts into words.
       }
-      unchanged &= other.regular ? other.state.equals(lineage.head()) : !other.asking;
+    }
+    concludeComparison(false, nowNanos);
+    boolean unchanged = true;
+    for (Seat other : roll.seats()) {
+      unchanged &= other.regular ? holdsHead(other) : !other.asking || other.cutOff;
     }
     if (ballot != null && unchanged) {
       obstacle = "";
@@ -156,14 +264,95 @@ final class Coordinator implements Roll.Listener {
     }
   }
 
-  private void yes(Seat seat, long quorumId, long nowNanos) {
-    if (ballot != null && ballot.id == quorumId && ballot.yes(seat)) {
-      ballot.tell(new Committed(quorumId));
-      Version result = ballot.result();
-      lineage = lineage.with(result, ballot.peers);
-      ballot.seats.forEach(member -> member.state = result);
-      startedStep = -1;
-      idleSinceNanos = nowNanos;
+  private void yes(Seat seat, Yes yes, long nowNanos) {
+    seat.progressed();
+    Ballot votes = ballot;
+    if (votes == null || votes.id != yes.quorumId()) {
+      return;
+    }
+    Seat other = votes.differsFrom(seat, yes.calls());
+    if (other != null) {
+      dissolve(
+          "%s and %s have made different collective calls, or given different roots"
+              .formatted(other.peer().name(), seat.peer().name()),
+          nowNanos);
+    } else if (votes.yes(seat)) {
+      commit(votes, nowNanos);
+    }
+  }
+
+  private void commit(Ballot votes, long nowNanos) {
+    Version result = votes.result();
+    Past next = past.committed(result);
+    try {
+      if (past.head().exists()) {
+        journal.commit(result);
+      } else {
+        journal.write(next); // Even a restarted host must know that there is a state to lose.
+      }
+    } catch (IOException e) {
+      dissolve("the lighthouse cannot record the step: " + e.getMessage(), nowNanos);
+      return;
+    }
+    votes.tell(new Committed(votes.id));
+    past = next;
+    for (Seat seat : roll.seats()) {
+      seat.state = seat.regular ? result : seat.state;
+      seat.rewound = false;
+    }
+    cuts.committed(votes.seats);
+    stepWanted = false;
+    finisherReturned = false;
+    mayBeginAgain = false;
+    idleSinceNanos = nowNanos;
+  }
+
+  private void no(Seat seat, No no, long nowNanos) {
+    seat.asking = false;
+    seat.progressed();
+    if (seat.regular && ballot != null && ballot.isOpen()) {
+      List<Seat> seats = ballot.seats;
+      if (no.suspect() >= 0
+          && no.suspect() < seats.size()
+          && !seats.get(no.suspect()).equals(seat)) {
+        cuts.suspect(seat, seats.get(no.suspect()), nowNanos);
+      }
+      dissolve(seat.peer().name() + " voted no: " + no.reason(), nowNanos);
+    }
+  }
+
+  private void probed(Seat seat, Unheard unheard, long nowNanos) {
+    if (ballot == null || ballot.id != unheard.quorumId()) {
+      return;
+    }
+    ballot.probed(
+        seat,
+        unheard.indices(),
+        (one, other) -> {
+          cuts.add(one, other, nowNanos);
+          dissolve(
+              "%s and %s cannot reach each other".formatted(one.peer().name(), other.peer().name()),
+              nowNanos);
+        });
+  }
+
+  private void offer(Seat seat, Digest digest, long nowNanos) {
+    if (recovery == null && holdsHead(seat) && digest.state().equals(past.head())) {
+      comparison.add(seat, digest);
+      concludeComparison(false, nowNanos);
+    } else {
+      boolean outdated = recovery == null && !digest.state().equals(past.head());
+      seat.line.send(
+          new Compared(digest.state(), outdated ? Agreement.OUTDATED : Agreement.SAME, ""));
+    }
+  }
+
+  private void concludeComparison(boolean now, long nowNanos) {
+    if (!comparison.isEmpty() && (now || comparison.isComplete(roll.seats(), past.head()))) {
+      String drift = comparison.conclude(past.head());
+      if (!drift.isEmpty()) {
+        dissolve(drift, nowNanos);
+      }
     }
   }
 
@@ -179,19 +368,46 @@ final class Coordinator implements Roll.Listener {
     return ballot != null && ballot.isOpen();
   }
 
+  // A new quorum.
+
   /** Forms a quorum if the rules allow one, and else notes why not. */
   private void advance(long nowNanos) {
     obstacle = "";
+    concludeComparison(false, nowNanos);
+    Set<Seat> cutOff = cuts.leftOut(roll.seats(), past.head(), nowNanos);
+    roll.seats().forEach(seat -> seat.cutOff = cutOff.contains(seat));
     if (stepIsOpen() || roll.seats().isEmpty() || !recover(nowNanos)) {
       return;
     }
-    switch (verdict(nowNanos)) {
+    if (isFinished()) {
+      dismissLateMembers(nowNanos);
+    }
+    Verdict verdict = verdict(nowNanos);
+    if (!(verdict instanceof Wait) && !comparison.isEmpty()) {
+      concludeComparison(true, nowNanos);
+      verdict = verdict(nowNanos);
+    }
+    switch (verdict) {
       case Wait wait -> obstacle = wait.reason();
       case Reject reject -> {
         roll.refuse(seatOf(reject.peer()), reject.reason(), nowNanos);
         advance(nowNanos);
       }
-      case Form form -> form(form);
+      case Reload reload -> {
+        for (Peer peer : reload.peers()) {
+          Seat seat = seatOf(peer);
+          seat.asking = false;
+          seat.rewound = true;
+          seat.line.send(new Rewind(seat.serial));
+        }
+      }
+      case Lost lost -> {
+        stateLost = true;
+        for (Seat seat : roll.seats().stream().filter(each -> each.asking).toList()) {
+          roll.refuse(seat, lost.reason(), nowNanos);
+        }
+      }
+      case Form form -> form(form, nowNanos);
     }
   }
 
@@ -200,61 +416,88 @@ final class Coordinator implements Roll.Listener {
     if (recovery == null) {
       return true;
     }
-    lineage = recovery.lineage();
-    obstacle = recovery.obstacle(roll::ended, nowNanos);
+    obstacle = recovery.obstacle(past, roll::ended, nowNanos);
     if (!obstacle.isEmpty()) {
       return false;
     }
-    roll.seats().forEach(seat -> seat.regular = lineage.keepers().contains(seat.peer()));
+    roll.seats().forEach(seat -> seat.regular = past.quorum().contains(seat.peer()));
     if (roll.seats().stream().anyMatch(seat -> seat.hello.doubtfulStep() >= 0)
         || !(verdict(nowNanos) instanceof Wait)) {
       recovery = null;
-      nextId = Math.max(nextId, lineage.head().origin() + 1);
       List.copyOf(roll.seats()).forEach(seat -> settle(seat, nowNanos));
     }
     return true;
   }
 
   private Verdict verdict(long nowNanos) {
-    Set<Peer> keepers = new HashSet<>(lineage.keepers());
+    Set<Peer> absent = new HashSet<>(past.lineage().keepers());
     List<Candidate> live = new ArrayList<>();
     int expected = 0;
+    long timeoutNanos = Long.MAX_VALUE;
     for (Seat seat : roll.seats()) {
-      long waitedNanos = Math.min(seat.waitedNanos(nowNanos), nowNanos - idleSinceNanos);
-      boolean keeper = keepers.remove(seat.peer());
-      live.add(
-          new Candidate(seat.peer(), seat.state, seat.asking, waitedNanos, seat.regular, keeper));
-      expected = Math.max(expected, seat.hello.expectedMembers());
+      if (!seat.hung && !seat.cutOff) {
+        live.add(
+            new Candidate(
+                seat.peer(),
+                seat.state,
+                seat.asking,
+                Math.min(seat.waitedNanos(nowNanos), nowNanos - idleSinceNanos),
+                seat.regular,
+                absent.remove(seat.peer()),
+                seat.terms().hasCheckpoints() && !seat.rewound));
+      }
+      expected = Math.max(expected, seat.terms().expectedMembers());
+      timeoutNanos = Math.min(timeoutNanos, seat.terms().timeoutNanos());
     }
-    keepers.removeIf(roll::ended);
+    absent.removeIf(roll::ended);
     return new QuorumRule(
-            limits, lineage.head(), reachedStep(), live, List.copyOf(keepers), expected)
+            new Limits(minReplicas(), limits.joinTimeoutNanos(), limits.heartbeatTimeoutNanos()),
+            past.head(),
+            reachedStep(),
+            live,
+            List.copyOf(absent),
+            expected,
+            timeoutNanos,
+            mayBeginAgain)
         .verdict();
   }
 
-  private long reachedStep() {
-    return Math.max(lineage.lastStep(), startedStep);
+  private int minReplicas() {
+    int least = limits.minReplicas();
+    for (Seat seat : roll.seats()) {
+      least = Math.max(least, seat.terms().minReplicas());
+    }
+    return least;
   }
 
-  private void form(Form form) {
+  /** A damaged checkpoint shows how far a job had come that this lighthouse has not seen. */
+  private long reachedStep() {
+    long reached = past.reachedStep();
+    for (Seat seat : past.quorumId() == 0 ? roll.seats() : List.<Seat>of()) {
+      reached = Math.max(reached, seat.terms().damagedStep());
+    }
+    return reached;
+  }
+
+  private void form(Form form, long nowNanos) {
     Version state = form.state();
     long id = nextId++;
-    lastId = id;
     long lostStep = state.isOwn() && state.step() < reachedStep() ? reachedStep() : -1;
-    startedStep = Math.max(startedStep, state.step());
-    if (state.isOwn() && lineage.head().exists()) {
-      lineage = lineage.with(new Version(id, -1), form.members());
-    } else {
-      Set<Peer> keepers = new LinkedHashSet<>(lineage.keepers());
-      keepers.removeIf(roll::ended);
-      keepers.addAll(form.members());
-      lineage = new Lineage(lineage.commits(), List.copyOf(keepers));
+    Past next = past.without(roll::ended).formed(id, form.members(), state);
+    try {
+      journal.write(next);
+    } catch (IOException e) {
+      dissolve("the lighthouse cannot record the next quorum", nowNanos);
+      obstacle = "the lighthouse's disk: " + e.getMessage();
+      return;
     }
+    past = next;
+    stateLost = false;
     List<Seat> seats = form.members().stream().map(this::seatOf).toList();
     List<String> names = form.members().stream().map(Peer::name).toList();
-    Ballot next = new Ballot(id, state.step(), seats);
-    ballot = next;
-    roll.seats().forEach(seat -> seat.regular = next.awaits(seat));
+    Ballot votes = new Ballot(id, state.step(), seats);
+    ballot = votes;
+    roll.seats().forEach(seat -> seat.regular = votes.awaits(seat));
     for (int i = 0; i < seats.size(); i++) {
       Quorum quorum =
           new Quorum(
@@ -268,7 +511,7 @@ final class Coordinator implements Roll.Listener {
               lostStep);
       Seat seat = seats.get(i);
       seat.answered();
-      seat.line.send(new Formed(seat.serial, quorum, form.members(), state, lineage));
+      seat.line.send(new Formed(seat.serial, quorum, form.members(), state));
     }
   }
 
@@ -276,14 +519,29 @@ final class Coordinator implements Roll.Listener {
     return Objects.requireNonNull(roll.seat(peer));
   }
 
+  // What others see.
+
+  boolean hasHadMembers() {
+    return !roll.names().isEmpty();
+  }
+
+  /** Returns whether members have been turned away since the state is lost. */
+  boolean hasLostState() {
+    return stateLost;
+  }
+
   private String waitingFor() {
     if (ballot == null || !ballot.isOpen()) {
       return obstacle;
     }
     String late = ballot.waitingFor();
-    return late.isEmpty() && roll.seats().stream().anyMatch(seat -> seat.asking)
+    if (!late.isEmpty() || roll.seats().stream().noneMatch(seat -> seat.asking)) {
+      return late;
+    }
+    List<Peer> cutOff = roll.seats().stream().filter(seat -> seat.cutOff).map(Seat::peer).toList();
+    return cutOff.isEmpty()
         ? "step " + ballot.result().step() + " to end"
-        : late;
+        : "the next try with " + Peer.names(cutOff) + ", which could not reach another member";
   }
 
   Snapshot snapshot(long nowNanos) {
@@ -293,16 +551,17 @@ final class Coordinator implements Roll.Listener {
       boolean inQuorum = ballot != null && seat.regular;
       rows.add(new Row(seat.peer().name(), seat.state.step(), inQuorum, activity(seat)));
     }
-    long step = ballot != null ? ballot.result().step() : Math.max(0, reachedStep());
-    return new Snapshot(lastId, step, List.copyOf(rows), waitingFor());
+    long step = ballot != null ? ballot.result().step() : Math.max(0, past.reachedStep());
+    return new Snapshot(past.quorumId(), step, List.copyOf(rows), waitingFor());
   }
 
   private String activity(Seat seat) {
     if (ballot != null && ballot.isOpen() && seat.regular) {
       return ballot.awaits(seat) ? "working" : "voted";
-    }
-    if (recovery != null && seat.hello.doubtfulStep() >= 0) {
+    } else if (recovery != null && seat.hello.doubtfulStep() >= 0) {
       return "in doubt";
+    } else if (seat.hung || seat.cutOff) {
+      return seat.hung ? "left out as hung" : "left out as cut off from another member";
     }
     return seat.asking ? "asking" : "idle";
   }

@@ -4,15 +4,19 @@ import dev.ucc.UccException;
 import dev.ucc.bootstrap.FrameChannel;
 import dev.ucc.bootstrap.FrameClient;
 import dev.ucc.bootstrap.FrameServer;
+import dev.ucc.bootstrap.Quietly;
 import dev.ucc.bootstrap.Secret;
 import dev.ucc.bootstrap.Service;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Serves a {@link Coordinator} on sockets, from one thread. Thread-safe. */
 public final class LighthouseServer implements AutoCloseable {
@@ -28,13 +32,40 @@ public final class LighthouseServer implements AutoCloseable {
     }
   }
 
+  private final Journal journal;
   private final Handler handler;
   private final FrameServer server;
 
+  /**
+   * What a lighthouse knows of earlier ones at its address.
+   *
+   * @param mayExist false if its port was a free one, which no member can know
+   * @param folder where they have kept their job's past, if anywhere
+   * @param newJob whether to forget that past
+   */
+  public record Predecessors(boolean mayExist, @Nullable Path folder, boolean newJob) {
+    public static final Predecessors NONE = new Predecessors(false, null, false);
+  }
+
   /** Starts to serve on bound sockets, which it owns from here on. */
-  public LighthouseServer(List<ServerSocketChannel> listeners, String secret, Limits limits)
+  public LighthouseServer(
+      List<ServerSocketChannel> listeners, String secret, Limits limits, Predecessors earlier)
       throws IOException {
-    handler = new Handler(limits);
+    Path folder = earlier.folder();
+    int port = listeners.getFirst().socket().getLocalPort();
+    try {
+      journal =
+          folder != null
+              ? LighthouseFile.in(folder, port, secret, earlier.newJob())
+              : Journal.none(earlier.mayExist() ? Journal.Certainty.NONE : Journal.Certainty.EXACT);
+    } catch (IOException e) {
+      listeners.forEach(Quietly::close);
+      throw new UccException(
+          "the lighthouse cannot keep its job's past: "
+              + (e.getClass().equals(IOException.class) ? e.getMessage() : e),
+          e);
+    }
+    handler = new Handler(limits, journal);
     server = new FrameServer(Service.LIGHTHOUSE, listeners, secret, handler);
     server.start();
   }
@@ -74,9 +105,25 @@ public final class LighthouseServer implements AutoCloseable {
     return handler.snapshot();
   }
 
+  /** Returns whether any member has ever joined. */
+  public boolean hasHadMembers() {
+    return handler.ask(Coordinator::hasHadMembers);
+  }
+
+  /** Returns whether the job's state is lost, with no checkpoint to go back to. */
+  public boolean hasLostState() {
+    return handler.ask(Coordinator::hasLostState);
+  }
+
+  /** Says that a member's process has ended with success: unless others go on, the job is over. */
+  public void memberSucceeded() {
+    server.execute(handler::succeeded);
+  }
+
   @Override
   public void close() {
     server.close();
+    journal.close();
   }
 
   private static final class Handler implements FrameServer.Handler {
@@ -84,11 +131,19 @@ public final class LighthouseServer implements AutoCloseable {
     private final Coordinator coordinator;
     private long tickedNanos = System.nanoTime();
 
-    Handler(Limits limits) {
+    Handler(Limits limits, Journal journal) {
       pulseNanos = limits.pulseNanos();
       // No lighthouse forms a quorum each microsecond, so the clock is past all earlier ids.
       long firstId = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
-      coordinator = new Coordinator(limits, Math.max(1, firstId), tickedNanos);
+      coordinator = new Coordinator(limits, journal, Math.max(1, firstId), tickedNanos);
+    }
+
+    synchronized boolean ask(Predicate<Coordinator> question) {
+      return question.test(coordinator);
+    }
+
+    synchronized void succeeded() {
+      coordinator.succeeded(System.nanoTime());
     }
 
     synchronized Snapshot snapshot() {

@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A job's past. Every member keeps a copy, from which a restarted lighthouse rebuilds its own.
+ * The states that a job has had.
  *
  * @param commits the last version that each recent quorum committed, oldest first. One without a
- *     state marks where the job began again.
+ *     state marks where the job began, or began again.
  * @param keepers all who may hold the newest version, and so may have built on it: those who
  *     committed it, and the members of every quorum since
  */
@@ -48,10 +48,16 @@ record Lineage(List<Version> commits, List<Peer> keepers) {
         .anyMatch(commit -> commit.origin() == version.origin() && commit.step() >= version.step());
   }
 
-  /** Returns whether a member's past holds a commit that this one surely lacks. */
-  boolean contradicts(Lineage other) {
-    Version head = other.head();
-    boolean forgotten = commits.size() == MAX_COMMITS && head.compareTo(commits.getFirst()) < 0;
-    return head.exists() && !forgotten && !contains(head);
+  /** Returns whether a member holds a committed state that is surely not of this job's past. */
+  boolean contradicts(Version state) {
+    boolean forgotten =
+        !commits.isEmpty()
+            && commits.getFirst().exists()
+            && state.compareTo(commits.getFirst()) < 0;
+    return state.isCommitted() && !forgotten && !contains(state);
+  }
+
+  Lineage withKeepers(List<Peer> members) {
+    return new Lineage(commits, members);
   }
 }

@@ -5,17 +5,25 @@ import dev.ucc.managed.quorum.Message.Again;
 import dev.ucc.managed.quorum.Message.Ask;
 import dev.ucc.managed.quorum.Message.Broken;
 import dev.ucc.managed.quorum.Message.Committed;
+import dev.ucc.managed.quorum.Message.Compared;
+import dev.ucc.managed.quorum.Message.Digest;
 import dev.ucc.managed.quorum.Message.Echo;
+import dev.ucc.managed.quorum.Message.Finished;
 import dev.ucc.managed.quorum.Message.Formed;
 import dev.ucc.managed.quorum.Message.Hello;
 import dev.ucc.managed.quorum.Message.Leave;
 import dev.ucc.managed.quorum.Message.No;
+import dev.ucc.managed.quorum.Message.Overdue;
+import dev.ucc.managed.quorum.Message.Probe;
 import dev.ucc.managed.quorum.Message.Pulse;
 import dev.ucc.managed.quorum.Message.Refused;
+import dev.ucc.managed.quorum.Message.Rewind;
 import dev.ucc.managed.quorum.Message.Share;
 import dev.ucc.managed.quorum.Message.Shared;
+import dev.ucc.managed.quorum.Message.Unheard;
 import dev.ucc.managed.quorum.Message.Welcome;
 import dev.ucc.managed.quorum.Message.Yes;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -23,7 +31,7 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A member's side of the protocol, with no thread, socket or clock of its own. {@link QuorumClient}
+ * A member's side of the protocol, with no thread, socket or clock of its own. {@link Referee}
  * describes its calls. One thread at a time may call it.
  */
 final class Member {
@@ -36,8 +44,9 @@ final class Member {
   }
 
   private final Peer peer;
-  private final int expectedMembers;
+  private final Terms terms;
   private final long timeoutNanos;
+  private final long warnNanos;
   private final QuorumClient.Listener listener;
 
   /** Runs all that reaches the user's code, after the call that caused it. */
@@ -45,13 +54,16 @@ final class Member {
 
   private final CompletableFuture<Boolean> admission = new CompletableFuture<>();
   private Version state;
-  private Lineage lineage = Lineage.EMPTY;
+  private Referee.Standing standing = Referee.Standing.ACTIVE;
+  private int rewinds;
 
   private @Nullable Line line;
   private boolean welcomed;
   private long heartbeatTimeoutNanos;
   private long heardNanos;
   private String waitingFor = "";
+  private boolean tooFew;
+  private boolean warned;
   private @Nullable String failure;
 
   private long serial;
@@ -67,18 +79,24 @@ final class Member {
   private @Nullable Pending<Quorum> asking;
   private @Nullable Pending<List<byte[]>> sharing;
   private @Nullable Pending<Decision> voting;
+  private @Nullable Pending<Agreement> comparing;
+  private boolean comparesInStep;
   private boolean voteWithdrawn;
+
+  /** Whether this member's state differs from others', and none has a majority. */
+  private boolean tied;
 
   Member(
       Peer peer,
       long step,
-      int expectedMembers,
-      long timeoutNanos,
+      Terms terms,
+      long warnNanos,
       QuorumClient.Listener listener,
       Executor later) {
     this.peer = peer;
-    this.expectedMembers = expectedMembers;
-    this.timeoutNanos = timeoutNanos;
+    this.terms = terms;
+    this.warnNanos = warnNanos;
+    timeoutNanos = terms.timeoutNanos();
     this.listener = listener;
     this.later = later;
     state = Version.own(peer, step);
@@ -90,8 +108,20 @@ final class Member {
     return admission;
   }
 
-  long step() {
-    return state.step();
+  Version state() {
+    return state;
+  }
+
+  Referee.Standing standing() {
+    return standing;
+  }
+
+  String whyEnded() {
+    return failure == null ? "" : failure;
+  }
+
+  long heartbeatTimeoutNanos() {
+    return heartbeatTimeoutNanos;
   }
 
   boolean failed() {
@@ -104,11 +134,56 @@ final class Member {
     }
     check(voting == null, "ask: the last step is not decided yet");
     if (asking == null) {
-      veto("it began another step");
+      veto("it began another step", -1);
+      warned = false;
       asking = new Pending<>(nowNanos);
       send(new Ask(++serial, state));
     }
     return asking.future();
+  }
+
+  void withdraw(String reason) {
+    if (asking != null) {
+      send(new No("it gave up waiting for the quorum", -1));
+      asking = completeExceptionally(asking, reason);
+    }
+  }
+
+  CompletableFuture<Agreement> compare(long digest, boolean closing, long nowNanos) {
+    comparing = complete(comparing, Agreement.SAME);
+    if (!welcomed) {
+      return CompletableFuture.completedFuture(tied ? Agreement.TIE : Agreement.SAME);
+    }
+    comparesInStep = open;
+    comparing = new Pending<>(nowNanos);
+    send(new Digest(state, digest, closing));
+    return comparing.future();
+  }
+
+  private void compared(Compared result) {
+    if (!result.state().equals(state)) {
+      return;
+    }
+    comparing = complete(comparing, result.agreement());
+    if (result.agreement() == Agreement.DRIFTED) {
+      state = Version.NONE;
+      later.execute(() -> listener.warn(result.detail()));
+    } else if (result.agreement() == Agreement.TIE) {
+      tied = true;
+      send(new Leave(false));
+      fail(result.detail());
+    }
+  }
+
+  void rewound(long step) {
+    if (standing == Referee.Standing.MUST_REWIND) {
+      standing = Referee.Standing.ACTIVE;
+      state = step < 0 ? state : new Version(-peer.incarnation() - ++rewinds, step);
+    }
+  }
+
+  void unheard(long quorumId, List<Integer> indices) {
+    send(new Unheard(quorumId, indices));
   }
 
   CompletableFuture<List<byte[]>> allgather(long quorumId, byte[] value, long nowNanos) {
@@ -127,7 +202,7 @@ final class Member {
     state = loaded ? start : Version.NONE;
   }
 
-  CompletableFuture<Decision> vote(long nowNanos) {
+  CompletableFuture<Decision> vote(long calls, long nowNanos) {
     if (voting == null) {
       if (!open) {
         return CompletableFuture.completedFuture(new Decision(false, whyClosed()));
@@ -137,22 +212,22 @@ final class Member {
       open = false;
       voteWithdrawn = false;
       voting = new Pending<>(nowNanos);
-      send(new Yes(quorumId()));
+      send(new Yes(quorumId(), calls));
     }
     return voting.future();
   }
 
-  void veto(String reason) {
+  void veto(String reason, int suspect) {
     if (open) {
-      send(new No(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARS))));
+      send(new No(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARS)), suspect));
       broken(peer.name() + " voted no: " + reason);
     }
   }
 
   /** Ends for good, and returns whether a lighthouse was told. */
-  boolean leave() {
+  boolean leave(boolean finished) {
     boolean told = welcomed && failure == null;
-    send(new Leave());
+    send(new Leave(finished));
     fail(peer.name() + " has left the job");
     return told;
   }
@@ -163,7 +238,8 @@ final class Member {
     waitingFor = "the lighthouse to admit it";
     long doubtfulStep = voting != null ? start.step() : -1;
     if (failure == null) {
-      line.send(new Hello(peer, expectedMembers, state, lineage, quorumId(), doubtfulStep));
+      List<Peer> peers = formed == null ? List.of() : formed.peers();
+      line.send(new Hello(peer, terms, state, quorumId(), peers, start, doubtfulStep));
     }
   }
 
@@ -173,6 +249,7 @@ final class Member {
     welcomed = false;
     waitingFor = "the lighthouse, which is out of reach: " + cause;
     broken(peer.name() + " lost the lighthouse: " + cause);
+    comparing = complete(comparing, Agreement.SAME);
   }
 
   /** Throws an {@link IllegalArgumentException} for a message that no lighthouse sends. */
@@ -186,7 +263,8 @@ final class Member {
       case Committed committed -> committed(committed.quorumId());
       case Pulse pulse -> {
         waitingFor = pulse.waitingFor();
-        send(new Echo(pulse.sentNanos()));
+        tooFew = pulse.tooFew();
+        send(new Echo(pulse.sentNanos(), open && listener.isBlocked()));
       }
       case Formed next -> formed(next);
       case Shared shared -> {
@@ -202,8 +280,29 @@ final class Member {
       }
       case Welcome welcome -> welcome(welcome.heartbeatTimeoutNanos());
       case Refused no -> fail("the lighthouse refused " + peer.name() + ": " + no.reason());
+      case Compared result -> compared(result);
+      case Probe probe -> later.execute(() -> listener.probe(probe.quorumId(), probe.number()));
+      case Overdue late ->
+          later.execute(() -> listener.overdue(Duration.ofNanos(late.waitedNanos())));
+      case Rewind rewind -> rewind(rewind.serial());
+      case Finished end -> finished(end.step());
       default -> throw new IllegalArgumentException("no lighthouse sends " + message);
     }
+  }
+
+  /** The lighthouse says this once, so it holds even if the ask has timed out meanwhile. */
+  private void rewind(long answered) {
+    standing = Referee.Standing.MUST_REWIND;
+    if (answered == serial) {
+      asking = completeExceptionally(asking, "no member holds the job's state any more");
+    }
+  }
+
+  private void finished(long step) {
+    later.execute(() -> admission.complete(true));
+    fail("the job has finished at step %s without %s".formatted(step, peer.name()));
+    standing = Referee.Standing.FINISHED;
+    later.execute(listener::finished);
   }
 
   private void welcome(long heartbeatTimeoutNanos) {
@@ -220,7 +319,7 @@ final class Member {
   private void formed(Formed next) {
     if (asking != null && next.serial() == serial) {
       formed = next;
-      lineage = next.lineage();
+      standing = Referee.Standing.ACTIVE;
       start = next.state();
       whyBroken = "";
       open = true;
@@ -251,7 +350,7 @@ final class Member {
   private void committed(long quorumId) {
     if (voting != null && formed != null && quorumId == quorumId()) {
       state = new Version(quorumId, start.step() + 1);
-      lineage = lineage.with(state, formed.peers());
+
       voting = complete(voting, new Decision(true, ""));
     }
   }
@@ -259,19 +358,30 @@ final class Member {
   /** Ends the waits that are overdue. Returns whether the lighthouse has been silent too long. */
   boolean tick(long nowNanos) {
     if (overdue(asking, nowNanos, timeoutNanos)) {
-      send(new No("it gave up waiting for the quorum"));
-      asking = completeExceptionally(asking, peer.name() + " got no quorum: " + timedOut());
+      giveUpAsking();
+    } else if (!warned && overdue(asking, nowNanos, warnNanos)) {
+      warned = true;
+      String text =
+          "%s has no quorum after %s ms, and is waiting for %s"
+              .formatted(peer.name(), warnNanos / 1_000_000, awaited());
+      later.execute(() -> listener.warn(text));
+    }
+    if (overdue(comparing, nowNanos, timeoutNanos)) {
+      if (comparesInStep) {
+        veto(timedOut(), -1);
+      }
+      comparing = complete(comparing, Agreement.SAME);
     }
     if (overdue(sharing, nowNanos, timeoutNanos)) {
-      veto(timedOut());
+      veto(timedOut(), -1);
     }
     if (voting != null && !voteWithdrawn && overdue(voting, nowNanos, timeoutNanos)) {
       // Only the lighthouse knows whether it is too late for that, so the wait goes on a little.
       voteWithdrawn = true;
       voting = new Pending<>(voting.future(), nowNanos);
-      send(new No(timedOut()));
+      send(new No(timedOut(), -1));
     } else if (voteWithdrawn && overdue(voting, nowNanos, heartbeatTimeoutNanos)) {
-      send(new Leave());
+      send(new Leave(false));
       fail(
           "%s cannot learn whether step %s committed: %s"
               .formatted(peer.name(), start.step(), timedOut()));
@@ -279,21 +389,37 @@ final class Member {
     return line != null && nowNanos - heardNanos > heartbeatTimeoutNanos;
   }
 
+  /** Without the lighthouse or enough members there is no job; other waits cost only a step. */
+  private void giveUpAsking() {
+    String reason = peer.name() + " got no quorum: " + timedOut();
+    if (tooFew || !welcomed) {
+      send(new Leave(false));
+      fail(reason);
+    } else {
+      withdraw(reason);
+    }
+  }
+
   private static boolean overdue(@Nullable Pending<?> pending, long nowNanos, long limitNanos) {
     return pending != null && nowNanos - pending.sinceNanos() >= limitNanos;
   }
 
   String timedOut() {
-    return "timed out after %s ms, waiting for %s"
-        .formatted(timeoutNanos / 1_000_000, waitingFor.isEmpty() ? "the others" : waitingFor);
+    return "timed out after %s ms, waiting for %s".formatted(timeoutNanos / 1_000_000, awaited());
+  }
+
+  private String awaited() {
+    return waitingFor.isEmpty() ? "the others" : waitingFor;
   }
 
   /** Ends for good, without a word to the lighthouse. */
   void fail(String reason) {
     if (failure == null) {
       failure = reason;
+      standing = Referee.Standing.FAILED;
       welcomed = false;
       broken(reason);
+      comparing = complete(comparing, Agreement.SAME);
       asking = completeExceptionally(asking, reason);
       voting = completeExceptionally(voting, reason);
       later.execute(() -> admission.completeExceptionally(new UccException(reason)));
@@ -308,6 +434,9 @@ final class Member {
       later.execute(() -> listener.broken(id, reason));
     }
     sharing = completeExceptionally(sharing, reason);
+    if (comparesInStep) {
+      comparing = completeExceptionally(comparing, reason);
+    }
   }
 
   private String whyClosed() {

@@ -9,14 +9,17 @@ sealed interface Message {
    * A member's first message on each connection.
    *
    * @param quorumId the last quorum that it was given, or 0
+   * @param peers the members of that quorum
+   * @param start the state that its last step started from
    * @param doubtfulStep the step of that quorum on which it voted yes and heard nothing, or -1
    */
   record Hello(
       Peer peer,
-      int expectedMembers,
+      Terms terms,
       Version state,
-      Lineage lineage,
       long quorumId,
+      List<Peer> peers,
+      Version start,
       long doubtfulStep)
       implements Message {}
 
@@ -26,18 +29,21 @@ sealed interface Message {
   /** Turns a member away for good. */
   record Refused(String reason) implements Message {}
 
-  /** The lighthouse's heartbeat. */
-  record Pulse(long sentNanos, String waitingFor) implements Message {}
+  /** The lighthouse's heartbeat. It says whether fewer than {@code minReplicas} are connected. */
+  record Pulse(long sentNanos, String waitingFor, boolean tooFew) implements Message {}
 
-  /** A member's heartbeat, which proves that it lived after that pulse was sent. */
-  record Echo(long sentNanos) implements Message {}
+  /**
+   * A member's heartbeat, which proves that it lived after that pulse was sent.
+   *
+   * @param blocked whether a call of its step is unfinished, so that it may be waiting for a peer
+   */
+  record Echo(long sentNanos, boolean blocked) implements Message {}
 
   /** Asks for a quorum. The answer repeats the serial number. */
   record Ask(long serial, Version state) implements Message {}
 
   /** Answers an ask with a new quorum, whose step starts from the given state. */
-  record Formed(long serial, Quorum quorum, List<Peer> peers, Version state, Lineage lineage)
-      implements Message {}
+  record Formed(long serial, Quorum quorum, List<Peer> peers, Version state) implements Message {}
 
   /** Answers an ask with the next step of the same quorum. */
   record Again(long serial) implements Message {}
@@ -48,11 +54,15 @@ sealed interface Message {
   /** The result of an allgather. */
   record Shared(long quorumId, List<byte[]> values) implements Message {}
 
-  /** Votes for the open step. */
-  record Yes(long quorumId) implements Message {}
+  /** Votes for the open step, with a digest of the member's calls in it, or 0 if it heals. */
+  record Yes(long quorumId, long calls) implements Message {}
 
-  /** Votes against the step if it is still open, and takes back an ask. */
-  record No(String reason) implements Message {}
+  /**
+   * Votes against the step if it is still open, and takes back an ask.
+   *
+   * @param suspect the index of a member that could not be reached, or -1
+   */
+  record No(String reason, int suspect) implements Message {}
 
   /** Says that the step on which the member voted is committed. */
   record Committed(long quorumId) implements Message {}
@@ -60,8 +70,38 @@ sealed interface Message {
   /** Says that a quorum is over, and that a step of it that is undecided is aborted. */
   record Broken(long quorumId, String reason) implements Message {}
 
-  /** Says that the member ends for good. The lighthouse answers by closing. */
-  record Leave() implements Message {}
+  /**
+   * Says that the member ends for good. The lighthouse answers by closing.
+   *
+   * @param finished whether its program wants no more steps
+   */
+  record Leave(boolean finished) implements Message {}
+
+  /** Answers an ask: the job's state is lost, so load the newest checkpoint and ask again. */
+  record Rewind(long serial) implements Message {}
+
+  /** Ends a member, because the others have finished the job without it. */
+  record Finished(long step) implements Message {}
+
+  /** Tells a member that it is left out, since its program has kept the others waiting. */
+  record Overdue(long waitedNanos) implements Message {}
+
+  /** Has each member of a quorum exchange a message with each other one. */
+  record Probe(long quorumId, int number) implements Message {}
+
+  /** Answers a {@link Probe} with the indices of the members that were not heard from. */
+  record Unheard(long quorumId, List<Integer> indices) implements Message {}
+
+  /**
+   * Offers a digest of a state for comparison.
+   *
+   * @param value 0 to abstain
+   * @param closing whether the program may have left its loop in the middle of an update
+   */
+  record Digest(Version state, long value, boolean closing) implements Message {}
+
+  /** Answers a {@link Digest}. The detail names those whose states differ, if any do. */
+  record Compared(Version state, Agreement agreement, String detail) implements Message {}
 
   /** Asks for a {@link Status}, without joining. */
   record Query() implements Message {}

@@ -13,33 +13,26 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /**
- * A member's connection to the lighthouse. Its thread sends heartbeats and reconnects.
- *
- * <p>A step is {@link #ask}, for a new quorum id any {@link #allgather}, on a healing member {@link
- * #loading} and {@link #loaded}, and then {@link #vote}. The client counts the steps itself. No
- * call but {@link #connect} and {@link #close} blocks. Every future ends within about the timeout,
- * and fails only with a {@code UccException} that says what was waited for. Futures complete and
- * the listener runs on the client's thread or on a caller's, with no lock held; what they run must
- * not block, or heartbeats stop. Thread-safe.
+ * A member's connection to the lighthouse. Its thread sends heartbeats and reconnects. Futures
+ * complete and the listener runs on that thread or on a caller's, with no lock held; what they run
+ * must not block, or heartbeats stop. Thread-safe.
  */
-public final class QuorumClient implements AutoCloseable {
+public final class QuorumClient implements Referee {
   /**
    * Who joins which lighthouse.
    *
    * @param addresses the lighthouse's, tried in turn
    * @param name stays the same when the process is restarted; the client adds an incarnation
    * @param step that of the member's own state: 0, or its checkpoint's
-   * @param expectedMembers how many the first quorum waits for, up to the join timeout; 0 if
-   *     unknown
-   * @param timeout the limit on connecting, and on each ask, allgather and vote
+   * @param warnAfter when the listener hears of an ask that has no answer
    */
   public record Options(
       List<InetSocketAddress> addresses,
       String secret,
       String name,
       long step,
-      int expectedMembers,
-      Duration timeout) {
+      Terms terms,
+      Duration warnAfter) {
     /** Checks the name and the step. */
     public Options {
       if (name.isBlank() || name.length() > MAX_NAME_CHARS) {
@@ -58,7 +51,7 @@ public final class QuorumClient implements AutoCloseable {
     }
   }
 
-  /** Hears that a quorum is over. */
+  /** Hears what happens to a member apart from its calls. */
   @FunctionalInterface
   public interface Listener {
     /**
@@ -68,6 +61,22 @@ public final class QuorumClient implements AutoCloseable {
      * quorum that only gives way to a larger one is not reported.
      */
     void broken(long quorumId, String reason);
+
+    /** Returns whether a call of the open step is unfinished. It must take no lock. */
+    default boolean isBlocked() {
+      return false;
+    }
+
+    /** Asks for an exchange with every member of a quorum, and then {@link Referee#unheard}. */
+    default void probe(long quorumId, int number) {}
+
+    /** Says that the others go on without this member, whose program seems to hang. */
+    default void overdue(Duration waited) {}
+
+    /** Says that the others have finished the job. */
+    default void finished() {}
+
+    default void warn(String text) {}
   }
 
   private static final int MAX_NAME_CHARS = 256;
@@ -82,19 +91,18 @@ public final class QuorumClient implements AutoCloseable {
   }
 
   /**
-   * Joins, and returns once the lighthouse has admitted this member.
+   * Joins, and returns once the lighthouse has admitted this member, or said that the job is over.
    *
    * @throws UccException if it is not reached in time, or a live member has the name
    */
   public static QuorumClient connect(Options options, Listener listener)
       throws InterruptedException {
-    long limitNanos = TimeUnit.NANOSECONDS.convert(options.timeout());
-    Peer peer = new Peer(options.name(), new SecureRandom().nextLong(1, Long.MAX_VALUE));
+    long limitNanos = options.terms().timeoutNanos();
+    Peer peer = new Peer(options.name(), new SecureRandom().nextLong(1, Long.MAX_VALUE / 2));
+    long warnNanos = TimeUnit.NANOSECONDS.convert(options.warnAfter());
     SharedMember member =
         new SharedMember(
-            later ->
-                new Member(
-                    peer, options.step(), options.expectedMembers(), limitNanos, listener, later));
+            later -> new Member(peer, options.step(), options.terms(), warnNanos, listener, later));
     QuorumClient client;
     try {
       client = new QuorumClient(member, new Uplink(member, options, limitNanos));
@@ -106,31 +114,30 @@ public final class QuorumClient implements AutoCloseable {
       member.call(Member::admission).get(limitNanos, TimeUnit.NANOSECONDS);
       return client;
     } catch (ExecutionException e) {
-      client.close();
+      client.leave(false);
       throw new UccException(
           String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage()), e);
     } catch (TimeoutException e) {
       String reason = member.call(Member::timedOut);
-      client.close();
+      client.leave(false);
       throw new UccException(peer.name() + " " + reason, e);
     } catch (InterruptedException e) {
-      client.close();
+      client.leave(false);
       throw e;
     }
   }
 
-  /**
-   * Asks for the next step's quorum; this outlasts a restart of the lighthouse. After a timeout the
-   * member may ask again. A step that it has not voted on counts as a no.
-   */
+  @Override
   public CompletableFuture<Quorum> ask() {
     return member.call(m -> m.ask(System.nanoTime()));
   }
 
-  /**
-   * Gives each member of the quorum every member's value, of at most 64 KiB, in the order of index.
-   * Call it between ask and vote, one at a time. It fails as soon as the quorum is broken.
-   */
+  @Override
+  public void withdraw(String reason) {
+    member.run(m -> m.withdraw(reason));
+  }
+
+  @Override
   public CompletableFuture<List<byte[]>> allgather(long quorumId, byte[] value) {
     if (value.length > MAX_VALUE_BYTES) {
       throw new IllegalArgumentException(
@@ -139,52 +146,69 @@ public final class QuorumClient implements AutoCloseable {
     return member.call(m -> m.allgather(quorumId, value, System.nanoTime()));
   }
 
-  /** Says that the member's state is about to be overwritten, and is worthless until loaded. */
+  @Override
+  public CompletableFuture<Agreement> compare(long digest, boolean closing) {
+    return member.call(m -> m.compare(digest, closing, System.nanoTime()));
+  }
+
+  @Override
   public void loading() {
     member.run(m -> m.holds(false));
   }
 
-  /**
-   * Says that the member now holds its donor's state, as of the last quorum that it was given. It
-   * then participates in the next quorum even if this step fails.
-   */
+  @Override
   public void loaded() {
     member.run(m -> m.holds(true));
   }
 
-  /**
-   * Votes yes. See {@link #veto} for no. The step commits if all members vote yes.
-   *
-   * <p>If it commits, the caller must apply the step before it asks again. If others do not vote in
-   * time, the step is aborted. The future fails only if no lighthouse can tell the outcome in time,
-   * or this member was refused; the client is then of no more use ({@link #failed}). Without an
-   * open step, as after a failed ask or a break, the answer is no at once.
-   */
-  public CompletableFuture<Decision> vote() {
-    return member.call(m -> m.vote(System.nanoTime()));
-  }
-
-  /**
-   * Votes no, which breaks the quorum for all at once, so the step is sure not to commit. Call it
-   * as soon as an error is known. It does nothing without an open step, or after a vote.
-   */
-  public void veto(String reason) {
-    member.run(m -> m.veto(reason));
-  }
-
-  /** Returns the number of steps in this member's state, or -1 between loading and loaded. */
-  public long step() {
-    return member.call(Member::step);
-  }
-
-  /** Returns whether the client has ended for good, so that every ask fails with the cause. */
-  public boolean failed() {
-    return member.call(Member::failed);
-  }
-
-  /** Leaves. Steps that have been decided stand; an open one is aborted. */
   @Override
-  public void close() {
-    uplink.stop(member.call(Member::leave));
+  public void rewound(long step) {
+    member.run(m -> m.rewound(step));
+  }
+
+  @Override
+  public CompletableFuture<Decision> vote(long calls) {
+    return member.call(m -> m.vote(calls, System.nanoTime()));
+  }
+
+  @Override
+  public void veto(String reason, int suspect) {
+    member.run(m -> m.veto(reason, suspect));
+  }
+
+  @Override
+  public void unheard(long quorumId, List<Integer> indices) {
+    member.run(m -> m.unheard(quorumId, indices));
+  }
+
+  @Override
+  public Version state() {
+    return member.call(Member::state);
+  }
+
+  @Override
+  public Standing standing() {
+    return member.call(Member::standing);
+  }
+
+  @Override
+  public String whyEnded() {
+    return member.call(Member::whyEnded);
+  }
+
+  @Override
+  public Duration heartbeatTimeout() {
+    return Duration.ofNanos(member.call(Member::heartbeatTimeoutNanos));
+  }
+
+  @Override
+  public void leave(boolean finished) {
+    uplink.stop(member.call(m -> m.leave(finished)));
+  }
+
+  @Override
+  public void drop() {
+    member.run(m -> m.fail("the manager was killed"));
+    uplink.stop(false);
   }
 }

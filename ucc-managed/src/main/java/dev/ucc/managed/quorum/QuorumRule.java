@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
@@ -14,6 +15,8 @@ import java.util.function.Predicate;
  * @param live the connected members, sorted by name
  * @param absent keepers of the head that have lost their connection, and may return
  * @param expectedMembers the size of the job, or 0
+ * @param timeoutNanos how long members wait for a quorum
+ * @param mayBeginAgain whether a program has finished the job, and wants to begin another
  */
 record QuorumRule(
     Limits limits,
@@ -21,13 +24,16 @@ record QuorumRule(
     long reachedStep,
     List<Candidate> live,
     List<Peer> absent,
-    int expectedMembers) {
+    int expectedMembers,
+    long timeoutNanos,
+    boolean mayBeginAgain) {
 
   /**
    * A connected member.
    *
    * @param regular whether it was in the last quorum, and has stayed connected
    * @param keeper whether it may hold the head
+   * @param mayRewind whether it has a folder that may hold a newer checkpoint than it has read
    */
   record Candidate(
       Peer peer,
@@ -35,12 +41,19 @@ record QuorumRule(
       boolean asking,
       long waitedNanos,
       boolean regular,
-      boolean keeper) {}
+      boolean keeper,
+      boolean mayRewind) {}
 
   sealed interface Verdict {}
 
   /** No quorum forms yet. */
   record Wait(String reason) implements Verdict {}
+
+  /** Some members must read their checkpoints again. */
+  record Reload(List<Peer> peers) implements Verdict {}
+
+  /** The job's state is lost, and those who ask have no checkpoint to go back to. */
+  record Lost(String reason) implements Verdict {}
 
   /** A member must go, since healing would destroy a state that is ahead of the job's. */
   record Reject(Peer peer, String reason) implements Verdict {}
@@ -54,20 +67,55 @@ record QuorumRule(
       return new Wait("");
     }
     boolean continues = head.exists() && askers.stream().anyMatch(c -> c.state().equals(head));
-    if (head.exists() && !continues) {
-      List<Peer> holders = awaited(Candidate::keeper, absent);
-      if (!holders.isEmpty()) {
-        return new Wait(
-            "a member that holds step %s: %s may, and must ask or be restarted"
-                .formatted(head.step(), Peer.names(holders)));
-      }
-    }
     Version state = continues ? head : bestOwn(askers);
-    if (!state.exists()) {
-      return new Wait("a new member to start from: all that held the job's state are gone");
+    if (!continues) {
+      Optional<Verdict> instead = withoutHead(askers, state);
+      if (instead.isPresent()) {
+        return instead.get();
+      }
     }
     String obstacle = obstacle(askers, state);
     return obstacle.isEmpty() ? form(askers, state) : new Wait(obstacle);
+  }
+
+  /** Returns what must happen before the job may start from the best state that a member owns. */
+  private Optional<Verdict> withoutHead(List<Candidate> askers, Version best) {
+    if (head.exists() && !awaited(Candidate::keeper, List.of()).isEmpty()) {
+      return Optional.of(waitForAHolder());
+    } else if (best.exists() && best.step() >= reachedStep) {
+      return Optional.empty();
+    }
+    List<Peer> unread = askers.stream().filter(Candidate::mayRewind).map(Candidate::peer).toList();
+    if (!unread.isEmpty()) {
+      return Optional.of(new Reload(unread));
+    }
+    long waitedNanos = askers.stream().mapToLong(Candidate::waitedNanos).max().orElse(0);
+    boolean hasCheckpoint = best.step() > 0;
+    if (head.exists()
+        && !absent.isEmpty()
+        && waitedNanos < (hasCheckpoint ? limits.joinTimeoutNanos() : timeoutNanos)) {
+      return Optional.of(waitForAHolder());
+    } else if (hasCheckpoint || (mayBeginAgain && best.exists())) {
+      return Optional.empty();
+    } else if (reachedStep <= 0) {
+      return Optional.of(new Wait("a new member to start from: all that held a state are gone"));
+    }
+    boolean moreMayCome = askers.size() < Math.max(expectedMembers, live.size() + absent.size());
+    return Optional.of(
+        moreMayCome && waitedNanos < limits.joinTimeoutNanos()
+            ? new Wait(
+                "a member with a checkpoint, up to the join timeout: none holds step "
+                    + reachedStep)
+            : new Lost(
+                "the job's state of step %s is lost: no member holds it, and none has a checkpoint."
+                        .formatted(reachedStep)
+                    + " To begin again at step 0, start a new job, as by ucc lighthouse --new-job"));
+  }
+
+  private Wait waitForAHolder() {
+    return new Wait(
+        "a member that holds step %s: %s may, and must ask or be restarted"
+            .formatted(head.step(), Peer.names(awaited(Candidate::keeper, absent))));
   }
 
   /** Picks the highest step, then the state that most hold, then the first name's. */

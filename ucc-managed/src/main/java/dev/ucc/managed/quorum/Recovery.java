@@ -1,75 +1,62 @@
 package dev.ucc.managed.quorum;
 
+import dev.ucc.managed.quorum.Journal.Certainty;
 import dev.ucc.managed.quorum.Message.Hello;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * Rebuilds the job's past from what members report to a lighthouse that has just started.
- *
- * <p>A commit beyond the newest reported one needs the vote of one of that one's keepers. So once
- * every keeper has reported, there is none, and steps in doubt can be aborted. A keeper that was
- * restarted cannot say whom it gave its state to; then all others get time to report too.
+ * Completes a starting lighthouse's past from what the members report, where its journal may lack
+ * the end. Every commit that is missing has the vote of all members of the last quorum, so once
+ * they have reported, there is none that a living member knows of.
  */
 final class Recovery {
   /** Several times the pause between a member's attempts to reconnect. */
-  static final long GRACE_NANOS = 500_000_000;
+  private static final long GRACE_NANOS = 500_000_000;
 
+  private final Certainty certainty;
   private final long joinTimeoutNanos;
   private final long startNanos;
-  private final Map<Peer, Lineage> reports = new LinkedHashMap<>();
-  private long firstReportNanos;
-  private int expectedMembers;
+  private final Set<Peer> reported = new HashSet<>();
 
-  Recovery(long joinTimeoutNanos, long nowNanos) {
+  Recovery(Certainty certainty, long joinTimeoutNanos, long nowNanos) {
+    this.certainty = certainty;
     this.joinTimeoutNanos = joinTimeoutNanos;
     startNanos = nowNanos;
   }
 
-  void add(Hello hello, long nowNanos) {
-    if (reports.isEmpty()) {
-      firstReportNanos = nowNanos;
+  /** Returns the past with what a member knows beyond it. */
+  Past add(Past known, Hello hello) {
+    reported.add(hello.peer());
+    Past past = known;
+    if (hello.quorumId() > past.quorumId()) {
+      past = past.formed(hello.quorumId(), hello.peers(), Version.NONE);
     }
-    reports.put(hello.peer(), hello.lineage());
-    expectedMembers = Math.max(expectedMembers, hello.expectedMembers());
+    for (Version state : List.of(hello.start(), hello.state())) {
+      past = state.isCommitted() && state.compareTo(past.head()) > 0 ? past.committed(state) : past;
+    }
+    return past;
   }
 
-  /** Returns the newest past that was reported, with all who were named as its keepers. */
-  Lineage lineage() {
-    Lineage newest =
-        reports.values().stream().max(Comparator.comparing(Lineage::head)).orElse(Lineage.EMPTY);
-    List<Peer> keepers =
-        reports.values().stream()
-            .filter(report -> report.head().equals(newest.head()))
-            .flatMap(report -> report.keepers().stream())
-            .distinct()
+  /** Returns why the past cannot be trusted yet, or nothing if it can. */
+  String obstacle(Past past, Predicate<Peer> ended, long nowNanos) {
+    long waitedNanos = nowNanos - startNanos;
+    if (certainty == Certainty.EXACT
+        || (certainty == Certainty.LAST_QUORUM && waitedNanos >= joinTimeoutNanos)) {
+      return "";
+    }
+    List<Peer> missing =
+        past.quorum().stream()
+            .filter(peer -> !reported.contains(peer) && !ended.test(peer))
             .toList();
-    return new Lineage(newest.commits(), keepers);
-  }
-
-  /** Returns why {@link #lineage} cannot be trusted yet, or nothing if it can. */
-  String obstacle(Predicate<Peer> ended, long nowNanos) {
-    List<Peer> keepers = lineage().keepers();
-    List<Peer> silent = keepers.stream().filter(peer -> !reports.containsKey(peer)).toList();
-    List<Peer> missing = silent.stream().filter(ended.negate()).toList();
     if (!missing.isEmpty()) {
       return Peer.names(missing)
           + " to reconnect or be restarted: the lighthouse was restarted, and they may have"
           + " committed a step that the others do not know of";
     }
-    long names = reports.keySet().stream().map(Peer::name).distinct().count();
-    if ((!keepers.isEmpty() && silent.isEmpty())
-        || (expectedMembers > 0 && names >= expectedMembers)) {
-      return "";
-    }
-    if (expectedMembers > 0 && nowNanos - firstReportNanos < joinTimeoutNanos) {
-      return "all %s members of the job, up to the join timeout; %s connected"
-          .formatted(expectedMembers, names);
-    }
-    return nowNanos - startNanos < GRACE_NANOS
+    return certainty == Certainty.NONE && waitedNanos < GRACE_NANOS
         ? "members of an earlier lighthouse, if any, to reconnect"
         : "";
   }

@@ -1,5 +1,6 @@
 package dev.ucc.managed.quorum;
 
+import dev.ucc.managed.quorum.Message.Finished;
 import dev.ucc.managed.quorum.Message.Hello;
 import dev.ucc.managed.quorum.Message.Pulse;
 import dev.ucc.managed.quorum.Message.Refused;
@@ -119,8 +120,20 @@ final class Roll {
     drop(seat, "was refused: " + reason, nowNanos);
   }
 
+  /** As {@link #refuse}, for a member that the job has finished without. */
+  void dismiss(Seat seat, long step, long nowNanos) {
+    retired.add(seat.peer());
+    seat.line.send(new Finished(step));
+    drop(seat, "came after the job's end", nowNanos);
+  }
+
+  /** Returns the name of every member that has ever been admitted. */
+  Set<String> names() {
+    return latest.keySet();
+  }
+
   /** Drops the silent and prompts the others. Time that the lighthouse stood still is forgiven. */
-  void pulse(String waitingFor, long nowNanos) {
+  void pulse(String waitingFor, boolean tooFew, long nowNanos) {
     long lateNanos = Math.max(0, nowNanos - pulsedNanos - limits.pulseNanos());
     for (Seat seat : List.copyOf(seats())) {
       seat.heardNanos += Math.min(lateNanos, nowNanos - seat.heardNanos);
@@ -128,7 +141,7 @@ final class Roll {
         seat.line.close();
         drop(seat, "was silent for the heartbeat timeout", nowNanos);
       } else {
-        seat.line.send(new Pulse(nowNanos, waitingFor));
+        seat.line.send(new Pulse(nowNanos, waitingFor, tooFew));
       }
     }
     pulsedNanos = nowNanos;

@@ -16,6 +16,23 @@ final class Seat {
   boolean asking;
   long serial;
 
+  /** What its last heartbeat said: whether it may be waiting for a peer. */
+  boolean blocked;
+
+  /** See {@link Hangs}. */
+  long lateNanos;
+
+  boolean hung;
+
+  /** Whether it is left out for now, since it cannot reach another member. */
+  boolean cutOff;
+
+  /** Whether it has read its checkpoints again since the job last committed. */
+  boolean rewound;
+
+  /** The version that it has drifted from, and may still claim in an ask that is on its way. */
+  private Version driftedFrom = Version.NONE;
+
   private boolean waiting;
   private long waitingSinceNanos;
 
@@ -30,11 +47,28 @@ final class Seat {
     return hello.peer();
   }
 
+  Terms terms() {
+    return hello.terms();
+  }
+
+  void drifted() {
+    driftedFrom = state;
+    state = Version.NONE;
+  }
+
+  /** Notes that its program has asked or voted. */
+  void progressed() {
+    blocked = false;
+    lateNanos = 0;
+    hung = false;
+  }
+
   /** An ask that follows one that timed out goes on with its wait. */
   void ask(Ask ask, long nowNanos) {
     asking = true;
     serial = ask.serial();
-    state = ask.state();
+    state = ask.state().equals(driftedFrom) ? Version.NONE : ask.state();
+    progressed();
     if (!waiting) {
       waiting = true;
       waitingSinceNanos = nowNanos;
@@ -42,6 +76,7 @@ final class Seat {
   }
 
   void answered() {
+    driftedFrom = Version.NONE;
     asking = false;
     waiting = false;
   }

@@ -88,7 +88,7 @@ final class Uplink {
   private void receive(byte[] frame) {
     Message message = Codec.decode(frame);
     member.run(m -> m.receive(message, System.nanoTime()));
-    if (message instanceof Message.Refused) {
+    if (message instanceof Message.Refused || message instanceof Message.Finished) {
       stopped = true;
     }
   }

@@ -55,11 +55,12 @@ class CutTest extends Sandbox {
             "UCC_HOST_TIMEOUT=3s UCC_TIMEOUT=1h",
             """
             ip link set to2 nomaster; touch go
-            fails wait $first; wait $second || :
+            fails wait $first; fails wait $second
             """);
     assertSays(out, "rank 1 (n2, pid");
     assertSays(out, "is cut off: its host has not answered for 3 s");
-    assertFalse(out.contains("has 7"), out::toString);
+    assertSays(out, "is frozen or cut off, and may not have got all that this rank sent");
+assertFalse(out.contains("has 7"), out::toString);
   }
 
   @Test

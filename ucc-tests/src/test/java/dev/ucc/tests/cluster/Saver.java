@@ -18,9 +18,16 @@ final class Saver {
           .allgather(Buffer.of(new long[] {ProcessHandle.current().pid()}), Buffer.of(pids));
     }
     if (rank == 0) {
-      ProcessHandle.of(pids[1]).ifPresent(neighbour -> neighbour.onExit().join());
+      while (isRunning(pids[1])) {
+        Thread.sleep(20);
+      }
       Thread.sleep(500); // The time in which the launcher would kill this rank.
       IO.println("saved");
     }
+  }
+
+  /** The launcher reaps a host's ranks only at the end, and a zombie has no command. */
+  private static boolean isRunning(long pid) {
+    return ProcessHandle.of(pid).flatMap(process -> process.info().command()).isPresent();
   }
 }

@@ -1,5 +1,6 @@
 package dev.ucc.tests.failure;
 
+import dev.ucc.PeerFailedException;
 import static dev.ucc.tests.failure.Checks.assertBlames;
 import static dev.ucc.tests.failure.Checks.assertSays;
 import static dev.ucc.tests.soak.PuppetJob.await;
@@ -75,7 +76,7 @@ class FreezeTest {
       }
       assertBlames(storeless, CollectiveTimeoutException.class, 0, "holds the job's store");
       assertBlames(List.of(afterClosing), CollectiveTimeoutException.class, 1, FROZEN);
-      succeed(List.of(closing));
+      assertBlames(List.of(closing), PeerFailedException.class, 1, "may not have got all");
       succeed(hasty.stream().map(job -> job.ask(0, "close")).toList());
 
       process.thaw();

@@ -40,7 +40,7 @@ class OtherNettyTest extends Processes {
                 "" + sum,
                 Version.identify().get("netty-common").artifactVersion().substring(0, 3),
                 "" + epoll,
-                "" + TcpTransport.class.getModule().isNamed()));
+                "" + ModuleLayer.boot().findModule("dev.ucc.tl.tcp").isPresent()));
       }
     }
   }

@@ -151,6 +151,7 @@ public final class Agent implements Connection.Listener {
       Frame order = orders.take();
       switch (order.kind()) {
         case START -> start(ranks, order.number(), order.words());
+        case END_RANKS -> ranks.endRanks();
         case WARN -> ranks.warn();
         case END_CHILDREN -> ranks.endChildren(order.number());
         case END -> {

@@ -8,6 +8,13 @@ record Exit(int rank, String host, long pid, int status) {
   /** Signals 1 to 15 are the usual ends; a higher status is more likely the program's choice. */
   private static final int SIGTERM = 15;
 
+  static final int BY_USR1 = SIGNALLED + 10;
+
+  /** Returns whether TERM or USR1 has ended it, on which a managed job's member leaves. */
+  boolean wasAskedToEnd() {
+    return status == SIGNALLED + SIGTERM || status == BY_USR1;
+  }
+
   /** Returns the end of a sentence that starts with the rank. */
   String how() {
     return status > SIGNALLED && status <= SIGNALLED + SIGTERM

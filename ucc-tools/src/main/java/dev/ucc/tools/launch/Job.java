@@ -1,5 +1,6 @@
 package dev.ucc.tools.launch;
 
+import dev.ucc.managed.quorum.Limits;
 import dev.ucc.tools.hosts.Placement;
 import dev.ucc.tools.program.Invocation;
 import java.time.Duration;
@@ -13,7 +14,6 @@ import java.util.Set;
  * @param tagOutput whether each line of output starts with its rank
  * @param timeout how long the ranks may run
  * @param grace how long ranks have between TERM and KILL
- * @param maxRestarts how often each rank may be started again after it has failed
  */
 public record Job(
     Placement placement,
@@ -23,7 +23,19 @@ public record Job(
     Optional<Duration> timeout,
     Duration grace,
     Binding binding,
-    int maxRestarts) {
+    Recovery recovery) {
+  /**
+   * What follows a rank's failure.
+   *
+   * @param maxRestarts how often a rank may be started again
+   * @param keepGoing whether the other ranks may run on for as long as they like
+   * @param lighthouse the limits of the launcher's own lighthouse
+   */
+  public record Recovery(int maxRestarts, boolean keepGoing, Limits lighthouse) {
+    /** The job fails. */
+    public static final Recovery NONE = new Recovery(0, false, Limits.DEFAULT);
+  }
+
   /**
    * How other hosts are treated.
    *

@@ -36,9 +36,21 @@ final class JobServices implements AutoCloseable {
 
   /** Starts the servers. A job with the user's lighthouse takes the user's secret. */
   static JobServices start(Job job, ListenPolicy policy, boolean loopbackOnly) throws IOException {
+    Limits limits = job.recovery().lighthouse();
     if (namesLighthouse(job.invocation())) {
+      if (!limits.equals(Limits.DEFAULT)) {
+        throw new LaunchException(
+            LaunchException.MISUSE,
+            "UCC_LIGHTHOUSE names a lighthouse, so give that one the minimum and the timeouts");
+      }
       return new JobServices(
           StoreServer.start(policy, loopbackOnly, job.ranks(), usersSecret(job.invocation())));
+    }
+    if (limits.minReplicas() > job.ranks()) {
+      throw new LaunchException(
+          LaunchException.MISUSE,
+          "--min-replicas is %s, but the job has only %s ranks"
+              .formatted(limits.minReplicas(), job.ranks()));
     }
     JobServices services = new JobServices(StoreServer.start(policy, loopbackOnly, job.ranks()));
     try {
@@ -46,7 +58,9 @@ final class JobServices implements AutoCloseable {
       for (ServerSocketChannel listener : listeners) {
         services.lighthouseAddresses.add((InetSocketAddress) listener.getLocalAddress());
       }
-      services.lighthouse = new LighthouseServer(listeners, services.secret(), Limits.DEFAULT);
+      services.lighthouse =
+          new LighthouseServer(
+              listeners, services.secret(), limits, LighthouseServer.Predecessors.NONE);
       return services;
     } catch (IOException e) {
       services.close();
@@ -73,6 +87,24 @@ final class JobServices implements AutoCloseable {
 
   StoreServer store() {
     return store;
+  }
+
+  /** Returns whether the ranks are a lighthouse's members, which can do without each other. */
+  boolean isManaged() {
+    return !store.isUsed() && (lighthouse == null || lighthouse.hasHadMembers());
+  }
+
+  /** Returns whether a managed job's state is lost, so that no restart can help. */
+  boolean hasLostState() {
+    return lighthouse != null && lighthouse.hasLostState();
+  }
+
+  /** Tells the servers of a rank that will not come back. */
+  void rankEnded(int rank, String how, boolean succeeded) {
+    store.rankExited(rank, how);
+    if (succeeded && lighthouse != null && lighthouse.hasHadMembers()) {
+      lighthouse.memberSucceeded();
+    }
   }
 
   String secret() {

@@ -2,6 +2,7 @@ package dev.ucc.tools.launch;
 
 import dev.ucc.UccException;
 import dev.ucc.bootstrap.OpenFiles;
+import dev.ucc.bootstrap.launcher.SignalHandlers;
 import dev.ucc.tools.program.Invocation;
 import dev.ucc.tools.program.LaunchException;
 import dev.ucc.tools.program.Program;

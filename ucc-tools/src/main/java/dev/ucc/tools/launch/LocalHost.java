@@ -40,6 +40,8 @@ final class LocalHost implements RankHost {
   private final Invocation invocation;
   private final List<String> command;
   private final CpuBinding binding;
+  private final Duration grace;
+  private final Path sharedMemory;
   private final Watchdog watchdog;
   private final List<Process> processes = new CopyOnWriteArrayList<>();
 
@@ -66,7 +68,8 @@ final class LocalHost implements RankHost {
           LaunchException.FAILURE, "cannot enter the folder " + folder + " that -wdir names");
     }
     binding = CpuBinding.of(share.binding(), share.localRanks());
-    Path sharedMemory = settings.sharedMemoryFolder().resolve("ucc-" + jobId);
+    grace = share.grace();
+    sharedMemory = settings.sharedMemoryFolder().resolve("ucc-" + jobId);
     Path scratch = scratchFolder().toAbsolutePath().resolve("uccrun-" + jobId + ".jar");
     // The watchdog comes before the first file and the first rank, so that neither can be left.
     watchdog = Watchdog.start(jobMark, share.grace(), List.of(sharedMemory, scratch));
@@ -141,16 +144,29 @@ final class LocalHost implements RankHost {
   @Override
   public void kill() {
     try {
-      Watchdog hasty = Watchdog.start(jobMark, Duration.ZERO, List.of());
-      for (Process process : processes) {
-        if (process.isAlive()) {
-          hasty.started(process.pid());
-        }
-      }
-      hasty.trigger();
+      watchRanks(Duration.ZERO, List.of()).trigger();
     } catch (IOException _) {
       killRanks();
     }
+  }
+
+  @Override
+  public void endRanks() throws InterruptedException {
+    try {
+      watchRanks(grace, List.of(sharedMemory)).release();
+    } catch (IOException _) {
+      killRanks();
+    }
+  }
+
+  private Watchdog watchRanks(Duration time, List<Path> prefixes) throws IOException {
+    Watchdog another = Watchdog.start(jobMark, time, prefixes);
+    for (Process process : processes) {
+      if (process.isAlive()) {
+        another.started(process.pid());
+      }
+    }
+    return another;
   }
 
   @Override

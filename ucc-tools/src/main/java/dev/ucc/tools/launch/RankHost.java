@@ -27,6 +27,9 @@ interface RankHost {
   /** Ends what a dead rank has left running, which may hold ports or devices that it needs. */
   void endChildren(int rank) throws InterruptedException;
 
+  /** Ends all ranks and their children, with the job's grace, before any later start. */
+  void endRanks() throws InterruptedException;
+
   /** Sends USR1 to the ranks. Any thread may call it. */
   void warn();
 

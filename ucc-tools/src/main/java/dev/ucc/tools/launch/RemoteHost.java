@@ -123,6 +123,11 @@ final class RemoteHost implements RankHost {
   }
 
   @Override
+  public void endRanks() {
+    tell(Frame.of(Kind.END_RANKS, 0));
+  }
+
+  @Override
   public void warn() {
     tell(Frame.of(Kind.WARN, 0));
   }

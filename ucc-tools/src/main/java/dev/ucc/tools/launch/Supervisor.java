@@ -10,6 +10,7 @@ import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -66,6 +67,24 @@ final class Supervisor implements RemoteHost.Observer {
   /** The status of the first thing that went wrong, and 0 until then. */
   private volatile int status;
 
+  /** The ranks whose failure has set the status. A restart or a shrunk team can make up for it. */
+  private final BitSet failed = new BitSet();
+
+  /** Whether something has gone wrong that nothing can make up for. */
+  private volatile boolean beyondRecovery;
+
+  /** The status of the first rank that the job has gone on without, and 0 until then. */
+  private int leftStatus;
+
+  private boolean anySucceeded;
+  private boolean hostLost;
+
+  /** Whether USR1 has been passed on, which says that the job's time is running out. */
+  private volatile boolean warned;
+
+  private long startNanos;
+  private long timeoutNanos;
+
   /** The time limit in force: the job's own, or after a failure the time to report. */
   private long limitNanos;
 
@@ -85,8 +104,8 @@ final class Supervisor implements RemoteHost.Observer {
 
   /** Runs the job until nothing of it is left, and returns its status. */
   int run() throws InterruptedException {
-    long startNanos = System.nanoTime();
-    long timeoutNanos = job.timeout().map(NANOSECONDS::convert).orElse(Long.MAX_VALUE);
+    startNanos = System.nanoTime();
+    timeoutNanos = job.timeout().map(NANOSECONDS::convert).orElse(Long.MAX_VALUE);
     long endingNanos;
     boolean succeeded = false;
     try {
@@ -144,7 +163,10 @@ final class Supervisor implements RemoteHost.Observer {
   /** Takes one of the {@link #SIGNALS}. Any thread may call it. */
   void signalled(String name) {
     switch (name) {
-      case "USR1" -> fleet.hosts().forEach(RankHost::warn);
+      case "USR1" -> {
+        warned = true;
+        fleet.hosts().forEach(RankHost::warn);
+      }
       case "USR2" -> events.add(new Asked()); // HotSpot has its own use for it, so no rank gets it.
       case "HUP" -> stop(1, false);
       case "INT" -> stop(2, true);
@@ -239,6 +261,7 @@ final class Supervisor implements RemoteHost.Observer {
             : services.store().addresses().getFirst();
     Map<String, String> variables = services.environment(rank, store);
     variables.put("UCC_RESTART_COUNT", Integer.toString(restarts[rank]));
+    variables.put("UCCRUN_RESTARTS_LEFT", Integer.toString(maxRestarts() - restarts[rank]));
     try {
       seat.host()
           .start(rank, seat.localRank(), variables, output, exit -> events.add(new Exited(exit)));
@@ -254,100 +277,166 @@ final class Supervisor implements RemoteHost.Observer {
     }
   }
 
-  /** A context takes nobody back, so it is no use to restart a rank that has joined the store. */
-  private boolean mayRestart(Exit exit) {
-    return exit.status() != 0
-        && status == 0
-        && restarts[exit.rank()] < job.maxRestarts()
-        && !services.store().hasJoined(exit.rank());
-  }
-
-  private boolean restart(Exit exit) throws InterruptedException {
-    int count = ++restarts[exit.rank()];
-    output.noticeAfter(
-        exit.rank(), exit + "; restarting it (" + count + " of " + job.maxRestarts() + ")");
-    fleet.seatOf(exit.rank()).host().endChildren(exit.rank());
-    return start(exit.rank());
+  private int maxRestarts() {
+    return job.recovery().maxRestarts();
   }
 
   /** Returns when all ranks have exited, or when the rest must be ended. */
   private void watch() throws InterruptedException {
-    while (!running.isEmpty()) {
-      switch (nextEvent()) {
-        case HostReady() -> {}
-        case HostFailed failure -> hostFailed(failure);
-        case Exited(Exit exit) -> {
-          if (signal.wasSent()) {
-            fail(INTERRUPTED);
-            return;
-          }
-          running.clear(exit.rank());
-          if (mayRestart(exit)) {
-            if (!restart(exit)) {
-              return;
-            }
-            continue;
-          }
-          services.store().rankExited(exit.rank(), exit.how());
-          rankExited(exit);
-        }
-        case OutputFailed(IOException cause) -> {
-          outputFailed(cause);
-          return;
-        }
-        case Asked() -> output.notice("still running: " + runningRanks());
-        case Stopped() -> {
-          fail(INTERRUPTED);
-          return;
-        }
-        case null -> {
-          output.notice(
-              status == 0
-                  ? "the job reached its timeout; ending " + runningRanks()
-                  : "ending "
-                      + runningRanks()
-                      + ", still running "
-                      + REPORT_TIME.toSeconds()
-                      + " s later");
-          fail(TIMED_OUT);
-          return;
-        }
+    while (running.isEmpty() ? recover() : handle(nextEvent())) {}
+    if (status == 0 && !anySucceeded) {
+      status = leftStatus;
+    }
+  }
+
+  /** Acts on an event, or on the end of the time limit, and returns whether the job goes on. */
+  private boolean handle(@Nullable Event event) throws InterruptedException {
+    switch (event) {
+      case HostReady() -> {}
+      case HostFailed failure -> hostFailed(failure);
+      case Exited(Exit exit) -> {
+        return exited(exit);
+      }
+      case OutputFailed(IOException cause) -> {
+        outputFailed(cause);
+        return false;
+      }
+      case Asked() -> output.notice("still running: " + names(running));
+      case Stopped() -> {
+        fail(INTERRUPTED);
+        return false;
+      }
+      case null -> {
+        return timeIsUp();
       }
     }
+    return true;
+  }
+
+  private boolean timeIsUp() throws InterruptedException {
+    if (status == 0 || System.nanoTime() - startNanos >= timeoutNanos) {
+      output.notice("the job reached its timeout; ending " + names(running));
+    } else if (recover()) {
+      return true;
+    } else {
+      output.notice(
+          "ending %s, still running %s s later".formatted(names(running), REPORT_TIME.toSeconds()));
+    }
+    fail(TIMED_OUT);
+    return false;
+  }
+
+  private boolean exited(Exit exit) throws InterruptedException {
+    if (signal.wasSent()) {
+      fail(INTERRUPTED);
+      return false;
+    }
+    int rank = exit.rank();
+    running.clear(rank);
+    // A context takes nobody back, so a rank that has joined the store restarts only with all.
+    if (exit.status() != 0
+        && status == 0
+        && mayRestart(restarts[rank], exit.status())
+        && !services.store().hasJoined(rank)) {
+      output.noticeAfter(
+          rank, "%s; restarting it (%s of %s)".formatted(exit, ++restarts[rank], maxRestarts()));
+      fleet.seatOf(rank).host().endChildren(rank);
+      return start(rank);
+    }
+    services.rankEnded(rank, exit.how(), exit.status() == 0);
+    if (exit.status() == 0) {
+      anySucceeded = true;
+    } else if (status == 0
+        && services.isManaged()
+        && (exit.wasAskedToEnd() || job.recovery().keepGoing())) {
+      output.noticeAfter(
+          rank, exit + (running.isEmpty() || warned ? "" : "; the others go on without it"));
+      leftStatus = leftStatus == 0 ? exit.status() : leftStatus;
+    } else {
+      // Only the first rank to fail is named, and any that then fails in another way.
+      if (exit.status() != status) {
+        boolean usedUp = status == 0 && maxRestarts() > 0 && restarts[rank] == maxRestarts();
+        output.noticeAfter(rank, exit + (usedUp ? "; it has no restart left" : ""));
+      }
+      rankFailed(rank, exit.status());
+    }
+    return true;
+  }
+
+  private boolean mayRestart(int count, int cause) {
+    return count < maxRestarts() && !(warned && cause == Exit.BY_USR1) && !services.hasLostState();
   }
 
   /** A host's ranks end with it, and none of them is restarted. */
   private void hostFailed(HostFailed failure) throws InterruptedException {
+    BitSet lost = new BitSet();
+    running.stream()
+        .filter(rank -> fleet.seatOf(rank).host().equals(failure.host()))
+        .forEach(lost::set);
+    running.andNot(lost);
+    hostLost = true;
     if (signal.wasSent()) {
       fail(INTERRUPTED);
+    } else if (status == 0 && !lost.isEmpty() && services.isManaged()) {
+      output.notice(failure.message() + "; the job goes on without " + names(lost));
+      leftStatus = leftStatus == 0 ? failure.status() : leftStatus;
     } else {
       output.notice(failure.message());
-      fail(failure.status());
-    }
-    for (int rank : running.stream().toArray()) {
-      if (fleet.seatOf(rank).host().equals(failure.host())) {
-        running.clear(rank);
-        services.store().rankExited(rank, "was lost with host " + failure.host().name());
+      lost.stream().forEach(rank -> rankFailed(rank, failure.status()));
+      if (lost.isEmpty()) {
+        fail(failure.status());
       }
     }
+    lost.stream()
+        .forEach(
+            rank -> services.rankEnded(rank, "was lost with host " + failure.host().name(), false));
   }
 
-  /** Names the first rank to fail, and any that then fails in another way. */
-  private void rankExited(Exit exit) {
-    if (exit.status() == 0 || exit.status() == status) {
-      return;
+  /** Takes back the failures so far, if something makes up for them, and returns whether it has. */
+  private boolean recover() throws InterruptedException {
+    if (status == 0 || beyondRecovery) {
+      return false;
+    } else if (failed.stream().allMatch(services.store()::isLeftOut)) {
+      output.notice("the other ranks have shrunk their team to do without " + names(failed));
+      leftStatus = leftStatus == 0 ? status : leftStatus;
+      resume();
+      return true;
     }
-    output.noticeAfter(exit.rank(), exit + whyNotRestarted(exit.rank()));
-    fail(exit.status());
+    int count = Arrays.stream(restarts).max().orElse(0);
+    return services.store().isUsed()
+        && !hostLost
+        && mayRestart(count, status)
+        && restartAll(count + 1);
   }
 
-  private String whyNotRestarted(int rank) {
-    if (job.maxRestarts() == 0 || status != 0) {
-      return "";
+  private boolean restartAll(int count) throws InterruptedException {
+    output.notice("restarting all ranks (%s of %s)".formatted(count, maxRestarts()));
+    int cause = status;
+    resume();
+    for (RankHost host : fleet.hosts()) {
+      host.endRanks();
     }
-    return restarts[rank] == job.maxRestarts()
-        ? "; it has no restart left"
-        : "; not restarting it: it called Ucc.init(), and only a Manager can rejoin a job";
+    while (!running.isEmpty()) {
+      Event event = nextEvent();
+      if (event instanceof Exited(Exit exit)) {
+        running.clear(exit.rank());
+      } else if (!handle(event) || hostLost) {
+        fail(cause);
+        return false;
+      }
+    }
+    Arrays.fill(restarts, count);
+    services.store().reset();
+    anySucceeded = false;
+    leftStatus = 0;
+    return startRanks();
+  }
+
+  private void resume() {
+    failed.clear();
+    status = 0;
+    sinceNanos = startNanos;
+    limitNanos = timeoutNanos;
   }
 
   /** A reader that has seen enough, such as {@code head}, ends any command without a word. */
@@ -360,17 +449,29 @@ final class Supervisor implements RemoteHost.Observer {
     }
   }
 
+  private void rankFailed(int rank, int cause) {
+    failed.set(rank);
+    setStatus(cause, !job.recovery().keepGoing());
+  }
+
   private void fail(int cause) {
+    beyondRecovery = true;
+    setStatus(cause, true);
+  }
+
+  private void setStatus(int cause, boolean endsOthers) {
     if (status == 0) {
       status = cause;
-      sinceNanos = System.nanoTime();
-      limitNanos = REPORT_TIME.toNanos();
+      if (endsOthers) {
+        sinceNanos = System.nanoTime();
+        limitNanos = REPORT_TIME.toNanos();
+      }
     }
   }
 
-  private String runningRanks() {
-    return running.stream()
+  private static String names(BitSet ranks) {
+    return ranks.stream()
         .mapToObj(Integer::toString)
-        .collect(Collectors.joining(", ", running.cardinality() == 1 ? "rank " : "ranks ", ""));
+        .collect(Collectors.joining(", ", ranks.cardinality() == 1 ? "rank " : "ranks ", ""));
   }
 }

@@ -40,6 +40,8 @@ public record Frame(Kind kind, int number, byte[] body) {
     EXITED,
     /** To the agent: end what the numbered rank left running. */
     END_CHILDREN,
+    /** To the agent: end all ranks, which may then be started again. */
+    END_RANKS,
     /** To the agent: send the ranks USR1. */
     WARN,
     /** To the agent: end the ranks at once, without their grace. */

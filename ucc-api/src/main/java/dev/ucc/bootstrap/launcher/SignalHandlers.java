@@ -1,4 +1,4 @@
-package dev.ucc.tools.launch;
+package dev.ucc.bootstrap.launcher;
 
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  * Takes over signals until it is closed. The JDK's only means is {@code sun.misc.Signal}, which is
  * reached by reflection since the compiler's warning about it cannot be turned off.
  */
-final class SignalHandlers implements AutoCloseable {
+public final class SignalHandlers implements AutoCloseable {
   private final Method handle;
   private final Map<Object, Object> earlier = new LinkedHashMap<>();
 
   /** Takes names such as {@code INT}. The listener gets them, each on a new thread. */
-  SignalHandlers(List<String> names, Consumer<String> listener) {
+  public SignalHandlers(List<String> names, Consumer<String> listener) {
     try {
       Class<?> signal = Class.forName("sun.misc.Signal");
       Class<?> handler = Class.forName("sun.misc.SignalHandler");
@@ -32,6 +32,11 @@ final class SignalHandlers implements AutoCloseable {
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("cannot handle signals", e);
     }
+  }
+
+  /** Returns whether other code in this JVM had a handler for one of the signals. */
+  public boolean replacedAHandler() {
+    return earlier.values().stream().anyMatch(each -> !"SIG_DFL".equals(each.toString()));
   }
 
   private record Handler(String name, Consumer<String> listener) implements InvocationHandler {

@@ -1,0 +1,21 @@
+package dev.ucc.managed;
+
+import java.io.IOException;
+import java.io.OutputStream;
+
+/**
+ * The program's means to write and read its state.
+ *
+ * @param compared whether members compare digests of what they save
+ */
+record StateCallbacks(StateSaver saver, StateLoader loader, boolean compared) {
+  /** Saves the state to nowhere, and returns its digest, or 0 if states are not compared. */
+  long digest() throws IOException {
+    if (!compared) {
+      return 0;
+    }
+    StateDigest digest = new StateDigest(OutputStream.nullOutputStream());
+    digest.save(saver);
+    return digest.value();
+  }
+}
