@@ -1,5 +1,6 @@
 package dev.ucc.compatibility;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -9,27 +10,34 @@ import dev.ucc.MemoryType;
 import dev.ucc.config.Configuration;
 import dev.ucc.config.CoreSettings;
 import dev.ucc.core.selection.Catalog;
+import dev.ucc.managed.Lighthouse;
+import dev.ucc.managed.Manager;
 import dev.ucc.tools.Parsers;
 import dev.ucc.tools.hosts.HostLists;
 import dev.ucc.tools.hosts.Placement;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Files and command lines that were written for a release still mean the same. Nothing is run. */
+/** Files and command lines that were written for a release still mean the same. */
 class ReleasedFilesTest {
   private static final Path FIRST = Path.of("released/0.1.0");
+
+  private static final Path SECOND = Path.of("released/0.2.0");
 
   private static Catalog open(String file) {
     Catalog catalog = Product.catalog(Map.of("UCC_CONFIG_FILE", FIRST.resolve(file).toString()));
@@ -88,6 +96,36 @@ class ReleasedFilesTest {
         Placement.of(hosts, slots, false).hostOfRank().stream()
             .map(host -> host.name())
             .collect(joining(" ")));
+  }
+
+  @Test
+  void aCheckpointLoads(@TempDir Path folder) throws IOException {
+    String name = "step-0000000003.checkpoint";
+    Files.copy(SECOND.resolve(name), folder.resolve(name));
+    List<String> loaded = new ArrayList<>();
+    try (Manager manager =
+        Manager.builder()
+            .state(_ -> {}, in -> loaded.add(new String(in.readAllBytes(), UTF_8)))
+            .checkpoints(folder, 1)
+            .build()) {
+      assertEquals(List.of(3L, List.of("three steps")), List.of(manager.currentStep(), loaded));
+    }
+  }
+
+  /** The file is that of two members which were killed after three steps. */
+  @Test
+  void aLighthouseGoesOnFromItsFile(@TempDir Path folder) throws IOException {
+    InetSocketAddress address;
+    try (Lighthouse first = Lighthouse.builder("sample").start()) {
+      address = first.address();
+    }
+    String name = "lighthouse-%s-43d601edf3b4";
+    Files.copy(
+        SECOND.resolve(name.formatted(29510)), folder.resolve(name.formatted(address.getPort())));
+    try (Lighthouse lighthouse =
+        Lighthouse.builder("sample").address(address).stateDirectory(folder).start()) {
+      assertEquals(3, lighthouse.status().step());
+    }
   }
 
   static Stream<String> commands() throws IOException {

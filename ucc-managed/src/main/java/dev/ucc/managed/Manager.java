@@ -471,13 +471,11 @@ public final class Manager implements AutoCloseable {
     }
     if (checkpoints != null) {
       var _ = checkpoints.awaitComparison();
+      checkpoints.flush(); // Once the last holder has left, the others look for the newest one.
     }
     referee.leave(how == Leaving.FINISHED);
     contexts.close();
     team.freeAll();
-    if (checkpoints != null) {
-      checkpoints.flush();
-    }
     processEnd.release();
   }
 

@@ -191,7 +191,8 @@ class HealingTest {
 
   @Test
   void anotherDonorTakesOverFromOneThatEndsHalfWay() {
-    try (ThreadJob job = ThreadJob.running(2)) {
+    try (ThreadJob job = new ThreadJob(2, builder -> builder.compareStates(false))) {
+      job.commitStep();
       long weight = job.replicas.getFirst().weight;
       AtomicInteger donor = new AtomicInteger(-1);
       for (Replica replica : job.replicas) {
@@ -211,6 +212,56 @@ class HealingTest {
       job.replicas.remove(donor.get());
       job.commitStep();
       assertAllAlike(job, weight);
+    }
+  }
+
+  @Test
+  void aDonorThatHasDriftedIsNamedAndNotCopied() {
+    try (ThreadJob job = ThreadJob.running(3)) {
+      long weight = job.replicas.getFirst().weight;
+      job.replicas.getFirst().weight++;
+      Replica newcomer = job.add();
+      job.step(replica -> assertFalse(replica.manager.shouldCommit()));
+      assertSays("the state of member 0 has drifted", newcomer.manager.errored().orElseThrow());
+      assertEquals(400, newcomer.weight);
+      job.commitStep();
+      assertAllAlike(job, weight);
+    }
+  }
+
+  @Test
+  void twoHoldersThatDifferBothEnd() {
+    try (ThreadJob job = ThreadJob.running(2)) {
+      job.replicas.getFirst().weight++;
+      Replica newcomer = job.add();
+      job.step(
+          replica -> {
+            if (replica.id == newcomer.id) {
+              assertFalse(replica.manager.shouldCommit());
+            } else {
+              assertSays(
+                  "member 0, member 1 differ",
+                  assertThrows(UccException.class, replica.manager::shouldCommit));
+            }
+          });
+      assertEquals(300, newcomer.weight);
+    }
+  }
+
+  @Test
+  void sharesCoverAllItemsAndAHealersIsEmpty() {
+    try (ThreadJob job = ThreadJob.running(3)) {
+      job.add();
+      job.step(
+          replica -> {
+            int[] seen = new int[8];
+            Share share = replica.manager.share(seen.length);
+            assertEquals(List.of(2, 3, 3, 0).get(replica.id), share.size());
+            share.forEach(item -> seen[item]++);
+            replica.manager.allreduce(Buffer.of(seen), ReduceOp.SUM).await();
+            assertArrayEquals(new int[] {1, 1, 1, 1, 1, 1, 1, 1}, seen);
+            assertCommits(replica.manager);
+          });
     }
   }
 

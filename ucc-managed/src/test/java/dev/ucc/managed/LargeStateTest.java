@@ -11,14 +11,14 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Heals more than 2 GiB in a JVM whose heap and direct memory are far smaller. */
+/** Heals and saves more than 2 GiB in a JVM whose heap and direct memory are far smaller. */
 @Tag("long")
 final class LargeStateTest {
   private static final int BLOCK_BYTES = 1_000_000;
   private static final int BLOCKS = 2200;
 
   @Test
-  void statePast2GiBHealsInBoundedMemory(@TempDir Path folder) throws Exception {
+  void statePast2GiBHealsAndIsSavedInBoundedMemory(@TempDir Path folder) throws Exception {
     assumeTrue(Files.getFileStore(folder).getUsableSpace() > 2L * BLOCKS * BLOCK_BYTES);
     Path output = folder.resolve("output");
     Process child =
@@ -61,6 +61,18 @@ final class LargeStateTest {
             }
           };
       job.commitStep();
+      assertEquals(BLOCKS, newcomer.weight);
+
+      Manager.Builder alone =
+          Manager.builder()
+              .state(job.replicas.getFirst().saver, newcomer.loader)
+              .checkpoints(Path.of(System.getProperty("java.io.tmpdir"), "checkpoints"), 1);
+      try (Manager manager = alone.build()) {
+        manager.startQuorum();
+        ThreadJob.assertCommits(manager);
+      }
+      newcomer.weight = 0;
+      alone.build().close();
       assertEquals(BLOCKS, newcomer.weight);
     }
   }

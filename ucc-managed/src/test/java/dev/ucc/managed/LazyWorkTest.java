@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
@@ -126,6 +127,18 @@ class LazyWorkTest {
   @Test
   void futureOfWorkWithoutCallbacksNeedsNoWaiter() {
     CompletableFuture.allOf(work().toCompletableFuture()).join();
+    assertCommits(manager);
+  }
+
+  @Test
+  void dependantsOfAnyKindGetTheirChainsRunInOrder() throws InterruptedException {
+    CompletableFuture<Void> first = work().then(note("a")).toCompletableFuture();
+    CompletableFuture<Void> second = work().then(note("b")).toCompletableFuture();
+    CompletableFuture.allOf(first, second.thenApply(_ -> 1)).join();
+    assertEquals(List.of("a", "b"), ran);
+    CountDownLatch done = new CountDownLatch(1);
+    var _ = work().then(note("c")).toCompletableFuture().thenRun(done::countDown);
+    done.await();
     assertCommits(manager);
   }
 

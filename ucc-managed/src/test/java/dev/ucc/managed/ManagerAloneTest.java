@@ -93,6 +93,23 @@ class ManagerAloneTest {
   }
 
   @Test
+  void callsWhoseSizesComeFromEarlierOnesAreSkippedAfterAnError() {
+    try (Manager manager = alone().build()) {
+      manager.startQuorum();
+      Team team = manager.team();
+      team.barrier();
+      manager.reportError(new IOException("first"));
+      assertEquals(1, team.allgatherBytes(new byte[3]).size());
+      assertEquals(3, team.broadcastBytes(new byte[3], 0).length);
+      team.allreduce(List.of(buffer), ReduceOp.SUM);
+      long[] counts = new long[1];
+      team.alltoall(Buffer.of(new long[] {2}), Buffer.of(counts));
+      team.alltoallv(buffer, new long[] {2}, Buffer.of(new float[(int) counts[0]]), counts);
+      assertFails(manager, "first");
+    }
+  }
+
+  @Test
   void limitOnFailuresInARowGivesTheCauses() {
     try (Manager manager = alone().maxConsecutiveFailures(3).build()) {
       for (String cause : List.of("forgotten", "", "disk", "disk")) {

@@ -162,6 +162,18 @@ class ManagerTest {
   }
 
   @Test
+  void rootsThatDifferInAStepsLastCallFailIt() {
+    try (ThreadJob job = new ThreadJob(2, builder -> builder.set("UCC_TLS", "tcp"))) {
+      job.step(
+          replica -> {
+            replica.manager.team().broadcast(Buffer.of(new int[1]), replica.id);
+            assertFalse(replica.manager.shouldCommit());
+          });
+      job.commitStep();
+    }
+  }
+
+  @Test
   void closeFromAnotherThreadEndsABlockedCall() throws InterruptedException {
     try (ThreadJob job = ThreadJob.running(2)) {
       job.replicas.forEach(replica -> replica.manager.startQuorum());

@@ -67,6 +67,7 @@ class LighthouseTest extends Sandbox {
     lighthouse("--address", "127.0.0.1:0").assertFailed(2, "set UCC_SECRET");
     environment.put("UCC_SECRET", "a secret");
     lighthouse("--address", "29510").assertFailed(2, "'29510' is not HOST:PORT");
+    uccrun("-n", "2", "--min-replicas", "3", "true").assertFailed(2, "only 2 ranks");
     lighthouse("--status", "--min-replicas", "2").assertFailed(2, "not for --status");
   }
 }

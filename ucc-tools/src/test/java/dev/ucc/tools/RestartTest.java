@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.tools.Run.Result;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class RestartTest extends Sandbox {
@@ -74,27 +75,51 @@ class RestartTest extends Sandbox {
   }
 
   @Test
-  void aRankIsRestartedBeforeItsInitButNotAfter() throws Exception {
+  @Tag("long")
+  void beforeItsInitARankRestartsAloneAndAfterItWithAll() throws Exception {
     write(
         "Plain.java",
         """
-        void main() {
-          boolean flaky = System.getenv("UCC_RANK").equals("1");
-          if (flaky && System.getenv("UCC_RESTART_COUNT").equals("0")) {
+        void main() throws Exception {
+          String life = System.getenv("UCC_RANK") + ":" + System.getenv("UCC_RESTART_COUNT");
+          if (life.equals("1:0")) {
             System.exit(3);
           }
           try (var context = dev.ucc.Ucc.init()) {
             context.world().barrier();
-            if (flaky) {
-              Runtime.getRuntime().halt(1);
-            }
+            IO.println(life);
             context.world().barrier();
+            if (life.equals("1:1")) {
+              Runtime.getRuntime().halt(4);
+            } else if (life.equals("0:0")) {
+              Thread.sleep(Long.MAX_VALUE);
+            }
           }
+          System.exit(life.equals("0:2") ? 5 : 0);
         }
         """);
-    Result result = uccrun("-n", "2", "--max-restarts", "5", "Plain.java");
-    result.assertFailed(1, "status 3; restarting it (1 of 5)", "it called Ucc.init()");
-    assertFalse(result.err().contains("2 of 5"), result.err());
+    Result result = uccrun("-n", "2", "--max-restarts", "3", "Plain.java");
+    assertEquals(0, result.status(), result.err());
+    assertEquals(
+        List.of("0:0", "0:2", "0:3", "1:1", "1:2", "1:3"), result.out().lines().sorted().toList());
+    assertEquals(
+        List.of(
+            "uccrun: rank 1 (pid N) exited with status 3; restarting it (1 of 3)",
+            "uccrun: rank 1 (pid N) exited with status 4",
+            "uccrun: restarting all ranks (2 of 3)",
+            "uccrun: rank 0 (pid N) exited with status 5",
+            "uccrun: restarting all ranks (3 of 3)"),
+        notices(result).stream().filter(line -> line.startsWith("uccrun")).toList());
+    assertEquals(List.of(), filesIn("sh m"));
+  }
+
+  @Test
+  @Tag("long")
+  void withKeepGoingTheOthersRunOnAndTheJobStillFails() throws Exception {
+    Result result =
+        uccrun(
+            "-n", "2", "--keep-going", "sh", "-c", "[ $UCC_RANK = 0 ] || exit 3; sleep 4; echo on");
+    assertEquals(List.of(3, "on\n"), List.of(result.status(), result.out()));
   }
 
   @Test

@@ -41,6 +41,7 @@ abstract class Sandbox {
   void keepFilesInTheFolder() throws IOException {
     folder = folder.toRealPath();
     environment.put("XDG_CACHE_HOME", folder.resolve("cache").toString());
+    environment.put("XDG_STATE_HOME", folder.resolve("state").toString());
     environment.put("TMPDIR", Files.createDirectory(folder.resolve("tmp")).toString());
     environment.put("UCC_TL_SHM_DIR", Files.createDirectory(folder.resolve("sh m")).toString());
   }

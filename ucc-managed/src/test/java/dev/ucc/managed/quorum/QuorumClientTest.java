@@ -19,9 +19,11 @@ import dev.ucc.spi.ListenPolicy;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -32,6 +34,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Members and a lighthouse on real sockets. */
 @Timeout(120)
@@ -49,13 +52,23 @@ class QuorumClientTest {
 
   @AfterEach
   void close() {
-    clients.forEach(QuorumClient::close);
+    clients.forEach(client -> client.leave(false));
     lighthouse.close();
+  }
+
+  private static Terms terms(int expected, long timeoutNanos) {
+    return new Terms(expected, 1, timeoutNanos, false, -1, new Random().nextLong());
   }
 
   private QuorumClient join(String name, int expected, Duration timeout) throws Exception {
     var options =
-        new QuorumClient.Options(List.of(lighthouse.address()), SECRET, name, 0, expected, timeout);
+        new QuorumClient.Options(
+            List.of(lighthouse.address()),
+            SECRET,
+            name,
+            0,
+            terms(expected, timeout.toNanos()),
+            LONG);
     clients.add(QuorumClient.connect(options, (_, why) -> breaks.add(name + ": " + why)));
     return clients.getLast();
   }
@@ -67,7 +80,8 @@ class QuorumClientTest {
   private static Quorum commit(QuorumClient... members) {
     Quorum quorum = ask(members).getFirst();
     List.of(members).forEach(QuorumClient::loaded);
-    for (Decision decision : all(List.of(members).stream().map(QuorumClient::vote).toList())) {
+    for (Decision decision :
+        all(List.of(members).stream().map(member -> member.vote(0)).toList())) {
       assertEquals(new Decision(true, ""), decision);
     }
     return quorum;
@@ -108,9 +122,9 @@ class QuorumClientTest {
             List.of(
                 b.allgather(first.id(), new byte[] {2}), a.allgather(first.id(), new byte[] {1})));
     assertArrayEquals(new byte[][] {{1}, {2}}, values.getFirst().toArray());
-    assertThrows(IllegalStateException.class, b::vote);
+    assertThrows(IllegalStateException.class, () -> b.vote(0));
     b.loaded();
-    assertTrue(all(List.of(a.vote(), b.vote())).stream().allMatch(Decision::committed));
+    assertTrue(all(List.of(a.vote(0), b.vote(0))).stream().allMatch(Decision::committed));
     assertEquals(
         new Quorum(first.id(), 1, List.of("a", "b"), 0, List.of(-1, -1), 1, false, -1),
         commit(a, b));
@@ -130,11 +144,11 @@ class QuorumClientTest {
     QuorumClient b = join("b", 2, LONG);
     long id = commit(a, b).id();
     ask(a, b);
-    b.veto("out of memory");
+    b.veto("out of memory", -1);
     assertEquals(
         List.of("a: b voted no: out of memory", "b: b voted no: out of memory"),
         Stream.of(breaks.take(), breaks.take()).sorted().toList());
-    assertFalse(a.vote().get().committed());
+    assertFalse(a.vote(0).get().committed());
     Quorum next = commit(a, b);
     assertTrue(next.id() > id);
     assertEquals(List.of(1L, 2), List.of(next.step(), next.participants()));
@@ -145,7 +159,7 @@ class QuorumClientTest {
     QuorumClient a = join("a", 2, LONG);
     QuorumClient b = join("b", 2, LONG);
     commit(a, b);
-    b.close();
+    b.leave(false);
     QuorumClient again = join("b", 2, LONG);
     assertEquals(List.of("a"), commit(a).members());
     CompletableFuture<Quorum> asked = again.ask();
@@ -160,7 +174,7 @@ class QuorumClientTest {
     QuorumClient b = join("b", 2, LONG);
     long id = commit(a, b).id();
     ask(a, b);
-    CompletableFuture<Decision> doubt = a.vote();
+    CompletableFuture<Decision> doubt = a.vote(0);
     lighthouse.close();
     lighthouse = builder().address(lighthouse.address()).start();
     assertFalse(doubt.get().committed());
@@ -175,7 +189,7 @@ class QuorumClientTest {
     QuorumClient b = join("b", 2, LONG);
     commit(a, b);
     lighthouse.close();
-    b.close();
+    b.leave(false);
     lighthouse = builder().address(lighthouse.address()).start();
     CompletableFuture<Quorum> asked = a.ask();
     await(status -> status.waitingFor().startsWith("b to reconnect or be restarted"));
@@ -185,12 +199,70 @@ class QuorumClientTest {
   }
 
   @Test
-  void aJobThatLostItsStateSaysSo() throws Exception {
+  void aJobThatLostItsStateFails() throws Exception {
     QuorumClient a = join("a", 1, LONG);
     commit(a);
-    a.close();
-    Quorum next = commit(join("a", 1, LONG));
-    assertEquals(List.of(0L, 1L), List.of(next.step(), next.lostStep()));
+    a.leave(false);
+    assertSays("state of step 1 is lost", failure(join("a", 1, LONG).ask()));
+  }
+
+  @Test
+  void aLighthouseWithAFileKeepsNewProcessesFromBeginningAgain(@TempDir Path folder)
+      throws Exception {
+    restart(folder);
+    QuorumClient a = join("a", 2, LONG);
+    QuorumClient b = join("b", 2, LONG);
+    commit(a, b);
+    commit(a, b);
+    a.drop();
+    b.drop();
+    restart(folder);
+    CompletableFuture<Quorum> asked = join("b", 0, LONG).ask();
+    await(status -> status.waitingFor().startsWith("a member that holds step 2: a may"));
+    assertSays("state of step 2 is lost", failure(join("a", 0, LONG).ask()));
+    assertSays("--new-job", failure(asked));
+
+    lighthouse.close();
+    lighthouse = builder().address(lighthouse.address()).stateDirectory(folder).newJob().start();
+    assertEquals(0, commit(join("a", 0, LONG)).step());
+  }
+
+  @Test
+  void aLighthouseWithAFileNeedsNoReportFromTheDead(@TempDir Path folder) throws Exception {
+    restart(folder);
+    QuorumClient a = join("a", 2, LONG);
+    QuorumClient b = join("b", 2, LONG);
+    commit(a, b);
+    lighthouse.close();
+    b.drop();
+    restart(folder);
+    assertEquals(1, commit(a).step());
+  }
+
+  @Test
+  void aJobsEndIsRememberedUntilAllHaveFinished(@TempDir Path folder) throws Exception {
+    restart(folder);
+    QuorumClient a = join("a", 2, LONG);
+    QuorumClient b = join("b", 2, LONG);
+    commit(a, b);
+    b.drop();
+    await(status -> status.members().size() == 1);
+    commit(a);
+    a.leave(true);
+    restart(folder);
+    assertEquals(Referee.Standing.FINISHED, join("b", 2, LONG).standing());
+
+    restart(folder.resolve("another"));
+    QuorumClient only = join("a", 1, LONG);
+    commit(only);
+    only.leave(true);
+    restart(folder.resolve("another"));
+    assertEquals(0, commit(join("b", 1, LONG)).step());
+  }
+
+  private void restart(Path folder) {
+    lighthouse.close();
+    lighthouse = builder().address(lighthouse.address()).stateDirectory(folder).start();
   }
 
   @Test
@@ -198,7 +270,7 @@ class QuorumClientTest {
     lighthouse.close();
     lighthouse = builder().minReplicas(2).start();
     List<Runnable> effects = new ArrayList<>();
-    Member member = new Member(new Peer("a", 1), 0, 1, 5, (_, _) -> {}, effects::add);
+    Member member = new Member(new Peer("a", 1), 0, terms(1, 5), 5, (_, _) -> {}, effects::add);
     try (FrameClient connection = dial()) {
       member.connected(new Uplink.Socket(connection), 0);
       CompletableFuture<Quorum> asked = member.ask(0);
@@ -223,7 +295,7 @@ class QuorumClientTest {
     lighthouse.close();
     lighthouse = builder().heartbeatTimeout(Duration.ofMillis(50)).start();
     try (FrameClient connection = dial()) {
-      new Member(new Peer("a", 1), 0, 1, 5, (_, _) -> {}, _ -> {})
+      new Member(new Peer("a", 1), 0, terms(1, 5), 5, (_, _) -> {}, _ -> {})
           .connected(new Uplink.Socket(connection), 0);
       assertThrows(IOException.class, () -> drain(connection));
     }

@@ -11,6 +11,7 @@ import dev.ucc.managed.quorum.QuorumRule.Form;
 import dev.ucc.managed.quorum.QuorumRule.Reject;
 import dev.ucc.managed.quorum.QuorumRule.Wait;
 import dev.ucc.managed.quorum.SimulatedConnection.Pipe;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -29,6 +30,7 @@ import net.jqwik.api.constraints.Size;
 /** The rules of quorum, commit and recovery, as pure functions. */
 class RulesTest {
   private static final long JOIN = 100;
+  private static final long TIMEOUT = 1000;
   private static final Limits LIMITS = new Limits(1, JOIN, 1000);
   private static final Version HEAD = new Version(7, 20);
 
@@ -37,7 +39,13 @@ class RulesTest {
   }
 
   private static Candidate fresh(int index, long step, boolean asking, long waited) {
-    return new Candidate(peer(index), Version.own(peer(index), step), asking, waited, false, false);
+    return new Candidate(
+        peer(index), Version.own(peer(index), step), asking, waited, false, false, false);
+  }
+
+  private static QuorumRule rule(
+      Version head, long reached, List<Candidate> live, List<Peer> absent, int expected) {
+    return new QuorumRule(LIMITS, head, reached, live, absent, expected, TIMEOUT, false);
   }
 
   @Provide
@@ -55,11 +63,20 @@ class RulesTest {
       boolean keeper = state.equals(head) || random.nextBoolean();
       boolean regular = keeper && random.nextBoolean();
       long waited = random.nextInt(4) == 0 ? JOIN : 0;
-      live.add(new Candidate(peer(i), state, random.nextInt(4) > 0, waited, regular, keeper));
+      live.add(
+          new Candidate(
+              peer(i),
+              state,
+              random.nextInt(4) > 0,
+              waited,
+              regular,
+              keeper,
+              random.nextInt(8) == 0));
     }
     List<Peer> absent = random.nextBoolean() ? List.of(peer(9)) : List.of();
     Limits limits = new Limits(1 + random.nextInt(3), JOIN, 1000);
-    return new QuorumRule(limits, head, head.step(), live, absent, random.nextInt(5));
+    return new QuorumRule(
+        limits, head, head.step(), live, absent, random.nextInt(5), TIMEOUT, false);
   }
 
   private static List<Candidate> askers(QuorumRule rule) {
@@ -87,7 +104,11 @@ class RulesTest {
     if (rule.verdict() instanceof Form form && !form.state().equals(rule.head())) {
       assertTrue(form.state().isOwn());
       if (rule.head().exists()) {
-        assertEquals(List.of(), rule.absent());
+        assertTrue(form.state().step() > 0, "it began again");
+        assertTrue(
+            rule.absent().isEmpty()
+                || form.state().step() >= rule.reachedStep()
+                || askers(rule).stream().anyMatch(c -> c.waitedNanos() >= JOIN));
         assertTrue(rule.live().stream().noneMatch(c -> c.state().equals(rule.head())));
       }
     }
@@ -121,29 +142,26 @@ class RulesTest {
   @Example
   void theFirstQuorumWaitsForAllRanksAndTakesTheHighestCheckpoint() {
     List<Candidate> early = List.of(fresh(0, 0, true, 0), fresh(1, 40, true, 0));
-    assertInstanceOf(
-        Wait.class, new QuorumRule(LIMITS, Version.NONE, -1, early, List.of(), 3).verdict());
+    assertInstanceOf(Wait.class, rule(Version.NONE, -1, early, List.of(), 3).verdict());
     List<Candidate> late = List.of(fresh(0, 0, true, JOIN), fresh(1, 40, true, 0));
     assertEquals(
         new Form(Version.own(peer(1), 40), List.of(peer(0), peer(1)), List.of(1, -1)),
-        new QuorumRule(LIMITS, Version.NONE, -1, late, List.of(), 3).verdict());
+        rule(Version.NONE, -1, late, List.of(), 3).verdict());
   }
 
   @Example
   void aCheckpointWhoseHolderDiedIsWaitedFor() {
-    Candidate left = new Candidate(peer(0), Version.own(peer(0), 0), true, 0, true, true);
+    Candidate left = new Candidate(peer(0), Version.own(peer(0), 0), true, 0, true, true, false);
     assertEquals(
-        new Wait("m1 to ask, up to the join timeout"),
-        new QuorumRule(LIMITS, Version.NONE, 40, List.of(left), List.of(peer(1)), 0).verdict());
+        new Wait("a member with a checkpoint, up to the join timeout: none holds step 40"),
+        rule(Version.NONE, 40, List.of(left), List.of(peer(1)), 0).verdict());
   }
 
   @Example
   void aCheckpointAheadOfTheJobIsNotOverwritten() {
     List<Candidate> live =
-        List.of(new Candidate(peer(0), HEAD, true, 0, true, true), fresh(1, 40, true, 0));
-    Reject reject =
-        assertInstanceOf(
-            Reject.class, new QuorumRule(LIMITS, HEAD, 20, live, List.of(), 0).verdict());
+        List.of(new Candidate(peer(0), HEAD, true, 0, true, true, false), fresh(1, 40, true, 0));
+    Reject reject = assertInstanceOf(Reject.class, rule(HEAD, 20, live, List.of(), 0).verdict());
     assertEquals(peer(1), reject.peer());
   }
 
@@ -153,7 +171,7 @@ class RulesTest {
       @ForAll @Size(max = 20) List<@IntRange(max = 4) Integer> voters) {
     List<Seat> seats =
         IntStream.range(0, 5)
-            .mapToObj(i -> new Seat(new Pipe(), hello(i, Lineage.EMPTY), 0))
+            .mapToObj(i -> new Seat(new Pipe(), hello(i, Version.NONE, List.of()), 0))
             .toList();
     Ballot ballot = new Ballot(7, 19, seats.subList(0, size));
     Set<Integer> seen = new HashSet<>();
@@ -168,30 +186,60 @@ class RulesTest {
   void recoveryEndsOnlyWhenEveryKeeperHasReportedOrEnded(
       @ForAll @Size(min = 1, max = 4) Set<@IntRange(max = 3) Integer> reporters,
       @ForAll @Size(max = 4) Set<@IntRange(max = 3) Integer> ended) {
-    Lineage past = Lineage.EMPTY.with(HEAD, List.of(peer(0), peer(1), peer(2), peer(3)));
-    Recovery recovery = new Recovery(JOIN, 0);
-    reporters.forEach(i -> recovery.add(hello(i, past), 0));
+    Recovery recovery = new Recovery(Journal.Certainty.NONE, JOIN, 0);
+    Past past = Past.NONE;
+    for (int reporter : reporters) {
+      past = recovery.add(past, hello(reporter, HEAD, List.of(peer(0), peer(1), peer(2), peer(3))));
+    }
+    assertEquals(HEAD, past.head());
     String obstacle =
-        recovery.obstacle(p -> ended.contains((int) p.incarnation() - 1), Recovery.GRACE_NANOS);
+        recovery.obstacle(past, p -> ended.contains((int) p.incarnation() - 1), Long.MAX_VALUE);
     assertEquals(
         IntStream.range(0, 4).allMatch(i -> reporters.contains(i) || ended.contains(i)),
         obstacle.isEmpty());
   }
 
   @Example
-  void newProcessesAloneWaitForThoseOfAnEarlierLighthouse() {
-    long joinNanos = 10 * Recovery.GRACE_NANOS;
-    Recovery unsized = new Recovery(joinNanos, 0);
-    unsized.add(hello(0, Lineage.EMPTY), 0);
-    assertFalse(unsized.obstacle(_ -> false, Recovery.GRACE_NANOS - 1).isEmpty());
-    assertEquals("", unsized.obstacle(_ -> false, Recovery.GRACE_NANOS));
+  void withoutACheckpointAnAbsentHolderIsWaitedForUpToTheTimeout() {
+    List<Peer> absent = List.of(peer(1));
+    assertInstanceOf(
+        Wait.class, rule(HEAD, 20, List.of(fresh(0, 0, true, TIMEOUT - 1)), absent, 0).verdict());
+    assertInstanceOf(
+        QuorumRule.Lost.class,
+        rule(HEAD, 20, List.of(fresh(0, 0, true, TIMEOUT)), absent, 0).verdict());
+    assertInstanceOf(
+        Form.class, rule(HEAD, 20, List.of(fresh(0, 10, true, JOIN)), absent, 0).verdict());
+  }
 
-    Recovery launched = new Recovery(joinNanos, 0);
-    launched.add(new Hello(peer(0), 2, Version.NONE, Lineage.EMPTY, 0, -1), 0);
-    assertEquals(
-        "all 2 members of the job, up to the join timeout; 1 connected",
-        launched.obstacle(_ -> false, joinNanos - 1));
-    assertEquals("", launched.obstacle(_ -> false, joinNanos));
+  @Example
+  void aMemberThatReachesNoOtherIsLeftOutAloneAndTriedAgainLater() {
+    List<Seat> seats =
+        IntStream.range(0, 4)
+            .mapToObj(i -> new Seat(new Pipe(), hello(i, HEAD, List.of()), 0))
+            .toList();
+    Cuts cuts = new Cuts(10);
+    cuts.suspect(seats.get(3), seats.get(0), 0);
+    assertEquals(Set.of(), cuts.leftOut(seats, HEAD, 0));
+    cuts.suspect(seats.get(3), seats.get(0), 0);
+    cuts.suspect(seats.get(3), seats.get(1), 0);
+    assertEquals(Set.of(seats.get(3)), cuts.leftOut(seats, HEAD, 39));
+    assertEquals(Set.of(), cuts.leftOut(seats, HEAD, 40));
+    cuts.suspect(seats.get(3), seats.get(0), 40);
+    seats.subList(0, 3).forEach(Seat::drifted);
+    assertEquals(Set.of(seats.get(0), seats.get(1)), cuts.leftOut(seats, HEAD, 119));
+  }
+
+  @Property
+  void decodingAnyBytesGivesAMessageOrARefusal(
+      @ForAll @IntRange(max = 25) int tag, @ForAll @Size(max = 80) byte[] rest) {
+    byte[] frame = ByteBuffer.allocate(4 + rest.length).putInt(tag).put(rest).array();
+    Message message;
+    try {
+      message = Codec.decode(frame);
+    } catch (IllegalArgumentException _) {
+      return;
+    }
+    assertEquals(message.getClass(), Codec.decode(Codec.encode(message)).getClass());
   }
 
   @Example
@@ -202,12 +250,13 @@ class RulesTest {
       lineage = lineage.with(new Version(id, id), List.of());
     }
     assertEquals(Lineage.MAX_COMMITS, lineage.commits().size());
-    assertFalse(lineage.contradicts(first));
-    assertTrue(first.contradicts(lineage));
-    assertTrue(lineage.contradicts(first.with(new Version(400, 401), List.of())));
+    assertFalse(lineage.contradicts(first.head()));
+    assertTrue(first.contradicts(lineage.head()));
+    assertTrue(lineage.contradicts(new Version(400, 401)));
   }
 
-  private static Hello hello(int index, Lineage lineage) {
-    return new Hello(peer(index), 0, lineage.head(), lineage, 0, -1);
+  private static Hello hello(int index, Version state, List<Peer> quorum) {
+    Terms terms = new Terms(0, 1, TIMEOUT, false, -1, index);
+    return new Hello(peer(index), terms, state, state.origin(), quorum, state, -1);
   }
 }

@@ -10,11 +10,15 @@ final class SimulatedConnection {
     final Queue<byte[]> frames = new ArrayDeque<>();
     boolean ended;
     boolean abandoned;
+
+    /** Whether frames vanish with no sign to either end. */
+    boolean silent;
+
     private Pipe reverse;
 
     @Override
     public void send(Message message) {
-      if (!ended) {
+      if (!ended && !silent) {
         frames.add(Codec.encode(message));
       }
     }

@@ -7,7 +7,9 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 
 /** A training loop around a real {@link Member}. Its state lists the quorum of each step. */
-final class SimulatedProcess {
+final class SimulatedProcess implements QuorumClient.Listener {
+  static final int STEPS_A_CHECKPOINT = 5;
+
   final Peer peer;
   final Member member;
   final Queue<Runnable> effects = new ArrayDeque<>();
@@ -24,18 +26,48 @@ final class SimulatedProcess {
   private CompletableFuture<List<byte[]>> gathered;
   private CompletableFuture<Decision> voted;
   private long gatheredId;
+  private long brokenId;
 
-  SimulatedProcess(Simulation world, Peer peer, int expectedMembers, long timeoutNanos) {
+  private Version saved;
+  private CompletableFuture<Agreement> compared;
+  private List<Long> draft;
+  private boolean blocked;
+
+  SimulatedProcess(Simulation world, Peer peer, Terms terms) {
     this.world = world;
     this.peer = peer;
-    member = new Member(peer, 0, expectedMembers, timeoutNanos, (_, _) -> {}, effects::add);
-    state = List.of(-peer.incarnation());
+    state = world.checkpoint != null ? world.checkpoint : List.of(-peer.incarnation());
+    member = new Member(peer, state.size() - 1, terms, Long.MAX_VALUE, this, effects::add);
+  }
+
+  @Override
+  public void broken(long quorumId, String reason) {
+    blocked = false;
+    brokenId = quorumId;
+  }
+
+  @Override
+  public boolean isBlocked() {
+    return blocked;
+  }
+
+  @Override
+  public void probe(long quorumId, int number) {
+    if (quorum != null && quorum.id() == quorumId) {
+      member.unheard(quorumId, world.unreachable(quorum, quorum.index()));
+    }
   }
 
   /** Does the next piece of the loop that is not waiting. */
   void work(long nowNanos) {
     while (!effects.isEmpty()) {
       effects.remove().run();
+    }
+    if (draft != null && compared.isDone()) {
+      if (compared.join().isSound()) {
+        world.publish(draft);
+      }
+      draft = null;
     }
     if (voted != null) {
       if (voted.state() == CompletableFuture.State.SUCCESS) {
@@ -49,6 +81,7 @@ final class SimulatedProcess {
     } else if (quorum != null) {
       step(nowNanos);
     } else if (asked == null || asked.isCompletedExceptionally()) {
+      betweenSteps(nowNanos);
       asked = member.ask(nowNanos);
     } else if (asked.isDone()) {
       quorum = asked.resultNow();
@@ -57,10 +90,29 @@ final class SimulatedProcess {
     }
   }
 
+  private void betweenSteps(long nowNanos) {
+    Version version = member.state();
+    if (member.standing() == Referee.Standing.MUST_REWIND) {
+      state = world.checkpoint != null ? world.checkpoint : state;
+      member.rewound(world.checkpoint != null ? state.size() - 1 : -1);
+    } else if (world.hasCheckpoints()
+        && version.isCommitted()
+        && version.step() % STEPS_A_CHECKPOINT == 0
+        && !version.equals(saved)) {
+      saved = version;
+      draft = state;
+      compared = member.compare(1L << 32 | state.hashCode(), false, nowNanos);
+    }
+  }
+
   private void step(long nowNanos) {
     if (gatheredId != quorum.id()) {
       gatheredId = quorum.id();
       gathered = member.allgather(quorum.id(), new byte[] {(byte) quorum.index()}, nowNanos);
+      return;
+    }
+    blocked = brokenId != quorum.id() && world.isCut(quorum);
+    if (blocked) {
       return;
     }
     if (quorum.healing() && state != null) {
@@ -74,9 +126,9 @@ final class SimulatedProcess {
       }
     }
     if (state == null || world.mishap()) {
-      member.veto("a collective failed");
+      member.veto("a collective failed", -1);
     }
-    voted = member.vote(nowNanos);
+    voted = member.vote(1, nowNanos);
   }
 
   private void apply(boolean committed) {

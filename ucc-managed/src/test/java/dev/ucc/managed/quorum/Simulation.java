@@ -1,8 +1,8 @@
 package dev.ucc.managed.quorum;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.managed.quorum.SimulatedConnection.Pipe;
@@ -10,7 +10,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Real members and a real coordinator under a seeded schedule. A fault may come between any two
@@ -23,10 +27,18 @@ final class Simulation {
   enum Weather {
     /** Members crash and leave; no size is known, and stragglers are soon left out. */
     MEMBERS_END(true, false, 300),
-    /** The lighthouse restarts, once the job has begun; no size is known. */
+    /** A lighthouse with no file restarts, once the job has begun; no size is known. */
     LIGHTHOUSE_RESTARTS(false, true, 300),
-    /** Both, in a job of known size whose freezes are shorter than the join timeout. */
-    EVERYTHING(true, true, 60_000);
+    /**
+     * A job of known size, with checkpoints, whose freezes are shorter than the join timeout.
+     * Members and the lighthouse die alone, together and all at once, and its disk fails now and
+     * then.
+     */
+    EVERYTHING(true, true, 60_000),
+    /** The same, and the lighthouse's host restarts too. */
+    HOST_RESTARTS(true, true, 60_000),
+    /** Pairs of members cannot reach each other, and the last cut lasts. */
+    PAIRS(false, false, 60_000);
 
     final boolean crashes;
     final boolean restarts;
@@ -45,6 +57,17 @@ final class Simulation {
   int aborts;
   int healings;
   int doubts;
+  int rewinds;
+
+  /** The newest state in the members' shared folder. */
+  List<Long> checkpoint;
+
+  /** The state that the last commit has left. */
+  private List<Long> newest;
+
+  private final Map<Long, Integer> checkpointAtForming = new HashMap<>();
+  private Set<String> cutPair = Set.of();
+  private SimulatedJournal journal;
 
   private final SplittableRandom random;
   private final Weather weather;
@@ -55,7 +78,7 @@ final class Simulation {
   private final Map<Long, List<String>> rosters = new HashMap<>();
   private final Map<Step, List<Long>> starts = new HashMap<>();
   private final Map<Step, Map<SimulatedProcess, Boolean>> decisions = new HashMap<>();
-  private final Map<Long, Integer> longest = new HashMap<>();
+
   private Coordinator coordinator;
   private long now = Long.MAX_VALUE - 3000 * MILLIS;
   private long elapsedMillis;
@@ -70,10 +93,22 @@ final class Simulation {
     processes = new SimulatedProcess[random.nextInt(1, 6)];
     int minReplicas = random.nextBoolean() ? 1 : random.nextInt(1, processes.length + 1);
     limits = new Limits(minReplicas, weather.joinMillis * MILLIS, 200 * MILLIS);
+    startJob();
+  }
+
+  private void startJob() {
+    newest = null;
+    journal = new SimulatedJournal();
+    journal.fails = () -> stormy && hasCheckpoints() && random.nextInt(100) == 0;
     for (int i = 0; i < processes.length; i++) {
       spawn(i);
     }
+    accepted.clear();
     startLighthouse();
+  }
+
+  boolean hasCheckpoints() {
+    return weather.crashes && weather.restarts;
   }
 
   void run() {
@@ -85,6 +120,13 @@ final class Simulation {
       millisecond();
     }
     stormy = false;
+    if (!cutPair.isEmpty() && limits.minReplicas() < processes.length) {
+      for (int i = 0, enough = commits + 5 * processes.length; commits < enough; i++) {
+        assertTrue(i < 10_000, () -> "a cut stops all: " + coordinator.snapshot(now));
+        millisecond();
+      }
+    }
+    cutPair = Set.of();
     calm();
   }
 
@@ -101,6 +143,12 @@ final class Simulation {
     now += MILLIS;
     if (++elapsedMillis % (limits.pulseNanos() / MILLIS) == 0) {
       coordinator.tick(now);
+      if (coordinator.hasLostState()
+          && Stream.of(processes)
+              .noneMatch(each -> Objects.equals(each.state, newest) && !each.member.failed())) {
+        assertNull(checkpoint, "the job failed although it had a checkpoint");
+        startJob();
+      }
     }
     for (int turn = 0; turn < processes.length; turn++) {
       int index = random.nextInt(processes.length);
@@ -120,7 +168,7 @@ final class Simulation {
       return;
     }
     if (process.member.failed()) {
-      assertTrue(weather.crashes, "a member was lost although none crashed");
+      assertTrue(weather.crashes, process.member::whyEnded);
       crash(index);
       return;
     }
@@ -162,16 +210,35 @@ final class Simulation {
 
   private void fault(int index) {
     SimulatedProcess process = processes[index];
-    switch (random.nextInt(7)) {
+    switch (random.nextInt(10)) {
       case 0 -> process.frozenUntilNanos = now + random.nextInt(1500) * MILLIS;
       case 1 -> process.busyUntilNanos = now + random.nextInt(700) * MILLIS;
       case 2 -> cut(process.connection);
       case 3, 4 -> {
         if (weather.crashes) {
           if (random.nextInt(4) == 0) {
-            process.member.leave();
+            process.member.leave(false);
           }
           crash(index);
+        }
+      }
+      case 5 -> {
+        if (process.connection != null) {
+          (random.nextBoolean() ? process.connection.up : process.connection.down).silent = true;
+        }
+      }
+      case 6 -> {
+        for (int i = 0; hasCheckpoints() && i < processes.length; i++) {
+          crash(i);
+        }
+        if (random.nextBoolean()) {
+          outage();
+        }
+      }
+      case 7 -> {
+        int other = random.nextInt(processes.length);
+        if (weather == Weather.PAIRS) {
+          cutPair = other == index ? Set.of() : Set.of("m" + index, "m" + other);
         }
       }
       default -> outage();
@@ -185,6 +252,9 @@ final class Simulation {
     }
     accepted.forEach(this::cut);
     accepted.clear();
+    if (weather == Weather.HOST_RESTARTS && random.nextBoolean()) {
+      journal.restartHost();
+    }
     startLighthouse();
     for (int i = 0; i < processes.length; i++) {
       SimulatedProcess process = processes[i];
@@ -216,16 +286,37 @@ final class Simulation {
   }
 
   private void spawn(int index) {
-    int expected = weather == Weather.EVERYTHING ? processes.length : 0;
+    int expected = hasCheckpoints() ? processes.length : 0;
     long timeoutNanos = (weather.crashes && random.nextBoolean() ? 400 : 30_000) * MILLIS;
-    Peer peer = new Peer("m" + index, ++incarnations);
-    processes[index] = new SimulatedProcess(this, peer, expected, timeoutNanos);
+    Peer peer = new Peer("m" + index, 1000 * ++incarnations);
+    Terms terms = new Terms(expected, 1, timeoutNanos, hasCheckpoints(), -1, incarnations);
+    processes[index] = new SimulatedProcess(this, peer, terms);
     processes[index].frozenUntilNanos = now + random.nextInt(100) * MILLIS;
     processes[index].busyUntilNanos = now;
   }
 
   private void startLighthouse() {
-    coordinator = new Coordinator(limits, 1 + 1000 * elapsedMillis, now);
+    Journal kept =
+        weather == Weather.LIGHTHOUSE_RESTARTS ? Journal.none(Journal.Certainty.NONE) : journal;
+    coordinator = new Coordinator(limits, kept, 1 + 1000 * elapsedMillis, now);
+  }
+
+  boolean isCut(Quorum quorum) {
+    return !cutPair.isEmpty() && quorum.members().containsAll(cutPair);
+  }
+
+  List<Integer> unreachable(Quorum quorum, int index) {
+    return IntStream.range(0, quorum.members().size())
+        .filter(
+            i ->
+                i != index
+                    && cutPair.equals(Set.of(quorum.members().get(i), quorum.members().get(index))))
+        .boxed()
+        .toList();
+  }
+
+  void publish(List<Long> state) {
+    checkpoint = checkpoint == null || state.size() >= checkpoint.size() ? state : checkpoint;
   }
 
   boolean mishap() {
@@ -236,6 +327,7 @@ final class Simulation {
     assertEquals(quorum.members(), rosters.computeIfAbsent(quorum.id(), _ -> quorum.members()));
     assertEquals(process.peer.name(), quorum.members().get(quorum.index()));
     assertTrue(quorum.members().size() >= limits.minReplicas());
+    checkpointAtForming.putIfAbsent(quorum.id(), checkpoint == null ? 0 : checkpoint.size() - 1);
     if (!quorum.healing()) {
       assertNotNull(process.state, "a torn state took part");
       assertEquals(quorum.step(), process.state.size() - 1);
@@ -262,32 +354,50 @@ final class Simulation {
   void decided(SimulatedProcess process, Quorum quorum, boolean committed) {
     Map<SimulatedProcess, Boolean> others =
         decisions.computeIfAbsent(new Step(quorum.id(), quorum.step()), _ -> new HashMap<>());
+    // Without a file, the lighthouse forgets a quorum once a later one has committed.
+    if (!committed
+        && weather == Weather.LIGHTHOUSE_RESTARTS
+        && newest != null
+        && newest.getLast() > quorum.id()) {
+      return;
+    }
     for (SimulatedProcess other : processes) {
       assertEquals(committed, others.getOrDefault(other, committed), "survivors disagree");
-      if (committed && other.state != null && !other.member.failed()) {
-        checkOneHistory(process.state, other.state);
-      }
+    }
+    if (committed && !others.containsValue(true)) {
+      checkOneHistory(quorum, process.state);
     }
     others.put(process, committed);
     if (committed) {
       commits++;
       fullCommits += quorum.members().size() == processes.length ? 1 : 0;
-      longest.merge(process.state.getFirst(), process.state.size(), Math::max);
-      assertEquals(process.state.size() - 1, process.member.step());
+      assertEquals(process.state.size() - 1, process.member.state().step());
     } else {
       aborts++;
     }
   }
 
-  private void checkOneHistory(List<Long> committed, List<Long> other) {
-    if (committed.getFirst().equals(other.getFirst())) {
-      int common = Math.min(committed.size(), other.size());
-      assertEquals(
-          other.subList(0, common), committed.subList(0, common), "a step has two commits");
-    } else if (other.size() > 1 && committed.getLast() > other.getLast()) {
-      assertFalse(
-          other.size() == longest.get(other.getFirst()),
-          "the job began again while its newest state was alive");
+  /** Each commit follows the last, unless the job has said that it goes back to its checkpoint. */
+  private void checkOneHistory(Quorum quorum, List<Long> result) {
+    List<Long> start = result.subList(0, result.size() - 1);
+    boolean mayHaveLostOne = weather == Weather.HOST_RESTARTS;
+    if (newest != null && !start.equals(newest) && !quorum.initial()) {
+      assertTrue(mayHaveLostOne && start.equals(newest.subList(0, newest.size() - 1)), "a fork");
+    } else if (newest != null && !start.equals(newest)) {
+      rewinds++;
+      assertTrue(quorum.step() > 0, "the job began again");
+      assertTrue(
+          quorum.step() >= checkpointAtForming.get(quorum.id()), "it went past a checkpoint");
+      assertTrue(quorum.lostStep() >= 0 || mayHaveLostOne, "it went back in silence");
+      assertTrue(
+          Stream.of(processes)
+              .noneMatch(
+                  each ->
+                      newest.equals(each.state)
+                          && each.member.state().isCommitted()
+                          && !each.member.failed()),
+          "it went back while its newest state was alive");
     }
+    newest = result;
   }
 }

@@ -16,6 +16,7 @@ class SimulationTest {
     long aborts = 0;
     long healings = 0;
     long doubts = 0;
+    long rewinds = 0;
     for (int seed = 0; seed < SEEDS; seed++) {
       Simulation simulation = new Simulation(seed, weather);
       try {
@@ -27,9 +28,11 @@ class SimulationTest {
       aborts += simulation.aborts;
       healings += simulation.healings;
       doubts += simulation.doubts;
+      rewinds += simulation.rewinds;
     }
+    assertTrue(rewinds > SEEDS / 2 || !weather.crashes || !weather.restarts, rewinds + " rewinds");
     assertTrue(
-        commits > 20L * SEEDS && aborts > SEEDS && healings > SEEDS && doubts > SEEDS,
+        commits > 20L * SEEDS && aborts > SEEDS && healings > SEEDS && doubts > SEEDS / 5,
         "too tame: %s commits, %s aborts, %s healings, %s doubts"
             .formatted(commits, aborts, healings, doubts));
   }

@@ -60,7 +60,7 @@ class CutTest extends Sandbox {
     assertSays(out, "rank 1 (n2, pid");
     assertSays(out, "is cut off: its host has not answered for 3 s");
     assertSays(out, "is frozen or cut off, and may not have got all that this rank sent");
-assertFalse(out.contains("has 7"), out::toString);
+    assertFalse(out.contains("has 7"), out::toString);
   }
 
   @Test

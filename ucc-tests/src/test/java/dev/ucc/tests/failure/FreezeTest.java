@@ -1,6 +1,5 @@
 package dev.ucc.tests.failure;
 
-import dev.ucc.PeerFailedException;
 import static dev.ucc.tests.failure.Checks.assertBlames;
 import static dev.ucc.tests.failure.Checks.assertSays;
 import static dev.ucc.tests.soak.PuppetJob.await;
@@ -8,6 +7,7 @@ import static dev.ucc.tests.soak.PuppetJob.succeed;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.ucc.CollectiveTimeoutException;
+import dev.ucc.PeerFailedException;
 import dev.ucc.tests.soak.Layout;
 import dev.ucc.tests.soak.Outcome;
 import dev.ucc.tests.soak.Puppet;

@@ -39,7 +39,8 @@ class LayersTest {
 
   /** Where a failure has no caller left to throw to, and where MPI's rules end the job. */
   private static final DescribedPredicate<JavaClass> ENDINGS =
-      nameMatching("(mpi\\.Ending|.*\\.ExitCheck|.*\\.ExitOnFailure|.*\\.ProcessEnd)(\\$.*)?").forSubtype();
+      nameMatching("(mpi\\.Ending|.*\\.ExitCheck|.*\\.ExitOnFailure|.*\\.ProcessEnd)(\\$.*)?")
+          .forSubtype();
 
   /**
    * Checks that a layer uses only itself, the API, java.*, the aids to the JIT and the given

@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.ucc.Context;
 import dev.ucc.ReduceOp;
 import dev.ucc.Ucc;
-import dev.ucc.tl.tcp.TcpTransport;
 import io.netty.channel.epoll.Epoll;
 import io.netty.util.Version;
 import java.nio.file.Files;

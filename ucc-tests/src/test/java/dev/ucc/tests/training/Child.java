@@ -18,10 +18,15 @@ final class Child {
   private final Thread reader;
   private final ConcurrentLinkedDeque<String> words = new ConcurrentLinkedDeque<>();
 
-  Child(int number, Ledger ledger, Map<String, String> variables, List<String> program)
+  Child(
+      int number,
+      Ledger ledger,
+      Map<String, String> variables,
+      List<String> prefix,
+      List<String> program)
       throws IOException {
     this.number = number;
-    List<String> command = new ArrayList<>();
+    List<String> command = new ArrayList<>(prefix);
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"));
     command.addAll(List.of("-Xmx256m", "--enable-native-access=ALL-UNNAMED"));

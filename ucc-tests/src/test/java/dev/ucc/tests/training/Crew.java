@@ -2,7 +2,6 @@ package dev.ucc.tests.training;
 
 import dev.ucc.UccException;
 import dev.ucc.managed.Lighthouse;
-import java.io.File;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
@@ -13,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,6 +20,7 @@ import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 
 /** A managed job of real processes: {@code ucc lighthouse}, and a member in each seat. */
 final class Crew implements AutoCloseable {
@@ -31,23 +32,46 @@ final class Crew implements AutoCloseable {
   final List<Child> members = new CopyOnWriteArrayList<>();
   volatile Child lighthouse;
 
-  private final InetSocketAddress address =
-      new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), freePort());
+  /** Null if all are on loopback. */
+  final Network network;
+
+  private final InetSocketAddress address;
   private final String secret = UUID.randomUUID().toString();
   private final Map<String, String> variables;
   private int started;
 
-  Crew(String transport) throws IOException {
+  Crew(String transport, Network network) throws IOException {
+    this.network = network;
+    String host = network == null ? "127.0.0.1" : Network.address(Network.HUB);
+    address = new InetSocketAddress(InetAddress.ofLiteral(host), freePort());
     variables =
         Map.of(
             "UCC_LIGHTHOUSE",
-            "127.0.0.1:" + address.getPort(),
+            host + ":" + address.getPort(),
             "UCC_SECRET",
             secret,
             "UCC_TLS",
             transport,
             "UCC_TL_SHM_DIR",
+            folder.toString(),
+            "XDG_STATE_HOME",
             folder.toString());
+  }
+
+  private List<String> on(int host) {
+    return network == null ? List.of() : network.enter(host);
+  }
+
+  /** Returns the step of the newest checkpoint, or 0. */
+  long checkpointStep() throws IOException {
+    try (Stream<Path> files = Files.list(folder.resolve(Trainee.CHECKPOINTS))) {
+      return files
+          .map(file -> file.getFileName().toString())
+          .filter(name -> name.endsWith(".checkpoint"))
+          .mapToLong(name -> Long.parseLong(name.replaceAll("[^0-9]", "")))
+          .max()
+          .orElse(0);
+    }
   }
 
   /** Stays below the ports that Linux hands out, lest one be taken during a restart. */
@@ -71,11 +95,12 @@ final class Crew implements AutoCloseable {
       member.release();
     }
     awaitCommit(members);
+    await("a checkpoint", members, () -> checkpointStep() > 0);
   }
 
   void startLighthouse() throws Exception {
     String command = "dev.ucc.tools.UccCommand lighthouse --min-replicas 2 --heartbeat-timeout 3s";
-    lighthouse = new Child(0, ledger, variables, List.of(command.split(" ", -1)));
+    lighthouse = new Child(0, ledger, variables, on(Network.HUB), List.of(command.split(" ", -1)));
     await("the lighthouse's start", List.of(lighthouse), () -> lighthouse.said("UCC_LIGHTHOUSE="));
   }
 
@@ -91,7 +116,7 @@ final class Crew implements AutoCloseable {
     started++;
     List<String> program =
         List.of(Trainee.class.getName(), "" + started, "" + seat, folder.toString());
-    return new Child(started, ledger, variables, program);
+    return new Child(started, ledger, variables, on(seat), program);
   }
 
   List<Child> allBut(List<Child> victims) {
@@ -146,7 +171,11 @@ final class Crew implements AutoCloseable {
     StringBuilder text = new StringBuilder(what);
     members.forEach(member -> text.append("\n  ").append(member));
     try {
-      text.append('\n').append(Lighthouse.status(address, secret, Duration.ofSeconds(5)));
+      text.append('\n')
+          .append(
+              network == null
+                  ? Lighthouse.status(address, secret, Duration.ofSeconds(5))
+                  : lighthouse);
     } catch (UccException _) {
       text.append("\n  the lighthouse, ").append(lighthouse);
     }
@@ -159,10 +188,13 @@ final class Crew implements AutoCloseable {
     if (lighthouse != null) {
       lighthouse.kill();
     }
-    File[] files = folder.toFile().listFiles();
-    for (File file : files == null ? new File[0] : files) {
-      file.delete();
+    if (network != null) {
+      network.close();
     }
-    folder.toFile().delete();
+    try (Stream<Path> files = Files.walk(folder)) {
+      files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+    } catch (IOException _) {
+      // It was closed before.
+    }
   }
 }

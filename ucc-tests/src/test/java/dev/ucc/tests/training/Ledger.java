@@ -84,6 +84,17 @@ final class Ledger {
     return List.copyOf(faults);
   }
 
+  /**
+   * Forgets the steps after a checkpoint, which alone may be repeated. All members must be dead.
+   */
+  synchronized void goBack(long step) {
+    check(step);
+    commits.tailMap(step, false).clear();
+    unreplayed.clear();
+    replay = null;
+    replayed = 0;
+  }
+
   private int founderOf(Entry firstCommit) {
     return IntStream.rangeClosed(1, founders)
         .filter(

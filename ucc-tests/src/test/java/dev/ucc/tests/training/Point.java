@@ -8,5 +8,7 @@ enum Point {
   /** While a donor writes its state. */
   SAVE,
   /** While a healing member reads it. */
-  LOAD
+  LOAD,
+  /** While a member saves its state for a checkpoint. */
+  CHECKPOINT
 }

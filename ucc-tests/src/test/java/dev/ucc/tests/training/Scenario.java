@@ -9,6 +9,7 @@ import dev.ucc.tests.training.Saboteur.Order;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 
 /**
  * One fault. It is over when the survivors have committed alone, and then everyone together.
@@ -24,21 +25,38 @@ record Scenario(Fault fault, Point point, int rank, int percent) {
     /** Kills the healing member while its donor is at the point. */
     KILL_HEALER,
     FREEZE,
-    RESTART_LIGHTHOUSE
+    RESTART_LIGHTHOUSE,
+    KILL_WITH_LIGHTHOUSE,
+    KILL_ALL,
+    KILL_ALL_WITH_LIGHTHOUSE,
+    /** Two members lose each other's packets. Cuts come at no particular point. */
+    CUT_PAIR,
+    CUT_ONE_WAY,
+    CUT_TO_LIGHTHOUSE,
+    CUT_FROM_LIGHTHOUSE;
+
+    boolean isCut() {
+      return name().startsWith("CUT");
+    }
   }
 
-  /** Consecutive seeds go through all faults and points. */
-  static Scenario of(long seed) {
+  /** Consecutive seeds go through all faults and points. Every fifth is a cut, if there can be. */
+  static Scenario of(long seed, boolean cuts) {
     List<Scenario> all = new ArrayList<>();
     Random random = new Random(seed * 0x9E3779B97F4A7C15L);
     int rank = random.nextInt(Crew.SEATS);
     int percent = random.nextInt(120);
+    if (cuts && seed % 5 == 0) {
+      List<Fault> kinds = Stream.of(Fault.values()).filter(Fault::isCut).toList();
+      return new Scenario(kinds.get(random.nextInt(kinds.size())), Point.ALLREDUCE, rank, percent);
+    }
     for (Point point : Point.values()) {
       for (Fault fault : Fault.values()) {
         boolean healing = point == Point.SAVE || point == Point.LOAD;
         if (fault == Fault.KILL_HEALER
             ? point == Point.SAVE
-            : !healing || fault != Fault.KILL_TWO) {
+            : !fault.isCut()
+                && (!healing || (fault != Fault.KILL_TWO && fault != Fault.KILL_WITH_LIGHTHOUSE))) {
           all.add(new Scenario(fault, point, rank, percent));
         }
       }
@@ -51,15 +69,26 @@ record Scenario(Fault fault, Point point, int rank, int percent) {
     boolean healing = point == Point.SAVE || point == Point.LOAD;
     Child chosen = healing ? crew.replace(byRank.get(rank)) : byRank.get(rank);
     Child second = byRank.get((rank + 1 + percent % (Crew.SEATS - 1)) % Crew.SEATS);
+    if (fault.isCut()) {
+      cut(crew, crew.members.indexOf(chosen), crew.members.indexOf(second));
+      return;
+    }
+    List<Long> everyone = crew.members.stream().map(Child::pid).toList();
     List<Long> targets =
         switch (fault) {
           case KILL, FREEZE -> List.of(SELF);
           case KILL_TWO -> List.of(second.pid(), SELF);
           case KILL_HEALER -> List.of(chosen.pid());
           case RESTART_LIGHTHOUSE -> List.of(crew.lighthouse.pid());
+          case KILL_WITH_LIGHTHOUSE -> List.of(crew.lighthouse.pid(), SELF);
+          case KILL_ALL -> everyone;
+          default -> Stream.concat(Stream.of(crew.lighthouse.pid()), everyone.stream()).toList();
         };
     new Order(fault == Fault.FREEZE ? STOP : KILL, percent, targets)
-        .leave(crew.folder, point, point == Point.SAVE ? ANY : chosen.number);
+        .leave(
+            crew.folder,
+            point,
+            point == Point.SAVE || point == Point.CHECKPOINT ? ANY : chosen.number);
     if (healing) {
       chosen.release();
     }
@@ -74,10 +103,50 @@ record Scenario(Fault fault, Point point, int rank, int percent) {
         crew.awaitCommit(crew.allBut(List.of(striker)));
         striker.wake();
       }
-      case RESTART_LIGHTHOUSE -> {
-        crew.await("the lighthouse's death", crew.members, () -> !crew.lighthouse.isAlive());
-        crew.startLighthouse();
+      case RESTART_LIGHTHOUSE -> restartLighthouse(crew);
+      case KILL_WITH_LIGHTHOUSE -> {
+        restartLighthouse(crew);
+        outlive(crew, List.of(striker));
       }
+      default -> restartAll(crew);
+    }
+    crew.awaitCommit(crew.members);
+  }
+
+  private static void restartLighthouse(Crew crew) throws Exception {
+    crew.await("the lighthouse's death", List.of(), () -> !crew.lighthouse.isAlive());
+    crew.startLighthouse();
+  }
+
+  private void restartAll(Crew crew) throws Exception {
+    for (Child member : List.copyOf(crew.members)) {
+      crew.replace(member);
+    }
+    crew.ledger.goBack(crew.checkpointStep());
+    if (fault == Fault.KILL_ALL_WITH_LIGHTHOUSE) {
+      restartLighthouse(crew);
+    }
+    for (Child member : crew.members) {
+      member.release();
+    }
+  }
+
+  private void cut(Crew crew, int seat, int other) throws Exception {
+    List<int[]> ways =
+        switch (fault) {
+          case CUT_PAIR -> List.of(new int[] {seat, other}, new int[] {other, seat});
+          case CUT_ONE_WAY -> List.of(new int[] {seat, other});
+          case CUT_TO_LIGHTHOUSE -> List.of(new int[] {seat, Network.HUB});
+          default -> List.of(new int[] {Network.HUB, seat});
+        };
+    for (int[] way : ways) {
+      crew.network.setCut(way[0], way[1], true);
+    }
+    long step = crew.ledger.lastStep();
+    crew.await(
+        "commits in spite of the cut", crew.members, () -> crew.ledger.lastStep() > step + 10);
+    for (int[] way : ways) {
+      crew.network.setCut(way[0], way[1], false);
     }
     crew.awaitCommit(crew.members);
   }

@@ -20,6 +20,8 @@ public final class Trainee {
   /** Makes the state too long for a socket's buffer, so that a fault finds it half sent. */
   private static final int BALLAST_BYTES = 8 << 20;
 
+  static final String CHECKPOINTS = "checkpoints";
+
   private final int seat;
   private final Model model;
   private final Saboteur saboteur;
@@ -45,6 +47,7 @@ public final class Trainee {
         Manager.builder()
             .name("seat " + trainee.seat)
             .state(trainee::save, trainee::load)
+            .checkpoints(Path.of(arguments[2], CHECKPOINTS), 10)
             .timeout(Duration.ofSeconds(30))
             .maxConsecutiveFailures(100)
             .build()) {
@@ -102,7 +105,11 @@ public final class Trainee {
     DataOutputStream out = new DataOutputStream(stream);
     out.writeLong(applied);
     out.write(new byte[BALLAST_BYTES]);
-    saboteur.at(Point.SAVE);
+    if (isWithin("StateStream")) {
+      saboteur.at(Point.SAVE);
+    } else if (isWithin("Checkpoints")) {
+      saboteur.at(Point.CHECKPOINT);
+    }
     out.write(model.toBytes());
   }
 
@@ -110,12 +117,19 @@ public final class Trainee {
     DataInputStream in = new DataInputStream(stream);
     applied = in.readLong();
     in.skipNBytes(BALLAST_BYTES);
-    saboteur.at(Point.LOAD);
+    if (isWithin("Healing")) {
+      saboteur.at(Point.LOAD);
+    }
     ByteBuffer.wrap(in.readAllBytes()).asFloatBuffer().get(model.weights);
     log(Kind.LOAD, List.of());
   }
 
   private void log(Kind kind, List<Long> contributors) {
     System.out.println(new Entry(kind, attempt, applied, model.digest(), rank, contributors));
+  }
+
+  private static boolean isWithin(String type) {
+    return StackWalker.getInstance()
+        .walk(frames -> frames.anyMatch(frame -> frame.getClassName().endsWith("." + type)));
   }
 }

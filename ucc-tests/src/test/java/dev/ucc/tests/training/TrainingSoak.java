@@ -1,5 +1,6 @@
 package dev.ucc.tests.training;
 
+import java.io.IOException;
 import java.util.function.Consumer;
 
 /** The rounds of {@code bin/soak --managed}. Ten share a job; jobs take the transports in turn. */
@@ -13,14 +14,15 @@ public final class TrainingSoak implements AutoCloseable {
     int failures = 0;
     for (long seed = firstSeed; seed < firstSeed + rounds; seed++) {
       String transport = seed / ROUNDS_A_JOB % 2 == 0 ? "shm" : "tcp";
-      Scenario scenario = Scenario.of(seed);
-      String lead = "seed " + seed + ": " + scenario + ", over " + transport + ": ";
+      String lead = "seed " + seed + ": ";
       try {
         if (crew == null || seed % ROUNDS_A_JOB == 0) {
           close();
-          crew = new Crew(transport);
+          crew = new Crew(transport, transport.equals("tcp") ? network(report) : null);
           crew.start();
         }
+        Scenario scenario = Scenario.of(seed, crew.network != null);
+        lead += scenario + ", over " + transport + ": ";
         scenario.run(crew);
         report.accept(lead + "all agree at step " + crew.ledger.lastStep());
       } catch (AssertionError e) {
@@ -31,6 +33,15 @@ public final class TrainingSoak implements AutoCloseable {
     }
     report.accept(rounds + " rounds, " + failures + " failed");
     return failures;
+  }
+
+  private static Network network(Consumer<String> report) {
+    try {
+      return new Network();
+    } catch (IOException e) {
+      report.accept("this job has no cuts: " + e.getMessage());
+      return null;
+    }
   }
 
   @Override

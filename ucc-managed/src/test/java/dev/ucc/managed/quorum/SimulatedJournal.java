@@ -1,0 +1,52 @@
+package dev.ucc.managed.quorum;
+
+import java.io.IOException;
+import java.util.function.BooleanSupplier;
+
+/** A journal that outlasts its lighthouse, and loses what is not synced when the host restarts. */
+final class SimulatedJournal extends Journal {
+  private Past synced = Past.NONE;
+  private Version unsynced;
+  private Certainty certainty = Certainty.NONE;
+  BooleanSupplier fails = () -> false;
+
+  void restartHost() {
+    unsynced = null;
+    certainty = certainty == Certainty.NONE ? certainty : Certainty.LAST_QUORUM;
+  }
+
+  @Override
+  Past past() {
+    return unsynced == null ? synced : synced.committed(unsynced);
+  }
+
+  @Override
+  Certainty certainty() {
+    return certainty;
+  }
+
+  @Override
+  void write(Past past) throws IOException {
+    check();
+    synced = past;
+    unsynced = null;
+    certainty = Certainty.EXACT;
+  }
+
+  @Override
+  void commit(Version result) throws IOException {
+    check();
+    unsynced = result;
+  }
+
+  private void check() throws IOException {
+    if (fails.getAsBoolean()) {
+      throw new IOException("the disk is full");
+    }
+  }
+
+  @Override
+  void clear() {
+    throw new AssertionError("the simulated job never finishes");
+  }
+}
