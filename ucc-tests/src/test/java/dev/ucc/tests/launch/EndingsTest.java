@@ -10,6 +10,7 @@ import dev.ucc.Team;
 import dev.ucc.Ucc;
 import java.io.FileInputStream;
 import java.io.IOException;
+import java.lang.ref.Reference;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -113,7 +114,8 @@ class EndingsTest extends Processes {
   /** Leaves one rank so many descriptors, for its first call or, with "init", for joining too. */
   static final class FewFiles {
     static void main(String[] words) throws IOException {
-      Ucc.runLocal(2, Team::barrier); // Classes in folders need descriptors too.
+      Ucc.runLocal(
+          2, team -> team.duplicate().barrier()); // Classes in folders need descriptors too.
       Deque<FileInputStream> taken = new ArrayDeque<>();
       boolean mine = System.getenv("UCC_RANK").equals(words[0]);
       if (mine && words[1].equals("init")) {
@@ -123,8 +125,9 @@ class EndingsTest extends Processes {
         if (mine && taken.isEmpty()) {
           leave(taken, Integer.parseInt(words[2]));
         }
-        context.world().barrier();
+        context.world().duplicate().barrier(); // No rank opens a link before both have come here.
       }
+      Reference.reachabilityFence(taken);
     }
 
     private static void leave(Deque<FileInputStream> taken, int free) throws IOException {
