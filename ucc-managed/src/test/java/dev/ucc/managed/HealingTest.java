@@ -219,7 +219,7 @@ class HealingTest {
   void aDonorThatHasDriftedIsNamedAndNotCopied() {
     try (ThreadJob job = ThreadJob.running(3)) {
       long weight = job.replicas.getFirst().weight;
-      job.replicas.getFirst().weight++;
+      job.replicas.getFirst().weight = weight + 1;
       Replica newcomer = job.add();
       job.step(replica -> assertFalse(replica.manager.shouldCommit()));
       assertSays("the state of member 0 has drifted", newcomer.manager.errored().orElseThrow());
@@ -232,7 +232,7 @@ class HealingTest {
   @Test
   void twoHoldersThatDifferBothEnd() {
     try (ThreadJob job = ThreadJob.running(2)) {
-      job.replicas.getFirst().weight++;
+      job.replicas.getFirst().weight = -1;
       Replica newcomer = job.add();
       job.step(
           replica -> {
