@@ -94,7 +94,12 @@ final class Healing {
       Agreement agreement =
           Futures.get(referee.compare(state.compared() ? digest : 0, false), "the others' digests");
       if (agreement != Agreement.SAME) {
-        throw new UccException("healing: the members' states differ");
+        // This member's veto may reach the others before the lighthouse's own words do.
+        throw new UccException(
+            "healing: "
+                + (agreement == Agreement.OUTDATED
+                    ? "the job has gone on to another state"
+                    : referee.lastDrift()));
       }
     }
   }

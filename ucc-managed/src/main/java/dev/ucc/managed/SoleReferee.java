@@ -76,6 +76,11 @@ final class SoleReferee implements Referee {
   }
 
   @Override
+  public String lastDrift() {
+    return "";
+  }
+
+  @Override
   public String whyEnded() {
     return "";
   }

@@ -80,6 +80,7 @@ final class Member {
   private @Nullable Pending<List<byte[]>> sharing;
   private @Nullable Pending<Decision> voting;
   private @Nullable Pending<Agreement> comparing;
+  private String lastDrift = "";
   private boolean comparesInStep;
   private boolean voteWithdrawn;
 
@@ -114,6 +115,10 @@ final class Member {
 
   Referee.Standing standing() {
     return standing;
+  }
+
+  String lastDrift() {
+    return lastDrift;
   }
 
   String whyEnded() {
@@ -164,6 +169,7 @@ final class Member {
     if (!result.state().equals(state)) {
       return;
     }
+    lastDrift = result.detail();
     comparing = complete(comparing, result.agreement());
     if (result.agreement() == Agreement.DRIFTED) {
       state = Version.NONE;

@@ -192,6 +192,11 @@ public final class QuorumClient implements Referee {
   }
 
   @Override
+  public String lastDrift() {
+    return member.call(Member::lastDrift);
+  }
+
+  @Override
   public String whyEnded() {
     return member.call(Member::whyEnded);
   }

@@ -86,6 +86,9 @@ public interface Referee {
 
   Standing standing();
 
+  /** Returns whose state differed in the last comparison, or an empty text. */
+  String lastDrift();
+
   /** Returns why the member has ended, or an empty text. */
   String whyEnded();
 
