@@ -65,6 +65,13 @@
       <version>18.3.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- Arrow's classes carry its annotations, and javac warns if it cannot read them. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.49.3</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>

@@ -22,11 +22,15 @@ enum {
   CU_INVALID_DEVICE = 101,
   CU_INVALID_CONTEXT = 201,
   CU_PEER_UNSUPPORTED = 217,
+  CU_INVALID_PTX = 218,
   CU_INVALID_HANDLE = 400,
   CU_NOT_FOUND = 500,
   CU_NOT_READY = 600,
   CU_PEER_ALREADY_ENABLED = 704,
   CU_PEER_NOT_ENABLED = 705,
+  CU_CAPTURE_UNSUPPORTED = 900,
+  CU_CAPTURE_INVALIDATED = 901,
+  CU_CAPTURE_IMPLICIT = 906,
   CU_UNKNOWN = 999,
 };
 
@@ -39,6 +43,8 @@ typedef struct {
   bool peers[DEVICES];
   Stream *legacy;
   Stream *streams;
+  /* How many of NCCL's kernels, of any communicator. */
+  uint64_t kernels_launched, kernels_ended;
 } Context;
 
 /* Work in a stream, from malloc. The stream calls run until it returns true, and then frees it. */
@@ -51,6 +57,7 @@ struct Stream {
   int magic;
   Context *context;
   bool non_blocking;
+  bool capturing, spoiled;
   /* How many NCCL calls are "in progress", and so have yet to put their work here. */
   int promised;
   Work *head, *tail;
@@ -117,6 +124,14 @@ Stream *find_stream(void *handle, Context *context);
 #define STREAM(name, handle)                            \
   Stream *name = find_stream(handle, current_context()); \
   REQUIRE(name, CU_INVALID_HANDLE, "%p is no stream", (void *)(handle))
+
+/* captures.c */
+bool spoils_capture(Stream *stream);
+bool spoils_captures(void);
+
+/* For a call that a capture forbids in the whole process, unless this thread's mode is relaxed. */
+#define UNSAFE_IN_CAPTURE \
+  REQUIRE(!spoils_captures(), CU_CAPTURE_UNSUPPORTED, "it spoils the capture of a graph")
 
 /* memory.c */
 typedef struct Allocation {

@@ -182,9 +182,10 @@ int cuCtxSynchronize(void) {
   return drain_context(current_context(), __func__);
 }
 
-/* Devices 0 and 1 are peers, and so are 2 and 3. */
+/* Devices 0 and 1 are peers, and so are 2 and 3. A knob makes it a ring, with 1 and 2, 3 and 0. */
 static bool are_peers(int device, int other) {
-  return device != other && device / 2 == other / 2 && !knob("noPeerAccess", device);
+  bool joined = knob("ring", device) ? (device + other) % 2 : device / 2 == other / 2;
+  return device != other && joined && !knob("noPeerAccess", device);
 }
 
 int cuDeviceCanAccessPeer(int *can, int device, int other) {

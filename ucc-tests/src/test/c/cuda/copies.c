@@ -79,6 +79,10 @@ static int submit(const char *function, Stream *stream, End to, End from, size_t
                   "%zu rows of %zu bytes from %#llx to %#llx leave the device's or pinned memory",
                   rows, width, from.address, to.address);
   }
+  Allocation *source = find_allocation(from.address, 0), *target = find_allocation(to.address, 0);
+  entry("copiesThroughHost")->count += from.type == DEVICE && to.type == DEVICE &&
+                                       source->context != target->context &&
+                                       !source->context->peers[target->context->device];
   enqueue(stream, memcpy(malloc(sizeof copy), &copy, sizeof copy));
   return CU_OK;
 }

@@ -59,6 +59,7 @@ static int release(Allocation **link, Address address, bool registered, const ch
 
 int cuMemAlloc_v2(Address *address, size_t bytes) {
   ENTER_IN_CONTEXT;
+  UNSAFE_IN_CAPTURE;
   REQUIRE(bytes > 0, CU_INVALID_VALUE, "0 bytes");
   if (bytes > MAX_BYTES) return CU_OUT_OF_MEMORY;
   Allocation **link = &on_devices;
@@ -72,11 +73,13 @@ int cuMemAlloc_v2(Address *address, size_t bytes) {
 
 int cuMemFree_v2(Address address) {
   ENTER_IN_CONTEXT;
+  UNSAFE_IN_CAPTURE;
   return release(&on_devices, address, false, __func__);
 }
 
 int cuMemHostAlloc(char **data, size_t bytes, unsigned flags) {
   ENTER_IN_CONTEXT;
+  UNSAFE_IN_CAPTURE;
   REQUIRE(bytes > 0, CU_INVALID_VALUE, "0 bytes");
   if (bytes > MAX_BYTES) return CU_OUT_OF_MEMORY;
   *data = fresh(bytes);
@@ -88,6 +91,7 @@ int cuMemAllocHost_v2(char **data, size_t bytes) { return cuMemHostAlloc(data, b
 
 int cuMemFreeHost(char *data) {
   ENTER_IN_CONTEXT;
+  UNSAFE_IN_CAPTURE;
   return release(&on_host, (Address)data, false, __func__);
 }
 

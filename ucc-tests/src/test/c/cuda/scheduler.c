@@ -101,6 +101,7 @@ static Work *new_wait(Stream *stream, uint64_t mark) {
 
 /* The legacy default stream and a context's blocking streams wait for each other. */
 void enqueue(Stream *stream, Work *work) {
+  if (spoils_capture(stream)) misuse(CU_OK, "a stream", "it got work during a capture");
   Stream *legacy = stream->context->legacy;
   for (Stream *other = busy; other && !stream->non_blocking; other = other->next_busy) {
     bool blocks = other != stream && other->context == stream->context && !other->non_blocking;

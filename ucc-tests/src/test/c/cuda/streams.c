@@ -79,13 +79,6 @@ int cuStreamGetCtx(void *handle, Context **context) {
   return CU_OK;
 }
 
-int cuStreamIsCapturing(void *handle, int *status) {
-  ENTER;
-  STREAM(stream, handle);
-  *status = 0;
-  return CU_OK;
-}
-
 static int poll(Stream *stream, uint64_t mark, bool again) {
   if (stream->done < mark && again) run_streams();
   bool ready = stream->done >= mark || knob("alwaysReady", stream->context->device);
@@ -94,6 +87,7 @@ static int poll(Stream *stream, uint64_t mark, bool again) {
 
 int cuStreamQuery(void *handle) {
   ENTER;
+  UNSAFE_IN_CAPTURE;
   STREAM(stream, handle);
   REQUIRE(!stream->promised, CU_UNKNOWN, "a NCCL call on it is in progress");
   return poll(stream, stream->queued, entry_->count % 2 == 0);
@@ -101,6 +95,7 @@ int cuStreamQuery(void *handle) {
 
 int cuStreamSynchronize(void *handle) {
   ENTER;
+  UNSAFE_IN_CAPTURE;
   STREAM(stream, handle);
   REQUIRE(!stream->promised, CU_UNKNOWN, "a NCCL call on it is in progress");
   return drain_stream(stream, __func__);
@@ -164,6 +159,7 @@ int cuEventRecord(Event *event, void *handle) {
 
 int cuEventQuery(Event *event) {
   ENTER;
+  UNSAFE_IN_CAPTURE;
   REQUIRE_EVENT(event);
   return event->stream ? poll(event->stream, event->mark, event->polls++ > 0) : CU_OK;
 }
@@ -175,6 +171,7 @@ static bool has_happened(void *argument) {
 
 int cuEventSynchronize(Event *event) {
   ENTER;
+  UNSAFE_IN_CAPTURE;
   REQUIRE_EVENT(event);
   Event recorded = *event;
   REQUIRE(wait_until(has_happened, &recorded), CU_UNKNOWN, "its stream stands still");

@@ -2,36 +2,15 @@
  * Reduces with no more care than NCCL promises: not in rank order, rounding halves at each step,
  * losing a NaN in a minimum or maximum, scaling a real average first, and wrapping an integer one.
  */
-#include <math.h>
-
 #include "comm.h"
+#include "half.h"
 
 size_t size_of(int type) {
   static const size_t sizes[TYPES] = {1, 1, 4, 4, 8, 8, 2, 4, 8, 2};
   return sizes[type];
 }
 
-/* A 16-bit real has a sign, an exponent, and so many bits of fraction. */
 static int fraction_bits(int type) { return type == F16 ? 10 : 7; }
-
-static double from_half(uint16_t bits, int fraction) {
-  int top = (1 << (15 - fraction)) - 1;
-  int exponent = (bits & 0x7fff) >> fraction;
-  int digits = bits & ((1 << fraction) - 1);
-  double size = exponent == top ? (digits ? NAN : INFINITY)
-                : exponent      ? ldexp(digits + (1 << fraction), exponent - top / 2 - fraction)
-                                : ldexp(digits, 1 - top / 2 - fraction);
-  return bits & 0x8000 ? -size : size;
-}
-
-static uint16_t to_half(double value, int fraction) {
-  if (isnan(value)) return 0x7fff;
-  int top = (1 << (15 - fraction)) - 1;
-  double size = fmin(fabs(value), ldexp(1, top / 2 + 1));
-  int exponent = size < ldexp(1, 1 - top / 2) ? 1 : ilogb(size) + top / 2;
-  int digits = (int)rint(ldexp(size, fraction + top / 2 - exponent));
-  return (signbit(value) ? 0x8000 : 0) | (((exponent - 1) << fraction) + digits);
-}
 
 static double load_real(const char *at, int type) {
   union { uint16_t half; float single; double twice; } value;

@@ -29,6 +29,7 @@ typedef struct {
 /* The memory that a communicator's ranks all map, whether they are threads or processes. */
 typedef struct {
   _Atomic int devices[MAX_RANKS]; /* 1 more than the rank's device, or 0 until it joins. */
+  _Atomic int connected[MAX_RANKS]; /* The rank's process, until it finalizes or ends. */
   Pipe pipes[MAX_RANKS][MAX_RANKS];
 } Clique;
 
@@ -62,7 +63,7 @@ struct Kernel {
   Work work;
   Comm *comm;
   Stream *stream;
-  uint64_t number;
+  uint64_t number, place_on_device;
   int transfer_count;
   Transfer transfers[4 * MAX_RANKS * MAX_RANKS];
   int reduction_count;
@@ -85,6 +86,9 @@ static inline int device_of(const Comm *comm) {
 /* kernels.c */
 int launch(Kernel *kernel);
 void finish_launch(Comm *comm);
+
+/* plugin.c */
+void load_plugin(int device);
 
 /* arithmetic.c */
 size_t size_of(int type);

@@ -1,6 +1,7 @@
 /* libnccl's communicators: joining, the state that is polled, and the ways to end. */
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <time.h>
@@ -75,6 +76,7 @@ static void try_to_join(Comm *comm) {
   } else if (knob("hangInit", device)) {
     return;
   }
+  comm->clique->connected[comm->rank] = getpid();
   comm->clique->devices[comm->rank] = device + 1;
   unsigned taken = 0;
   for (int rank = 0; rank < comm->size; rank++) {
@@ -94,15 +96,25 @@ static bool is_quiet(void *argument) {
   return comm->ended == comm->launched;
 }
 
+/* Returns a knob, if the communicator is at its first call, in which it connects to its peers. */
+static long connects(Comm *comm, const char *name) {
+  return comm->launched == 0 && comm->size > 1 ? knob(name, comm->context->device) : 0;
+}
+
 static int state_of(Comm *comm) {
   if (comm->error) return comm->error;
   if (comm->polls_left > 0) {
     comm->polls_left--;
   } else if (comm->phase == JOINING) {
     try_to_join(comm);
+  } else if (comm->phase == LAUNCHING && connects(comm, "failConnect")) {
+    fail(comm, connects(comm, "failConnect"), "the test refused the connection");
+  } else if (comm->phase == LAUNCHING && connects(comm, "hangConnect")) {
+    return NCCL_IN_PROGRESS;
   } else if (comm->phase == LAUNCHING && !knob("hangLaunch", comm->context->device)) {
     finish_launch(comm);
   } else if (comm->phase == FINALIZING && is_quiet(comm)) {
+    comm->clique->connected[comm->rank] = 0;
     comm->phase = FINALIZED;
   } else if (comm->phase == READY && knob("asyncError", comm->context->device)) {
     fail(comm, knob("asyncError", comm->context->device), "the test broke the network");
@@ -132,6 +144,7 @@ int ncclCommInitRankConfig(Comm **made, int size, Id id, int rank, const Config 
                       config->version >= 21400 &&
                       (config->blocking == INT_MIN || (unsigned)config->blocking <= 1)),
           NCCL_INVALID_ARGUMENT, "the config is not initialised");
+  load_plugin(current_device());
   Clique *clique = map_clique(id.name);
   if (!clique) return NCCL_SYSTEM_ERROR;
   Comm *comm = *made = malloc(sizeof *comm);
@@ -160,6 +173,15 @@ int ncclCommFinalize(Comm *comm) {
   return answer(comm, __func__);
 }
 
+static bool have_peers_left(void *argument) {
+  Comm *comm = argument;
+  for (int rank = 0; rank < comm->size; rank++) {
+    int process = comm->clique->connected[rank];
+    if (process && kill(process, 0) == 0) return false;
+  }
+  return true;
+}
+
 /* Waits for the kernels to leave their streams. The record stays, so that a stale handle shows. */
 static int end(Comm *comm, const char *function) {
   comm->magic = 0;
@@ -167,6 +189,9 @@ static int end(Comm *comm, const char *function) {
     comm->aborted = true;
     misuse(NCCL_OK, function, "it blocks on a kernel that does not end");
   }
+  comm->clique->connected[comm->rank] = 0;
+  /* Destroying joins the proxy thread, which stays while peers are connected to it. */
+  while (!comm->aborted && !wait_until(have_peers_left, comm)) {}
   if (comm->phase == JOINING) shm_unlink(comm->name);
   munmap(comm->clique, sizeof(Clique));
   tally("communicators", -1);

@@ -1,7 +1,7 @@
 /* Puts libnccl's work into streams, and runs it there. */
 #include "comm.h"
 
-/* A non-blocking communicator's first launch is "in progress", and then every so many. */
+/* A non-blocking launch is "in progress", on a thread of NCCL's. With one rank, every so many. */
 enum { SLOW_LAUNCH_PERIOD = 5, LAUNCH_POLLS = 2 };
 
 static size_t least(size_t a, size_t b) { return a < b ? a : b; }
@@ -51,7 +51,9 @@ static bool move_all(Kernel *kernel) {
 static bool run_kernel(Work *work) {
   Kernel *kernel = (Kernel *)work;
   Comm *comm = kernel->comm;
-  bool stuck = comm->error || knob("hangKernels", comm->context->device);
+  Context *context = comm->context;
+  bool queued = knob("oneKernel", context->device) && context->kernels_ended < kernel->place_on_device;
+  bool stuck = comm->error || queued || knob("hangKernels", context->device);
   if (!comm->aborted && (stuck || kernel->number != comm->ended || !move_all(kernel))) return false;
   for (int i = 0; i < kernel->reduction_count; i++) {
     struct Reduction *each = &kernel->reductions[i];
@@ -62,6 +64,7 @@ static bool run_kernel(Work *work) {
     free(each->operands);
   }
   comm->ended++;
+  context->kernels_ended++;
   return true;
 }
 
@@ -69,6 +72,7 @@ void finish_launch(Comm *comm) {
   Kernel *kernel = comm->launching;
   kernel->work.run = run_kernel;
   kernel->number = comm->launched++;
+  kernel->place_on_device = comm->context->kernels_launched++;
   kernel->stream->promised--;
   enqueue(kernel->stream, &kernel->work);
   comm->phase = READY;
@@ -79,7 +83,8 @@ int launch(Kernel *kernel) {
   comm->launching = kernel;
   comm->phase = LAUNCHING;
   kernel->stream->promised++;
-  bool slow = comm->launched % SLOW_LAUNCH_PERIOD == 0 || knob("hangLaunch", comm->context->device);
+  bool slow = comm->size > 1 || comm->launched % SLOW_LAUNCH_PERIOD == 0 ||
+              knob("hangLaunch", comm->context->device);
   if (comm->blocking || !slow) {
     finish_launch(comm);
     return NCCL_OK;

@@ -7,6 +7,7 @@ import dev.ucc.DeviceStream;
 import dev.ucc.MemoryType;
 import dev.ucc.UccException;
 import dev.ucc.cuda.MatrixCopy.Axis;
+import dev.ucc.tl.nccl.driver.Captures;
 import dev.ucc.tl.nccl.driver.Driver;
 import dev.ucc.tl.nccl.driver.DriverException;
 import java.util.ArrayList;
@@ -19,7 +20,8 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
 
 /**
- * Gathers buffers from the GPUs of this process onto one of them. It needs no team and no NCCL.
+ * Gathers or sums buffers from the GPUs of this process onto one of them. It needs no team and no
+ * NCCL.
  *
  * <p>A call only enqueues work. Each input is copied on its own device's stream, after the earlier
  * work of that stream and of the target's; the target's later work follows all the copies. Keep the
@@ -70,13 +72,16 @@ public final class AllToOne implements AutoCloseable {
       return device;
     }
 
-    private long streamOf(Route.End end) throws DriverException {
+    private long streamOf(End end) throws DriverException {
       DeviceStream stream = streams.get(end.device());
       long handle = stream == null ? 0 : stream.handle();
       if (!Driver.isDefaultStream(handle) && Driver.contextOf(handle) != end.context()) {
         throw new IllegalArgumentException(
             "the stream for device %d belongs to another CUDA context than that device's buffers"
                 .formatted(end.device()));
+      }
+      try (var _ = Driver.enter(end.context())) {
+        Captures.refuse(handle);
       }
       return handle;
     }
@@ -110,7 +115,7 @@ public final class AllToOne implements AutoCloseable {
 
   /** Copies each input to its output, which has the same type and count and is on the target. */
   public void allToOne(List<Buffer> inputs, List<Buffer> outputs, Target target) {
-    run(
+    gather(
         "allToOne",
         target,
         () ->
@@ -120,26 +125,53 @@ public final class AllToOne implements AutoCloseable {
 
   /** Copies each input to its output, which has the same type and shape and is on the target. */
   public void allToOne2d(List<DeviceMatrix> inputs, List<DeviceMatrix> outputs, Target target) {
-    run("allToOne2d", target, () -> MatrixCopy.pairing(inputs, outputs));
+    gather("allToOne2d", target, () -> MatrixCopy.pairing(inputs, outputs));
   }
 
   /** Fills an output on the target with the inputs, one below the other. */
   public void concatenateRows(List<DeviceMatrix> inputs, DeviceMatrix output, Target target) {
-    run("concatenateRows", target, () -> MatrixCopy.concatenating(inputs, output, Axis.ROWS));
+    gather("concatenateRows", target, () -> MatrixCopy.concatenating(inputs, output, Axis.ROWS));
   }
 
   /** Fills an output on the target with the inputs, side by side. */
   public void concatenateColumns(List<DeviceMatrix> inputs, DeviceMatrix output, Target target) {
-    run("concatenateColumns", target, () -> MatrixCopy.concatenating(inputs, output, Axis.COLUMNS));
+    gather(
+        "concatenateColumns", target, () -> MatrixCopy.concatenating(inputs, output, Axis.COLUMNS));
   }
 
-  private void run(String operation, Target target, Supplier<List<MatrixCopy>> copies) {
+  /**
+   * Adds inputs of one type and count, from first to last, into an output on the target, which may
+   * be one of them. Integers wrap. Float16 and bfloat16 accumulate in float32, and round once.
+   */
+  public void sumToOne(List<Buffer> inputs, Buffer output, Target target) {
+    run("sumToOne", () -> sum(inputs, output, given(target, "the target")));
+  }
+
+  private void sum(List<Buffer> inputs, Buffer output, Target target) throws DriverException {
+    List<MatrixCopy> terms = MatrixCopy.summing(inputs, output);
+    var _ = SumKernel.forOutput(output);
+    if (target.skipsLocalInputs) {
+      throw new IllegalArgumentException("a sum cannot skip the inputs that are on the target");
+    } else if (output.count() > 0) {
+      var _ = batches(terms, target); // It checks the memory and the streams.
+      End end = routes.find(terms.getFirst()).target;
+      routes
+          .adder(end)
+          .sum(inputs, output, target.streamOf(end), copies -> enqueue(batches(copies, target)));
+    }
+  }
+
+  private void gather(String operation, Target target, Supplier<List<MatrixCopy>> copies) {
+    run(operation, () -> enqueue(batches(copies.get(), given(target, "the target"))));
+  }
+
+  private void run(String operation, Driver.Steps steps) {
     lock.readLock().lock();
     try {
       if (closed) {
         throw new IllegalStateException(operation + ": this AllToOne is closed");
       }
-      enqueue(batches(copies.get(), given(target, "the target")));
+      steps.run();
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(operation + ": " + e.getMessage(), e);
     } catch (DriverException e) {
@@ -215,8 +247,9 @@ public final class AllToOne implements AutoCloseable {
   }
 
   /**
-   * Destroys the cached events, without waiting for a GPU: enqueued copies still complete. Call it
-   * before destroying the buffers' CUDA contexts. Peer access stays enabled.
+   * Frees what is cached. Enqueued work still completes, and this waits for a GPU only if a sum or
+   * a route of two hops has taken memory on it. Call it before destroying the buffers' CUDA
+   * contexts. Peer access stays enabled.
    */
   @Override
   public void close() {

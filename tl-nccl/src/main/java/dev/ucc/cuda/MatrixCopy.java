@@ -96,6 +96,27 @@ record MatrixCopy(int index, DeviceMatrix from, DeviceMatrix to) {
     return copies;
   }
 
+  /** Pairs each input of a sum with the one output. */
+  static List<MatrixCopy> summing(List<Buffer> inputs, Buffer output) {
+    DeviceMatrix.checkOnGpu("the output", output);
+    DeviceMatrix to = DeviceMatrix.of(output, 1, output.count());
+    List<MatrixCopy> copies = new ArrayList<>();
+    for (DeviceMatrix from : asRows("input", inputs)) {
+      if (!isAlike(from, to)) {
+        throw new IllegalArgumentException(
+            "input %d is %s, but the output is %s".formatted(copies.size(), from.buffer(), output));
+      } else if (from.overlaps(to) && !from.coincidesWith(to)) {
+        throw new IllegalArgumentException(
+            "input %d overlaps the output, and is not the same buffer".formatted(copies.size()));
+      }
+      copies.add(new MatrixCopy(copies.size(), from, to));
+    }
+    if (copies.isEmpty()) {
+      throw new IllegalArgumentException("there is no input; a sum needs at least one");
+    }
+    return copies;
+  }
+
   private void checkUnwritten(List<MatrixCopy> copies) {
     for (MatrixCopy other : copies) {
       if (from.overlaps(other.to) && !other.isInPlace()) {

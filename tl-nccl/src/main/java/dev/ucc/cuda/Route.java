@@ -1,9 +1,8 @@
 package dev.ucc.cuda;
 
-import dev.ucc.tl.nccl.driver.Driver;
 import dev.ucc.tl.nccl.driver.DriverException;
-import dev.ucc.tl.nccl.driver.Peers;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The way from one context to another, or to itself, with the two events that fence its copies.
@@ -13,22 +12,25 @@ import java.util.List;
  * lock is taken before a context is entered: a virtual thread may change its carrier at a lock.
  */
 final class Route {
-  /** A context, and the device that it is on. */
-  record End(long context, int device) {}
-
   final End source;
   final End target;
-  private final long maxPitchBytes;
+  private final Hop direct;
+  private final @Nullable Relay relay;
 
   // Each is 0 until it is made, which on a route within one context is never.
   private long outputsFree;
   private long copied;
 
-  Route(End source, End target) throws DriverException {
+  /** Takes the context to go through, if the copies are to take two hops. */
+  Route(End source, @Nullable End via, End target) throws DriverException {
     this.source = source;
     this.target = target;
-    maxPitchBytes =
-        Math.min(Peers.maxPitchBytes(source.device()), Peers.maxPitchBytes(target.device()));
+    direct = Hop.between(source, target);
+    relay = via == null ? null : new Relay(source, via, target);
+  }
+
+  boolean goesThrough(int device) {
+    return relay != null && relay.via().device() == device;
   }
 
   boolean isLocal() {
@@ -41,16 +43,14 @@ final class Route {
       return;
     }
     if (outputsFree == 0) {
-      try (var _ = Driver.enter(target.context())) {
-        outputsFree = Driver.createEvent();
-      }
+      outputsFree = target.createEvent();
     }
-    try (var _ = Driver.enter(source.context())) {
-      if (source.device() != target.device()) {
-        Peers.enableAccess(source.device(), target.device(), target.context());
-      }
-      copied = Driver.createEvent();
+    if (relay == null) {
+      direct.enableAccess();
+    } else {
+      relay.open();
     }
+    copied = source.createEvent();
   }
 
   /** Puts the source's later work after the target's earlier work. */
@@ -65,55 +65,27 @@ final class Route {
 
   private void fence(long event, End first, long firstStream, End then, long thenStream)
       throws DriverException {
-    if (isLocal()) {
-      return;
-    }
-    try (var _ = Driver.enter(first.context())) {
-      Driver.record(event, firstStream);
-    }
-    try (var _ = Driver.enter(then.context())) {
-      Driver.makeWait(thenStream, event);
+    if (!isLocal()) {
+      first.record(event, firstStream);
+      then.makeWait(thenStream, event);
     }
   }
 
   void copy(List<MatrixCopy> copies, long sourceStream) throws DriverException {
-    try (var _ = Driver.enter(source.context())) {
-      for (MatrixCopy copy : copies) {
-        copy(copy.from(), copy.to(), sourceStream);
-      }
-    }
-  }
-
-  private void copy(DeviceMatrix from, DeviceMatrix to, long stream) throws DriverException {
-    if (from.isContiguous() && to.isContiguous()) {
-      long bytes = from.buffer().byteSize();
-      Peers.copy(to.address(), target.context(), from.address(), source.context(), bytes, stream);
-    } else if (Math.max(from.pitchBytes(), to.pitchBytes()) <= maxPitchBytes) {
-      Peers.copyRows(
-          new Peers.Rows(target.context(), to.address(), to.pitchBytes()),
-          new Peers.Rows(source.context(), from.address(), from.pitchBytes()),
-          from.rowBytes(),
-          from.rows(),
-          stream);
-    } else {
-      for (long row = 0; row < from.rows(); row++) {
-        copy(from.sliceRows(row, 1), to.sliceRows(row, 1), stream);
+    for (MatrixCopy copy : copies) {
+      if (relay == null || !relay.copy(copy.from(), copy.to(), sourceStream)) {
+        direct.copy(copy.from(), copy.to(), sourceStream);
       }
     }
   }
 
   synchronized void close() throws DriverException {
     try {
-      destroy(outputsFree, target);
+      target.destroyEvent(outputsFree);
+      source.destroyEvent(copied);
     } finally {
-      destroy(copied, source);
-    }
-  }
-
-  private static void destroy(long event, End end) throws DriverException {
-    if (event != 0) {
-      try (var _ = Driver.enter(end.context())) {
-        Driver.destroyEvent(event);
+      if (relay != null) {
+        relay.close();
       }
     }
   }

@@ -1,22 +1,29 @@
 package dev.ucc.cuda;
 
-import dev.ucc.cuda.Route.End;
 import dev.ucc.tl.nccl.driver.Driver;
 import dev.ucc.tl.nccl.driver.DriverException;
 import dev.ucc.tl.nccl.driver.Locator;
+import dev.ucc.tl.nccl.driver.Peers;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** What an {@link AllToOne} caches: one route for each pair of source and target. */
+/**
+ * What an {@link AllToOne} caches: one route for each pair of source and target, and one adder for
+ * each target.
+ */
 final class Routes {
   private record Pair(End source, End target) {}
 
   private final Locator locator = new Locator();
   private final Map<Pair, Route> routes = new HashMap<>();
+  private final Map<End, Adder> adders = new HashMap<>();
   private final Set<End> ends = new HashSet<>();
 
   /** The primary contexts in use, by device. They are retained, so that the events stay valid. */
@@ -34,22 +41,61 @@ final class Routes {
             locate("the output of input " + copy.index(), copy.to()));
     Route route = routes.get(pair);
     if (route == null) {
-      route = new Route(pair.source(), pair.target());
+      route = new Route(pair.source(), via(pair.source(), pair.target()), pair.target());
       routes.put(pair, route);
     }
     return route;
+  }
+
+  synchronized Adder adder(End target) {
+    return adders.computeIfAbsent(target, Adder::new);
+  }
+
+  /**
+   * Returns the context through which to join two devices that are no peers, or null. It is on a
+   * device that this process uses already, and that the fewest other routes to the target go
+   * through.
+   */
+  private @Nullable End via(End source, End target) throws DriverException {
+    if (source.device() == target.device() || Peers.canAccess(source.device(), target.device())) {
+      return null;
+    }
+    List<Integer> able = new ArrayList<>();
+    int devices = Driver.deviceCount();
+    for (int device = 0; device < devices; device++) {
+      if (device != source.device()
+          && device != target.device()
+          && Driver.hasPrimary(device)
+          && Peers.canAccess(source.device(), device)
+          && Peers.canAccess(device, target.device())) {
+        able.add(device);
+      }
+    }
+    return able.isEmpty()
+        ? null
+        : primary(Collections.min(able, Comparator.comparingLong(device -> load(device, target))));
+  }
+
+  private long load(int device, End target) {
+    return routes.values().stream()
+        .filter(route -> route.target.equals(target) && route.goesThrough(device))
+        .count();
+  }
+
+  private End primary(int device) throws DriverException {
+    Long context = primaries.get(device);
+    if (context == null) {
+      context = Driver.retainPrimary(device);
+      primaries.put(device, context);
+    }
+    return new End(context, device);
   }
 
   private End locate(String what, DeviceMatrix matrix) throws DriverException {
     Locator.Allocation found = locator.locate(what, matrix.address(), matrix.buffer().byteSize());
     int device = found.device();
     if (found.context() == 0) {
-      Long primary = primaries.get(device);
-      if (primary == null) {
-        primary = Driver.retainPrimary(device);
-        primaries.put(device, primary);
-      }
-      return new End(primary, device);
+      return primary(device);
     }
     End end = new End(found.context(), device);
     if (ends.add(end)
@@ -63,22 +109,20 @@ final class Routes {
   /** Releases all that it can, and returns the failures. */
   synchronized List<DriverException> close() {
     List<DriverException> failures = new ArrayList<>();
-    for (Route route : routes.values()) {
-      try {
-        route.close();
-      } catch (DriverException e) {
-        failures.add(e);
-      }
-    }
-    for (int device : primaries.keySet()) {
-      try {
-        Driver.releasePrimary(device);
-      } catch (DriverException e) {
-        failures.add(e);
-      }
-    }
+    adders.values().forEach(adder -> attempt(adder::close, failures));
+    routes.values().forEach(route -> attempt(route::close, failures));
+    primaries.keySet().forEach(device -> attempt(() -> Driver.releasePrimary(device), failures));
+    adders.clear();
     routes.clear();
     primaries.clear();
     return failures;
+  }
+
+  private static void attempt(Driver.Steps release, List<DriverException> failures) {
+    try {
+      release.run();
+    } catch (DriverException e) {
+      failures.add(e);
+    }
   }
 }

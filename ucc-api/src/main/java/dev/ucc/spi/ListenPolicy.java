@@ -79,6 +79,24 @@ public final class ListenPolicy {
     return candidates().stream().limit(MAX_ADDRESSES).toList();
   }
 
+  /**
+   * Returns the names of the allowed interfaces, best first, or none if the user has made no
+   * choice.
+   *
+   * @throws IOException if the policy leaves none
+   */
+  public List<String> chosenInterfaces() throws IOException {
+    if (interfaces.rules().isEmpty()) {
+      return List.of();
+    }
+    List<Host.Address> all = Host.addresses();
+    return candidates().stream()
+        .flatMap(address -> all.stream().filter(each -> each.address().equals(address)))
+        .map(Host.Address::interfaceName)
+        .distinct()
+        .toList();
+  }
+
   private List<InetAddress> candidates() throws IOException {
     return Addresses.choose(Host.addresses(), interfacesName, interfaces);
   }

@@ -27,6 +27,11 @@ public interface TlEnvironment {
   /** Returns whether all ranks reach each other over loopback, so that none may listen beyond. */
   boolean loopbackOnly();
 
+  /** Returns the interfaces and ports that the user allows. */
+  default ListenPolicy listenPolicy() {
+    return ListenPolicy.ANY;
+  }
+
   /** Returns words for a message, such as {@code rank 2 (node3, pid 811)}. */
   String describe(int rank);
 

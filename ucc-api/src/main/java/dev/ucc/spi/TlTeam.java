@@ -35,6 +35,12 @@ public interface TlTeam extends AutoCloseable {
   }
 
   /**
+   * Tells that a call has been posted which {@link #launch} will get, unless init or the team fails
+   * first. The posting thread calls this, so a device can keep the order of posting across teams.
+   */
+  default void reserveLaunch(DeviceCall call) {}
+
+  /**
    * Hands a call to a device, for an algorithm that {@linkplain TlAlgorithm#launches launches}. All
    * members launch the same calls in the same order, and a call may be launched while earlier ones
    * still run. The call is valid until the launch is closed, but has no signature or reducer yet.

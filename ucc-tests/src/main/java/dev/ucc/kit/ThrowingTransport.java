@@ -1,5 +1,6 @@
 package dev.ucc.kit;
 
+import dev.ucc.spi.DeviceCall;
 import dev.ucc.spi.Link;
 import dev.ucc.spi.TlAlgorithm;
 import dev.ucc.spi.TlAllocation;
@@ -232,6 +233,11 @@ final class ThrowingTransport extends ForwardingTransport {
     @Override
     public TlTask task(TlAlgorithm algorithm) {
       return new ThrowingTask(real.task(algorithm));
+    }
+
+    @Override
+    public void reserveLaunch(DeviceCall call) {
+      real.reserveLaunch(call);
     }
 
     @Override

@@ -65,6 +65,15 @@ class HostsTest extends Sandbox {
   }
 
   @Test
+  void theVariablesOfNcclUcxAndOpenMpGoToOtherHosts() throws Exception {
+    write("my ssh", "shift 2; exec env -i \"PATH=$PATH\" \"HOME=$HOME\" \"$@\"\n");
+    List.of("NCCL_DEBUG", "UCX_TLS", "OMP_PLACES", "NCCL_HOSTID", "OTHER")
+        .forEach(name -> environment.put(name, name));
+    Run run = startOn("a", "sh", "-c", "echo $NCCL_DEBUG $UCX_TLS $OMP_PLACES $NCCL_HOSTID $OTHER");
+    assertEquals("NCCL_DEBUG UCX_TLS OMP_PLACES\n", run.finish().cleanOut());
+  }
+
+  @Test
   void muchInputPassesThroughAndTheStatusComesBack() throws Exception {
     String text = "0123456789 abcdefghijklmnopqrstuvwxyz\n".repeat(100_000) + "no newline";
     write("input", text);

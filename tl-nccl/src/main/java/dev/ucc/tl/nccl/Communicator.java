@@ -1,11 +1,14 @@
 package dev.ucc.tl.nccl;
 
+import dev.ucc.DataType;
+import dev.ucc.ReduceOp;
 import dev.ucc.tl.nccl.Nccl.Function;
 import dev.ucc.tl.nccl.driver.Driver;
 import dev.ucc.tl.nccl.driver.DriverException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * A non-blocking communicator with its stream. Only its {@link Worker} calls it, with the device's
@@ -41,6 +44,23 @@ final class Communicator {
     int result = nccl.init(id, rank, size);
     comm = nccl.created();
     settle(Function.INIT, result);
+  }
+
+  /** Runs two tiny collectives to their end, since a broken path shows only under a kernel. */
+  void probe() throws IOException {
+    long bytes = Integer.BYTES;
+    long address = scratch(bytes);
+    allreduce(
+        address,
+        address,
+        bytes,
+        Objects.requireNonNull(Reduction.of(DataType.UINT8, ReduceOp.SUM)));
+    broadcast(address, bytes, 0);
+    while (!Driver.isIdle(stream)) {
+      checkState();
+      pause.run();
+    }
+    checkState();
   }
 
   void allreduce(long from, long to, long bytes, Reduction how) throws IOException {
@@ -129,7 +149,7 @@ final class Communicator {
     }
   }
 
-  /** Ends it cleanly, which may wait for the other ranks to do the same. */
+  /** Ends it cleanly. Destroying blocks until this host's other ranks have ended theirs. */
   void finish() throws IOException {
     settle(Function.FINALIZE, nccl.call(Function.FINALIZE, comm));
     long destroyed = comm;
@@ -137,8 +157,12 @@ final class Communicator {
     check(Function.DESTROY.symbol, nccl.call(Function.DESTROY, destroyed));
   }
 
-  /** Aborts it unless it has finished, waits for the stream to drain, and frees the rest. */
-  void release() throws IOException {
+  /**
+   * Aborts it unless it has finished, waits for the stream to drain, and frees the rest.
+   *
+   * @param drained runs before the freeing, which waits for the whole device
+   */
+  void release(Runnable drained) throws IOException {
     int aborted = comm == 0 ? Nccl.SUCCESS : nccl.call(Function.ABORT, comm);
     comm = 0;
     try {
@@ -146,6 +170,7 @@ final class Communicator {
       while (!Driver.isIdle(stream)) {
         backoff.pause();
       }
+      drained.run();
       for (long scratch : scratches) {
         Driver.free(scratch);
       }

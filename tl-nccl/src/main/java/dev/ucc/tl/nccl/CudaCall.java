@@ -2,6 +2,7 @@ package dev.ucc.tl.nccl;
 
 import dev.ucc.DeviceStream;
 import dev.ucc.spi.DeviceCall;
+import dev.ucc.tl.nccl.driver.Captures;
 import dev.ucc.tl.nccl.driver.Driver;
 import dev.ucc.tl.nccl.driver.DriverException;
 import java.io.IOException;
@@ -29,6 +30,7 @@ final class CudaCall implements DeviceCall {
   private final boolean hasData;
   private State state = State.FENCED;
   private @Nullable MemorySegment staging;
+  private LaunchOrder.@Nullable Turn turn;
 
   CudaCall(Device device, long stream, boolean hasData) throws DriverException {
     this.device = device;
@@ -49,9 +51,26 @@ final class CudaCall implements DeviceCall {
     return hasData;
   }
 
+  /** Keeps a place in the device's order, until {@link #endTurn}. */
+  void holdTurn(LaunchOrder.Turn reserved) {
+    turn = reserved;
+  }
+
+  /** Returns whether NCCL may be given work for this call. */
+  boolean hasTurn() {
+    return turn == null || turn.hasCome();
+  }
+
+  void endTurn() {
+    if (turn != null) {
+      turn.end();
+    }
+  }
+
   /** Puts a stream's later work after what the event stands for. */
   void makeWait(DeviceStream stream) throws DriverException {
     try (Driver.Scope _ = device.enter()) {
+      Captures.refuse(stream.handle());
       Driver.makeWait(stream.handle(), event);
     }
   }
@@ -113,6 +132,7 @@ final class CudaCall implements DeviceCall {
     if (state == State.CLOSED) {
       return;
     }
+    endTurn();
     // Memory that a copy may still use is left out of the pool, to be freed with the device.
     if ((state != State.COPIED && state != State.COPIES_RECORDED) || awaitCopies()) {
       giveBackStaging();

@@ -1,5 +1,6 @@
 package dev.ucc.tl.nccl;
 
+import dev.ucc.tl.nccl.driver.Captures;
 import dev.ucc.tl.nccl.driver.Driver;
 import dev.ucc.tl.nccl.driver.DriverException;
 import java.io.IOException;
@@ -53,6 +54,7 @@ final class Device {
   /** Returns an event that stands for the work that is now on a stream. */
   long fence(long stream) throws DriverException {
     try (Driver.Scope _ = enter()) {
+      Captures.refuse(stream);
       if (spareEventCount == 0) {
         giveBack(Driver.createEvent());
       }

@@ -25,6 +25,11 @@ final class Launch implements TlLaunch {
     this.work = work;
   }
 
+  /** Returns whether other teams' earlier calls have been launched on its device. */
+  boolean hasTurn() {
+    return call.hasTurn();
+  }
+
   /** Puts it on the communicator's stream, on the worker's thread. */
   void enqueue(Communicator communicator) throws IOException {
     if (work != null) {
@@ -34,6 +39,7 @@ final class Launch implements TlLaunch {
       worker.checkWanted();
       Driver.record(call.event(), communicator.stream());
     }
+    call.endTurn();
     enqueued = true;
   }
 
@@ -73,7 +79,7 @@ final class Launch implements TlLaunch {
   @Override
   public void close() {
     if (!complete) {
-      worker.abortAndWait();
+      worker.abortAndWait(System.nanoTime() + Worker.ABORT_WAIT.toNanos());
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.ucc.tl.nccl;
 
+import static dev.ucc.tl.nccl.driver.Libraries.run;
+import static dev.ucc.tl.nccl.driver.Libraries.unchecked;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
@@ -92,10 +94,6 @@ final class Nccl {
     private static MethodHandle of(MemoryLayout result, MemoryLayout... arguments) {
       return Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(result, arguments));
     }
-  }
-
-  private interface Downcall {
-    int invoke() throws Throwable;
   }
 
   private final Map<Function, MemorySegment> functions = new EnumMap<>(Function.class);
@@ -271,17 +269,5 @@ final class Nccl {
 
   private MemorySegment at(Function function) {
     return Objects.requireNonNull(functions.get(function));
-  }
-
-  private static int run(Downcall call) {
-    try {
-      return call.invoke();
-    } catch (Throwable e) {
-      throw unchecked(e);
-    }
-  }
-
-  private static RuntimeException unchecked(Throwable e) {
-    return e instanceof RuntimeException plain ? plain : new IllegalStateException(e);
   }
 }

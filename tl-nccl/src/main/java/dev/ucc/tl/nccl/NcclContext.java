@@ -6,7 +6,9 @@ import dev.ucc.spi.TlTeam;
 import dev.ucc.spi.TlTeamEnvironment;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 
 /** One rank's workers. A team's close does not wait for other ranks, so they end here at last. */
@@ -15,6 +17,7 @@ final class NcclContext implements TlContext {
 
   private final TlEnvironment environment;
   private final List<Worker> workers = new ArrayList<>();
+  private final Map<Integer, LaunchOrder> orders = new HashMap<>();
   private OptionalInt lastDevice = OptionalInt.empty();
 
   NcclContext(TlEnvironment environment) {
@@ -39,6 +42,14 @@ final class NcclContext implements TlContext {
     return lastDevice;
   }
 
+  LaunchOrder.Turn reserveTurn(NcclTeam team, int device) {
+    return orders.computeIfAbsent(device, LaunchOrder::new).reserve(team);
+  }
+
+  void endTurns(NcclTeam team) {
+    orders.values().forEach(order -> order.endAll(team));
+  }
+
   Worker startWorker(TlTeamEnvironment team, int device) {
     workers.removeIf(Worker::hasEnded);
     Worker worker = new Worker(environment, team, device);
@@ -48,17 +59,17 @@ final class NcclContext implements TlContext {
     return worker;
   }
 
+  /**
+   * Gives NCCL a moment to send what it still holds. A worker that is destroying its communicator
+   * by then waits only for other ranks to close, cannot be aborted, and is left to end by itself.
+   */
   @Override
   public void close() {
-    long deadline = System.nanoTime() + FINISH_NANOS;
-    for (Worker worker : workers) {
-      if (!worker.awaitEnd(deadline)) {
-        worker.abort();
-      }
-    }
-    for (Worker worker : workers) {
-      worker.abortAndWait();
-    }
+    long finishNanos = System.nanoTime() + FINISH_NANOS;
+    workers.removeIf(worker -> worker.awaitEnd(finishNanos));
+    workers.forEach(Worker::abort);
+    long abortNanos = System.nanoTime() + Worker.ABORT_WAIT.toNanos();
+    workers.forEach(worker -> worker.abortAndWait(abortNanos));
     workers.clear();
   }
 }

@@ -1,5 +1,6 @@
 package dev.ucc.tl.nccl;
 
+import dev.ucc.spi.DeviceCall;
 import dev.ucc.spi.TlAlgorithm;
 import dev.ucc.spi.TlCall;
 import dev.ucc.spi.TlLaunch;
@@ -17,12 +18,25 @@ import org.jspecify.annotations.Nullable;
  * A team's communicator, made at its first call on a device.
  *
  * <p>The first exchange carries rank 0's unique id, so nobody enters NCCL's init unless all have
- * loaded it. After that the members keep exchanging whether they are ready. One that fails thus
- * ends the others' init at once, where NCCL would leave them waiting for it.
+ * loaded it. Then they make the communicator, and probe it in the turn of the call that waits. They
+ * keep exchanging whether they are through with each phase. One that fails thus ends the others'
+ * init at once, where NCCL would leave them waiting for it.
  */
 final class NcclTeam implements TlTeam {
   private static final long REPORT_NANOS = 200_000_000;
   private static final int UNKNOWN = -1;
+
+  private enum Phase {
+    LOADING("NCCL has not started"),
+    MAKING("NCCL has not made its communicator"),
+    PROBING("NCCL has not completed its first collective");
+
+    final String lateness;
+
+    Phase(String lateness) {
+      this.lateness = lateness;
+    }
+  }
 
   private final NcclContext context;
   private final TlTeamEnvironment team;
@@ -30,7 +44,11 @@ final class NcclTeam implements TlTeam {
   private @Nullable IOException noDevice;
   private @Nullable Worker worker;
   private @Nullable CompletableFuture<List<byte[]>> exchange;
-  private boolean connecting;
+  private Phase phase = Phase.LOADING;
+
+  /** The place of an init that no call waits for. */
+  private LaunchOrder.@Nullable Turn ownTurn;
+
   private boolean agreed;
   private long startedNanos;
   private long reportedNanos;
@@ -55,6 +73,7 @@ final class NcclTeam implements TlTeam {
       } else if (context.lastDevice().isPresent() || Driver.deviceCount() == 1) {
         device = context.lastDevice().orElse(0);
       }
+      ownTurn = device == UNKNOWN ? null : context.reserveTurn(this, device);
     } catch (IOException e) {
       noDevice = e;
     } catch (LinkageError e) {
@@ -74,26 +93,50 @@ final class NcclTeam implements TlTeam {
       List<byte[]> values = exchange.join();
       exchange = null;
       reportedNanos = now;
-      if (!connecting) {
-        started.connect(values.getFirst());
-        connecting = true;
-        startedNanos = now;
-      } else if (values.stream().allMatch(isReady -> isReady[0] != 0)) {
-        return true;
+      if (phase == Phase.LOADING) {
+        started.make(values.getFirst());
+        begin(Phase.MAKING, now);
+      } else if (values.stream().allMatch(isThrough -> isThrough[0] != 0)) {
+        if (phase == Phase.PROBING) {
+          return true;
+        }
+        started.probe();
+        begin(Phase.PROBING, now);
       }
     }
-    byte[] id = started.ownId();
-    if (!connecting && id != null) {
-      exchange = team.exchange(id);
-    } else if (started.isReady()) {
-      exchange = team.exchange(new byte[] {1});
-    } else {
-      checkDeadline(now);
-      if (connecting && now - reportedNanos >= REPORT_NANOS) {
-        exchange = team.exchange(new byte[] {0});
-      }
-    }
+    report(started, now);
     return false;
+  }
+
+  private void begin(Phase next, long now) {
+    phase = next;
+    startedNanos = now;
+  }
+
+  private void report(Worker started, long now) throws IOException {
+    byte[] id = started.ownId();
+    boolean through =
+        switch (phase) {
+          case LOADING -> id != null;
+          case MAKING -> started.isMade();
+          case PROBING -> started.isReady();
+        };
+    if (!through) {
+      checkDeadline(now); // The wait for another team's call does not count against NCCL.
+    }
+    if (phase == Phase.LOADING) {
+      exchange = id == null ? null : team.exchange(id);
+    } else if (through && hasTurn()) {
+      exchange = team.exchange(new byte[] {1});
+    } else if (now - reportedNanos >= REPORT_NANOS) {
+      exchange = team.exchange(new byte[] {0});
+    }
+  }
+
+  private boolean hasTurn() {
+    return team.device().orElse(null) instanceof CudaCall call
+        ? call.hasTurn()
+        : ownTurn == null || ownTurn.hasCome();
   }
 
   private Worker start() throws IOException {
@@ -127,16 +170,23 @@ final class NcclTeam implements TlTeam {
     if (Duration.ofNanos(now - startedNanos).compareTo(timeout) > 0) {
       throw new IOException(
           "%s within %d ms; NCCL_DEBUG=INFO shows why, and %s sets the limit"
-              .formatted(
-                  connecting ? "NCCL has not made its communicator" : "NCCL has not started",
-                  timeout.toMillis(),
-                  NcclTransport.INIT_TIMEOUT));
+              .formatted(phase.lateness, timeout.toMillis(), NcclTransport.INIT_TIMEOUT));
     }
   }
 
   @Override
   public void initAgreed() {
     agreed = true;
+    if (ownTurn != null) {
+      ownTurn.end();
+    }
+  }
+
+  @Override
+  public void reserveLaunch(DeviceCall call) {
+    if (call instanceof CudaCall held) {
+      held.holdTurn(context.reserveTurn(this, held.device().ordinal()));
+    }
   }
 
   @Override
@@ -163,6 +213,7 @@ final class NcclTeam implements TlTeam {
 
   @Override
   public void close() {
+    context.endTurns(this);
     if (worker != null && agreed) {
       worker.finish();
     } else if (worker != null) {

@@ -33,7 +33,7 @@ public final class NcclTransport implements Transport {
       Setting.ofDuration(
           "UCC_TL_NCCL_INIT_TIMEOUT",
           "2m",
-          "How long NCCL may take to make a team's communicator, once all ranks have arrived. After that the team stages its calls through the host.");
+          "How long NCCL may take to make a team's communicator, once all ranks have arrived, and again to connect it. After that the team stages its calls through the host.");
 
   /** Creates the provider, as {@link java.util.ServiceLoader} does. */
   public NcclTransport() {}
@@ -81,7 +81,7 @@ public final class NcclTransport implements Transport {
     if (!call.memoryType().equals(MemoryType.CUDA)) {
       return Optional.of("it serves CUDA memory only");
     } else if (op != null && Reduction.of(call.type(), op) == null) {
-      return Optional.of("NCCL has no " + op + " of " + call.type());
+      return Optional.of("NCCL has no exact " + op + " of " + call.type());
     }
     return Optional.empty();
   }

@@ -29,12 +29,18 @@ record Reduction(int type, int op, int elementBytes) {
   private static final List<ReduceOp> OPS =
       List.of(ReduceOp.SUM, ReduceOp.PROD, ReduceOp.MAX, ReduceOp.MIN, ReduceOp.AVG);
 
-  /** Returns null if NCCL lacks it. */
+  /** The codes of NCCL's integer types are below this. */
+  private static final int FIRST_REAL = TYPES.indexOf(DataType.FLOAT16);
+
+  /** Returns null if NCCL lacks it. Its average of integers overflows, and so does not count. */
   static @Nullable Reduction of(DataType type, ReduceOp op) {
     DataType part = op.equals(ReduceOp.SUM) || op.equals(ReduceOp.AVG) ? partOf(type) : type;
     int typeCode = TYPES.indexOf(part);
     int opCode = OPS.indexOf(op);
-    return typeCode < 0 || opCode < 0 ? null : new Reduction(typeCode, opCode, part.byteSize());
+    if (typeCode < 0 || opCode < 0 || (op.equals(ReduceOp.AVG) && typeCode < FIRST_REAL)) {
+      return null;
+    }
+    return new Reduction(typeCode, opCode, part.byteSize());
   }
 
   private static DataType partOf(DataType type) {

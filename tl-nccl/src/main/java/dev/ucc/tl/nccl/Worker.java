@@ -2,13 +2,18 @@ package dev.ucc.tl.nccl;
 
 import dev.ucc.spi.TlEnvironment;
 import dev.ucc.spi.TlTeamEnvironment;
+import dev.ucc.tl.nccl.driver.Captures;
 import dev.ucc.tl.nccl.driver.Driver;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,8 +25,7 @@ import org.jspecify.annotations.Nullable;
  * after its event. The methods that are not private are for the holder of the progress lock.
  */
 final class Worker {
-  private static final Duration ABORT_WAIT = Duration.ofSeconds(5);
-  private static final long FINALIZE_NANOS = 10_000_000_000L;
+  static final Duration ABORT_WAIT = Duration.ofSeconds(5);
 
   /** The time that the host's links get to name a failed peer, before NCCL's echo is reported. */
   private static final long ECHO_NANOS = 1_000_000_000L;
@@ -39,17 +43,21 @@ final class Worker {
   private final Queue<Launch> submitted = new ConcurrentLinkedQueue<>();
   private volatile byte @Nullable [] ownId;
   private volatile byte @Nullable [] teamId;
+  private volatile boolean made;
+  private volatile boolean probing;
   private volatile boolean ready;
   private volatile @Nullable Failure failure;
   private volatile boolean closing;
   private volatile boolean aborting;
   private boolean waitedForAbort;
 
+  /** Opens once no work of the communicator can touch a call's buffers any more. */
+  private final CountDownLatch drained = new CountDownLatch(1);
+
   // The thread's own.
   private final Queue<Launch> running = new ArrayDeque<>();
   private final Backoff backoff = new Backoff();
   private @Nullable Communicator communicator;
-  private boolean finalizing;
 
   Worker(TlEnvironment environment, TlTeamEnvironment team, int device) {
     this.environment = environment;
@@ -74,8 +82,18 @@ final class Worker {
   }
 
   /** Lets it make the communicator. */
-  void connect(byte[] id) {
+  void make(byte[] id) {
     teamId = id;
+    LockSupport.unpark(thread);
+  }
+
+  boolean isMade() {
+    return made;
+  }
+
+  /** Lets it try the communicator, after which it is ready. */
+  void probe() {
+    probing = true;
     LockSupport.unpark(thread);
   }
 
@@ -111,12 +129,12 @@ final class Worker {
     LockSupport.unpark(thread);
   }
 
-  /** Aborts, and waits a bounded time, once, until the device has left the buffers. */
-  void abortAndWait() {
+  /** Aborts, and waits once, up to a deadline, until the device has left the buffers. */
+  void abortAndWait(long deadlineNanos) {
     abort();
     if (!waitedForAbort) {
       waitedForAbort = true;
-      if (!awaitEnd(System.nanoTime() + ABORT_WAIT.toNanos())) {
+      if (!await(nanos -> drained.await(nanos, TimeUnit.NANOSECONDS), deadlineNanos)) {
         Warnings.warn(
             "NCCL's work on device %d has not stopped %d s after its abort, perhaps behind a stream's earlier work; it may still touch its buffers"
                 .formatted(device, ABORT_WAIT.toSeconds()));
@@ -128,13 +146,22 @@ final class Worker {
     return !thread.isAlive();
   }
 
-  /** Returns whether the thread has ended by a deadline. An interrupt does not cut that short. */
+  /** Returns whether the thread has ended by a deadline. */
   boolean awaitEnd(long deadlineNanos) {
+    return await(nanos -> thread.join(Duration.ofNanos(nanos)), deadlineNanos);
+  }
+
+  private interface Wait {
+    boolean upTo(long nanos) throws InterruptedException;
+  }
+
+  /** An interrupt does not cut the wait short. */
+  private static boolean await(Wait wait, long deadlineNanos) {
     boolean interrupted = false;
     try {
       while (true) {
         try {
-          return thread.join(Duration.ofNanos(deadlineNanos - System.nanoTime()));
+          return wait.upTo(deadlineNanos - System.nanoTime());
         } catch (InterruptedException e) {
           interrupted = true;
         }
@@ -155,54 +182,71 @@ final class Worker {
 
   private void run(String library) {
     try {
+      FaultHandlers handlers = FaultHandlers.original();
+      NcclVariables.prepare(environment.listenPolicy());
       Nccl nccl = new Nccl(library);
       long context = Driver.retainPrimary(device);
       try (Driver.Scope _ = Driver.enter(context)) {
+        Captures.relaxThread();
         runOnDevice(nccl);
       } finally {
+        handlers.restore();
         Driver.releasePrimary(device);
       }
     } catch (Throwable e) {
       fail(e);
+    } finally {
+      drained.countDown();
     }
   }
 
   private void runOnDevice(Nccl nccl) throws IOException {
-    Communicator made = new Communicator(nccl, this::pause);
-    communicator = made;
+    Communicator own = new Communicator(nccl, this::pause);
+    communicator = own;
     try {
       ownId = rank == 0 ? nccl.uniqueId() : new byte[0];
-      environment.wakeup();
-      byte[] id;
-      while ((id = teamId) == null) {
-        checkWanted();
-        LockSupport.park(this);
+      endPhase(() -> teamId != null);
+      own.init(Objects.requireNonNull(teamId), rank, size);
+      made = true;
+      endPhase(() -> probing);
+      if (size > 1) {
+        own.probe();
       }
-      made.init(id, rank, size);
       ready = true;
-      environment.wakeup();
-      serve(made);
-      finalizing = true;
-      backoff.reset();
-      made.finish();
+      endPhase(() -> true);
+      serve(own);
+      drained.countDown();
+      own.finish();
     } catch (Throwable e) {
       fail(e); // Before the abort, which may take long.
     } finally {
-      made.release();
+      own.release(drained::countDown);
     }
+  }
+
+  /** Reports the end of a phase of init, and waits until the next may begin. */
+  private void endPhase(BooleanSupplier mayGoOn) throws IOException {
+    FaultHandlers.original().restore();
+    environment.wakeup();
+    while (!mayGoOn.getAsBoolean()) {
+      checkWanted();
+      LockSupport.park(this);
+    }
+    backoff.reset();
   }
 
   private void serve(Communicator nccl) throws IOException {
     while (!closing) {
       checkWanted();
-      Launch launch = submitted.poll();
-      if (launch != null) {
+      Launch launch = submitted.peek();
+      if (launch != null && launch.hasTurn()) {
+        submitted.remove();
         backoff.reset();
         launch.enqueue(nccl);
         running.add(launch);
         announce(launch);
         reap(nccl);
-      } else if (running.isEmpty() && backoff.isSleepy()) {
+      } else if (launch == null && running.isEmpty() && backoff.isSleepy()) {
         LockSupport.park(this);
       } else {
         pause();
@@ -214,8 +258,8 @@ final class Worker {
   /** Runs between polls. Earlier calls complete here even while a later one waits for a peer. */
   private void pause() throws IOException {
     checkWanted();
-    if (finalizing && backoff.waitedNanos() > FINALIZE_NANOS) {
-      throw new IOException("the other ranks have not finalized the NCCL communicator");
+    if (!ready) {
+      FaultHandlers.original().restore(); // NCCL loads its plugins on a thread of its own.
     } else if (communicator != null && reap(communicator)) {
       return;
     }

@@ -69,7 +69,7 @@ final class RealNcclTest {
             "ncclMin", ReduceOp.MIN,
             "ncclAvg", ReduceOp.AVG);
     for (var op : ops.entrySet()) {
-      assertEquals(constant(op.getKey()), Reduction.of(DataType.INT32, op.getValue()).op());
+      assertEquals(constant(op.getKey()), Reduction.of(DataType.FLOAT32, op.getValue()).op());
     }
   }
 

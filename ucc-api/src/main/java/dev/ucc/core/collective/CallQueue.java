@@ -16,6 +16,7 @@ import dev.ucc.core.progress.RequestHandle;
 import dev.ucc.core.progress.Task;
 import dev.ucc.jit.NotInlined;
 import dev.ucc.reduce.Reducers;
+import dev.ucc.spi.DeviceCall;
 import dev.ucc.spi.TlTask;
 import java.io.IOException;
 import java.util.Collection;
@@ -161,10 +162,20 @@ public final class CallQueue extends Task {
       engine.schedule(this);
     }
     if (arguments.memoryType != MemoryType.HOST) {
-      arguments.holdDevice(devices);
+      holdDevice(arguments);
     }
     pending.add(call);
     call.enqueue(confined);
+  }
+
+  private void holdDevice(SignedCall call) {
+    DeviceCall device = call.holdDevice(devices);
+    try {
+      runners.reserveLaunch(call, device);
+    } catch (RuntimeException | Error e) {
+      call.releaseDevice();
+      throw e;
+    }
   }
 
   @Override

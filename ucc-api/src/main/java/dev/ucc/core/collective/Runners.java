@@ -16,6 +16,7 @@ import dev.ucc.core.progress.Operation;
 import dev.ucc.core.selection.Choice;
 import dev.ucc.core.selection.Option;
 import dev.ucc.core.selection.Selector;
+import dev.ucc.spi.DeviceCall;
 import dev.ucc.spi.TlAlgorithm;
 import dev.ucc.spi.TlTask;
 import java.util.ArrayList;
@@ -124,6 +125,19 @@ public final class Runners {
       return runner != null && runner.task() instanceof LaunchTask task ? task : null;
     } catch (Unserved e) {
       return null; // The call reports that when its turn comes.
+    }
+  }
+
+  /** Tells the transport that would launch a call, if any, that it has been posted. */
+  void reserveLaunch(Arguments call, DeviceCall device) {
+    try {
+      Way way = find(call);
+      TransportTeam transport = transportOf(way);
+      if (transport != null && way.option != null && way.option.choice().algorithm().launches()) {
+        transport.team().reserveLaunch(device);
+      }
+    } catch (Unserved _) {
+      // The call reports that when its turn comes.
     }
   }
 

@@ -65,8 +65,9 @@ final class SignedCall extends Arguments implements TlCall {
   }
 
   /** Takes hold of the buffers' device, on the thread that makes the call. */
-  void holdDevice(Devices devices) {
+  DeviceCall holdDevice(Devices devices) {
     device = devices.begin(kind(), memoryType, source.range(), destination.range(), stream);
+    return device;
   }
 
   void releaseDevice() {

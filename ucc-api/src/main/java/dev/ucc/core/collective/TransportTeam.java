@@ -15,7 +15,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +31,7 @@ public final class TransportTeam implements TlTeamEnvironment {
   private static final int EXCHANGE = 0;
   private static final int SUCCEEDED = 1;
   private static final int FAILED = 2;
+  private static final int MAX_HOSTS_NAMED = 16;
 
   private final LoadedTransport loaded;
   private final Members members;
@@ -120,7 +124,10 @@ public final class TransportTeam implements TlTeamEnvironment {
         exchanged.add(in.getBytes());
       } else if (kind == FAILED) {
         return fail(
-            members.describe(member) + ": " + new String(in.getBytes(), StandardCharsets.UTF_8));
+            members.describe(member)
+                + ": "
+                + new String(in.getBytes(), StandardCharsets.UTF_8)
+                + failedHosts(values));
       }
     }
     if (exchanged.isEmpty()) {
@@ -132,6 +139,27 @@ public final class TransportTeam implements TlTeamEnvironment {
       answer.complete(exchanged);
     }
     return ready;
+  }
+
+  /** Names the hosts on which a round has failed, if there are others too. */
+  private String failedHosts(List<byte[]> values) {
+    Set<String> failed = new TreeSet<>();
+    Set<String> others = new TreeSet<>();
+    for (int member = 0; member < size(); member++) {
+      boolean hasFailed = new WireReader(values.get(member)).getInt() == FAILED;
+      (hasFailed ? failed : others).add(members.hostName(member));
+    }
+    others.removeAll(failed);
+    return others.isEmpty()
+        ? ""
+        : ". It failed on %s, and not on %s".formatted(listed(failed), listed(others));
+  }
+
+  private static String listed(Set<String> hosts) {
+    String first = hosts.stream().limit(MAX_HOSTS_NAMED).collect(Collectors.joining(", "));
+    return hosts.size() > MAX_HOSTS_NAMED
+        ? first + " and " + (hosts.size() - MAX_HOSTS_NAMED) + " more"
+        : first;
   }
 
   private boolean fail(String reason) {

@@ -22,6 +22,7 @@ import dev.ucc.core.selection.Catalog;
 import dev.ucc.core.team.ContextParts;
 import dev.ucc.core.team.Teams;
 import dev.ucc.reduce.Reducers;
+import dev.ucc.spi.ListenPolicy;
 import dev.ucc.spi.Transport;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -81,6 +82,7 @@ final class CoreContext implements Context {
   void open() {
     boolean opened = false;
     try {
+      ListenPolicy listenPolicy = catalog.listenPolicy();
       for (Transport transport : catalog.enabled()) {
         if (!job.info(job.rank()).unavailable().containsKey(transport.name())) {
           var environment =
@@ -90,7 +92,8 @@ final class CoreContext implements Context {
                   store,
                   engine,
                   transport.name(),
-                  rendezvous.loopbackOnly());
+                  rendezvous.loopbackOnly(),
+                  listenPolicy);
           transports.add(new LoadedTransport(transport, transport.createContext(environment)));
         }
       }

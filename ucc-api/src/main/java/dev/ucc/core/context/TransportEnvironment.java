@@ -3,6 +3,7 @@ package dev.ucc.core.context;
 import dev.ucc.core.job.JobInfo;
 import dev.ucc.core.job.JobStore;
 import dev.ucc.core.progress.Engine;
+import dev.ucc.spi.ListenPolicy;
 import dev.ucc.spi.Settings;
 import dev.ucc.spi.TlEnvironment;
 import java.util.concurrent.CompletableFuture;
@@ -14,7 +15,8 @@ record TransportEnvironment(
     JobStore store,
     Engine engine,
     String name,
-    boolean loopbackOnly)
+    boolean loopbackOnly,
+    ListenPolicy listenPolicy)
     implements TlEnvironment {
   @Override
   public int rank() {

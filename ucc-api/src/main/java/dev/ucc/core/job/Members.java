@@ -103,4 +103,8 @@ public final class Members {
         ? job.describe(of)
         : "rank " + of + " (world rank " + worldRank + ", " + job.whereIs(worldRank) + ")";
   }
+
+  public String hostName(int of) {
+    return job.info(worldRank(of)).hostName();
+  }
 }

@@ -9,6 +9,7 @@ import dev.ucc.cuda.Cuda;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import jcuda.driver.CUstream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -86,5 +87,18 @@ abstract class AllToOneRig {
     for (int device = 0; device < gpus.size(); device++) {
       gpu(device).finish(stream(device));
     }
+  }
+
+  static long hostWaits() {
+    return Stream.of(
+            "cuCtxSynchronize",
+            "cuStreamSynchronize",
+            "cuEventSynchronize",
+            "cuStreamQuery",
+            "cuEventQuery",
+            "cuMemcpyDtoH",
+            "cuMemcpyHtoD")
+        .mapToLong(Doubles::calls)
+        .sum();
   }
 }

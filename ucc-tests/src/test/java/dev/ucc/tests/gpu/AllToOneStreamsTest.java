@@ -20,7 +20,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import jcuda.driver.CUcontext;
 import jcuda.driver.CUresult;
 import jcuda.driver.CUstream;
@@ -144,19 +143,6 @@ class AllToOneStreamsTest extends AllToOneRig {
     assertEquals(peerQueries, Doubles.calls("cuDeviceCanAccessPeer"));
     assertArrayEquals(new int[] {0, 2, 4, 6, 1, 3, 5, 7}, result(0, output.buffer()));
     assertArrayEquals(new int[] {0, 1, 2, 3, 4, 5, 6, 7}, result(0, flat));
-  }
-
-  private static long hostWaits() {
-    return Stream.of(
-            "cuCtxSynchronize",
-            "cuStreamSynchronize",
-            "cuEventSynchronize",
-            "cuStreamQuery",
-            "cuEventQuery",
-            "cuMemcpyDtoH",
-            "cuMemcpyHtoD")
-        .mapToLong(Doubles::calls)
-        .sum();
   }
 
   @Test

@@ -23,8 +23,8 @@ import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 
 /**
- * The baseline: a float32 sum as a program without UCC would make it, on a blocking communicator,
- * followed by a wait for the stream. It shares no code with the transport.
+ * The baseline: a float32 sum as a program without UCC would make it, followed by a wait for the
+ * stream. It shares no code with the transport.
  */
 @SuppressWarnings("restricted")
 final class DirectNccl implements AutoCloseable {
@@ -32,6 +32,7 @@ final class DirectNccl implements AutoCloseable {
       MemoryLayout.structLayout(MemoryLayout.sequenceLayout(128, JAVA_BYTE));
   private static final int FLOAT32 = 7;
   private static final int SUM = 0;
+  private static final int IN_PROGRESS = 7;
 
   private final SymbolLookup library =
       SymbolLookup.libraryLookup(
@@ -46,6 +47,9 @@ final class DirectNccl implements AutoCloseable {
           JAVA_INT,
           JAVA_LONG,
           JAVA_LONG);
+  private final MethodHandle asyncError = function("ncclCommGetAsyncError", JAVA_LONG, ADDRESS);
+  private final MemorySegment state = Arena.ofAuto().allocate(JAVA_INT);
+  private final MemorySegment made = Arena.ofAuto().allocate(JAVA_LONG);
   private final Team team;
   private final Gpu gpu;
   private final CUstream stream;
@@ -54,7 +58,7 @@ final class DirectNccl implements AutoCloseable {
   private final long destination;
 
   /** Every member calls this, with its GPU's context current. The team only shares the id. */
-  DirectNccl(Team team, Gpu gpu, long mostBytes) {
+  DirectNccl(Team team, Gpu gpu, long mostBytes, boolean blocking) {
     this.team = team;
     this.gpu = gpu;
     stream = gpu.stream();
@@ -69,10 +73,23 @@ final class DirectNccl implements AutoCloseable {
         call("ncclGetUniqueId", function("ncclGetUniqueId", ADDRESS), id);
       }
       team.broadcast(Buffer.of(id, DataType.INT8), 0);
-      MemorySegment made = arena.allocate(JAVA_LONG);
-      MethodHandle init = function("ncclCommInitRank", ADDRESS, JAVA_INT, ID, JAVA_INT);
-      call("ncclCommInitRank", init, made, team.size(), id, team.rank());
+      MemorySegment config = arena.allocate(48, Long.BYTES);
+      config.set(JAVA_LONG, 0, config.byteSize());
+      int unset = Integer.MIN_VALUE;
+      int[] fields = {0xcafebeef, 21801, blocking ? 1 : 0, unset, unset, unset, 0, 0, unset, unset};
+      MemorySegment.copy(fields, 0, config, JAVA_INT, Long.BYTES, fields.length);
+      String name = "ncclCommInitRankConfig";
+      int result =
+          invoke(
+              name,
+              function(name, ADDRESS, JAVA_INT, ID, JAVA_INT, ADDRESS),
+              made,
+              team.size(),
+              id,
+              team.rank(),
+              config);
       communicator = made.get(JAVA_LONG, 0);
+      settle(name, result);
     }
   }
 
@@ -94,20 +111,41 @@ final class DirectNccl implements AutoCloseable {
   }
 
   private void sum(long count, long calls) {
-    long handle = Gpu.handle(stream);
     for (long i = 0; i < calls; i++) {
-      int result;
-      try {
-        result =
-            (int)
-                allReduce.invokeExact(
-                    source, destination, count, FLOAT32, SUM, communicator, handle);
-      } catch (Throwable e) {
-        throw new UccException("cannot call ncclAllReduce", e);
-      }
-      check("ncclAllReduce", result);
-      check("cuStreamSynchronize", JCudaDriver.cuStreamSynchronize(stream));
+      enqueue(count);
+      finish();
     }
+  }
+
+  /** Returns once a sum of so many elements is on the stream. */
+  void enqueue(long count) {
+    int result;
+    try {
+      result =
+          (int)
+              allReduce.invokeExact(
+                  source, destination, count, FLOAT32, SUM, communicator, Gpu.handle(stream));
+    } catch (Throwable e) {
+      throw new UccException("cannot call ncclAllReduce", e);
+    }
+    settle("ncclAllReduce", result);
+  }
+
+  void finish() {
+    check("cuStreamSynchronize", JCudaDriver.cuStreamSynchronize(stream));
+  }
+
+  private void settle(String name, int first) {
+    int result = first;
+    while (result == IN_PROGRESS) {
+      try {
+        result = (int) asyncError.invokeExact(communicator, state);
+      } catch (Throwable e) {
+        throw new UccException("cannot call ncclCommGetAsyncError", e);
+      }
+      result = result == 0 ? state.get(JAVA_INT, 0) : result;
+    }
+    check(name, result);
   }
 
   private MethodHandle function(String name, MemoryLayout... parameters) {
@@ -116,13 +154,15 @@ final class DirectNccl implements AutoCloseable {
   }
 
   private static void call(String name, MethodHandle function, Object... arguments) {
-    int result;
+    check(name, invoke(name, function, arguments));
+  }
+
+  private static int invoke(String name, MethodHandle function, Object... arguments) {
     try {
-      result = (int) function.invokeWithArguments(arguments);
+      return (int) function.invokeWithArguments(arguments);
     } catch (Throwable e) {
       throw new UccException("cannot call " + name, e);
     }
-    check(name, result);
   }
 
   private static void check(String name, int result) {

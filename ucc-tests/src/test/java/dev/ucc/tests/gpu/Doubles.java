@@ -31,6 +31,11 @@ final class Doubles {
           "ignoreWaits", // cuStreamWaitEvent does nothing.
           "alwaysReady", // A query of an event or a stream succeeds at once.
           "noPeerAccess",
+          "ring", // Each device is a peer of the next and the one before, and of no other.
+          "oneKernel", // A device runs NCCL's kernels one at a time, in the order of launching.
+          "plugin", // Init loads a library that takes SIGSEGV: 1 as UCX does, 2 whatever is set.
+          "failConnect", // A communicator's first call ends with this result.
+          "hangConnect", // It stays in progress.
           "maxPitch", // Lowers the device's limit.
           "poolMemory", // Pointers' attributes name no context, as for cuMemAllocAsync.
           "version", // NCCL's.
@@ -86,6 +91,21 @@ final class Doubles {
     return count("timedEvents");
   }
 
+  /** Returns how many copies between two devices were made without peer access. */
+  static long copiesThroughHost() {
+    return count("copiesThroughHost");
+  }
+
+  /** Returns how often a plugin has taken SIGSEGV. */
+  static long foreignHandlers() {
+    return count("foreignHandlers");
+  }
+
+  /** Returns how many of the JVM's faults have reached a plugin. */
+  static long foreignFaults() {
+    return count("foreignFaults");
+  }
+
   static long pinnedBytes() {
     return count("pinnedBytes");
   }
@@ -93,7 +113,8 @@ final class Doubles {
   /** Returns how many resources of each kind exist now. */
   static Map<String, Long> live() {
     Map<String, Long> live = new TreeMap<>();
-    for (String kind : List.of("contexts", "streams", "events", "allocations", "communicators")) {
+    for (String kind :
+        List.of("contexts", "streams", "events", "allocations", "modules", "communicators")) {
       live.put(kind, count(kind));
     }
     return live;

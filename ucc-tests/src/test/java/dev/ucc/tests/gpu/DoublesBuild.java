@@ -55,7 +55,7 @@ final class DoublesBuild {
   private static Path build(Path folder) {
     try {
       Path cuda = Files.createDirectories(folder).resolve("libcuda.so.1");
-      compile("cuda", cuda, "-pthread");
+      compile("cuda", cuda, "-pthread", "-lm");
       compile("nccl", folder.resolve("libnccl.so.2"), cuda.toString(), "-lm", "-lrt");
       return folder;
     } catch (IOException e) {

@@ -18,6 +18,7 @@ import java.util.Deque;
 import java.util.List;
 import jcuda.driver.CUcontext;
 import jcuda.driver.CUdeviceptr;
+import jcuda.driver.CUgraph;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 
@@ -163,6 +164,24 @@ final class Gpu implements AutoCloseable {
                 () -> JCudaDriver.cuStreamWaitValue32(stream, pointer(word.address()), 1, 0)));
     gates.add(new Gate(word));
     return gates.getLast();
+  }
+
+  /** Runs some steps while a stream is capturing a graph, and fails if they spoil the capture. */
+  void capture(CUstream stream, Runnable steps) {
+    run(
+        () ->
+            Driver.check(
+                "cuStreamBeginCapture", () -> JCudaDriver.cuStreamBeginCapture(stream, 0)));
+    CUgraph graph = new CUgraph();
+    try {
+      steps.run();
+    } finally {
+      run(
+          () ->
+              Driver.check(
+                  "cuStreamEndCapture", () -> JCudaDriver.cuStreamEndCapture(stream, graph)));
+      run(() -> Driver.check("cuGraphDestroy", () -> JCudaDriver.cuGraphDestroy(graph)));
+    }
   }
 
   /** Queues a copy on the device. */

@@ -17,10 +17,14 @@ import static dev.ucc.ReduceOp.SUM;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
+import dev.ucc.Collective;
 import dev.ucc.CollectiveKind;
 import dev.ucc.Context;
 import dev.ucc.DataType;
+import dev.ucc.DeviceStream;
+import dev.ucc.Plan;
 import dev.ucc.ReduceOp;
+import dev.ucc.Request;
 import dev.ucc.Team;
 import dev.ucc.Ucc;
 import dev.ucc.UccException;
@@ -34,6 +38,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -84,6 +89,8 @@ public final class GpuCheck {
           reductions(world, out);
         }
         case "failures" -> GpuFaults.run(world, out);
+        case "teams" -> NcclChecks.runAll(world, out);
+        case "launch" -> launch(world, out);
         default -> speed(world, mostBytes, out);
       }
     } catch (UccException e) {
@@ -131,6 +138,49 @@ public final class GpuCheck {
     }
   }
 
+  /** Times the host's part of a call, which stays measurable where ranks take turns on one GPU. */
+  private static void launch(Team team, Consumer<String> out) {
+    out.accept(
+        "The median time until a 4-byte allreduce on " + team.size() + " ranks is on its stream:");
+    try (Gpu gpu = Gpu.open(team.context().localRank())) {
+      for (boolean blocking : List.of(true, false)) {
+        try (DirectNccl direct = new DirectNccl(team, gpu, Float.BYTES, blocking)) {
+          double micros = medianMicros(team, () -> direct.enqueue(1), direct::finish);
+          out.accept(launchRow(blocking ? "blocking NCCL" : "non-blocking NCCL", micros));
+        }
+      }
+      DeviceStream stream = Cuda.stream(gpu.stream());
+      Plan plan = team.prepare(Collective.allreduce(gpu.of(0), SUM).withStream(stream));
+      Request[] last = new Request[1];
+      Runnable post =
+          () -> {
+            last[0] = plan.post();
+            last[0].makeWait(stream);
+          };
+      out.accept(launchRow("UCC", medianMicros(team, post, () -> last[0].await())));
+      if (!team.context().statistics().callsByAlgorithm().containsKey("allreduce/nccl/native")) {
+        throw new UccException("the allreduce did not run on NCCL");
+      }
+    }
+  }
+
+  private static String launchRow(String way, double micros) {
+    return String.format(Locale.ROOT, "%-18s %8.1f us", way, micros);
+  }
+
+  /** Returns the slowest rank's. */
+  private static double medianMicros(Team team, Runnable timed, Runnable untimed) {
+    long[] nanos = new long[2000];
+    for (int i = 0; i < nanos.length; i++) {
+      long startNanos = System.nanoTime();
+      timed.run();
+      nanos[i] = System.nanoTime() - startNanos;
+      untimed.run();
+    }
+    Arrays.sort(nanos);
+    return team.allreduce(nanos[nanos.length / 2], MAX) / 1e3;
+  }
+
   /** Times each size both ways, one straight after the other and with the same number of calls. */
   static List<Comparison> compare(
       Team team, List<Long> sizes, int iterations, Consumer<String> out) {
@@ -138,7 +188,7 @@ public final class GpuCheck {
         .forEach(GpuCheck::checkUsedNccl);
     List<Comparison> all = new ArrayList<>();
     try (Gpu gpu = Gpu.open(team.context().localRank());
-        DirectNccl direct = new DirectNccl(team, gpu, sizes.getLast())) {
+        DirectNccl direct = new DirectNccl(team, gpu, sizes.getLast(), true)) {
       var _ = direct.micros(sizes.getFirst(), iterations > 0 ? iterations : 2_000);
       new Benchmark(experiment(CollectiveKind.ALLREDUCE, sizes, iterations), team)
           .run(

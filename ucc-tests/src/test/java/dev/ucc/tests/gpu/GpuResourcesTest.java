@@ -120,4 +120,16 @@ class GpuResourcesTest {
         Thread.getAllStackTraces().keySet().stream()
             .noneMatch(thread -> thread.getName().startsWith("ucc-nccl")));
   }
+
+  @Test
+  void closingBeforeAPeerNeitherWaitsForItNorWarns() throws InterruptedException {
+    long aborts = Doubles.calls("ncclCommAbort");
+    run(job(), 2, (outer, gpu) -> NcclChecks.closingBeforeAPeerIsQuiet(outer, gpu, job()));
+    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+      if (thread.getName().startsWith("ucc-nccl")) {
+        thread.join();
+      }
+    }
+    assertEquals(aborts, Doubles.calls("ncclCommAbort"));
+  }
 }

@@ -132,7 +132,7 @@ class GpuToolsTest {
                 GpuCheck.compare(team, List.of(4L, 4096L), 5, _ -> {}).stream()
                     .map(Comparison::bytes)
                     .toList()));
-    int probe = 3;
+    int probe = 1 + 3; // The transport's own, and the check's.
     int throughUcc = 2 * (1 + 5 + 5);
     int direct = 3 * (5 + 5);
     assertEquals(2L * (probe + throughUcc + direct), Doubles.calls("ncclAllReduce") - before);

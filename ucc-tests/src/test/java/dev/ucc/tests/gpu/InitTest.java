@@ -143,6 +143,52 @@ class InitTest {
     assertFallsBack(job().set("UCC_TL_NCCL_INIT_TIMEOUT", "300ms"), "UCC_TL_NCCL_INIT_TIMEOUT");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "failConnect, 10m, the test refused the connection",
+    "hangConnect, 500ms, has not completed its first collective",
+    "hangKernels, 500ms, has not completed its first collective"
+  })
+  void firstCollectiveThatFailsOrHangsFallsBack(String knob, String timeout, String words) {
+    Doubles.set(knob, 1, 2);
+    assertFallsBack(job().set("UCC_TL_NCCL_INIT_TIMEOUT", timeout), words);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 0", "2, 1"})
+  void aPluginDoesNotKeepTheJvmsSignals(int plugin, int timesTaken) {
+    Doubles.set("plugin", 0, plugin);
+    long handlers = Doubles.foreignHandlers();
+    run(
+        job(),
+        1,
+        (team, gpu) -> {
+          assertReduces(team, gpu, ReduceOp.SUM);
+          long faults = Doubles.foreignFaults();
+          NcclChecks.overflowTheStack();
+          assertEquals(faults, Doubles.foreignFaults());
+        });
+    assertEquals(handlers + timesTaken, Doubles.foreignHandlers());
+  }
+
+  @Test
+  void hostsThatLackTheLibraryAreNamed() {
+    Doubles.assume();
+    String library = DoublesBuild.nccl().toString();
+    try (Warnings log = new Warnings()) {
+      run(
+          job()
+              .setByRank("UCC_HOST_ID", rank -> "node" + rank)
+              .setByRank("UCC_TL_NCCL_LIBRARY", rank -> rank == 1 ? library : NO_LIBRARY),
+          3,
+          (team, gpu) -> assertReduces(team, gpu, ReduceOp.SUM));
+      assertEquals(
+          1,
+          log.containing("on node0, node2, and not on node1").size(),
+          log.containing("").toString());
+    }
+  }
+
   @Test
   void libraryMissingOnOneRankFallsBack() {
     String library = Gpus.environment().getOrDefault("UCC_TL_NCCL_LIBRARY", "libnccl.so.2");

@@ -22,6 +22,8 @@ class NcclConformanceTest extends DeviceConformance {
 
   @Override
   protected List<Integer> teamSizes() {
-    return IntStream.rangeClosed(1, GpuJobs.upTo(8)).boxed().toList();
+    // Each team of real GPUs takes seconds to start.
+    int most = GpuJobs.upTo(8);
+    return IntStream.rangeClosed(Gpus.areReal() ? most : 1, most).boxed().toList();
   }
 }

@@ -80,4 +80,9 @@ class NcclFormsTest {
           assertWays(team, "allreduce", "nccl", "staged");
         });
   }
+
+  @Test
+  void integerAverageDoesNotOverflow() {
+    run(job(), GpuJobs.upTo(3), NcclChecks::integerAverageIsExact);
+  }
 }

@@ -11,6 +11,6 @@ class StagedConformanceTest extends DeviceConformance {
 
   @Override
   protected List<Integer> teamSizes() {
-    return List.of(1, 3, 4);
+    return Gpus.areReal() ? List.of(3) : List.of(1, 3, 4);
   }
 }

@@ -108,9 +108,8 @@ final class Shipment {
   private List<String> variables() {
     Set<String> names = new TreeSet<>(System.getenv().keySet());
     // One id for all would make the hosts pass for one.
-    names.removeIf(
-        name ->
-            !(name.startsWith("UCC_") || name.startsWith("OMP_")) || name.equals("UCC_HOST_ID"));
+    names.removeAll(List.of("UCC_HOST_ID", "NCCL_HOSTID"));
+    names.removeIf(name -> !name.matches("(UCC|NCCL|UCX|OMP)_.*"));
     names.addAll(RankJvm.OPTION_VARIABLES);
     names.addAll(job.remoting().exported());
     return names.stream()

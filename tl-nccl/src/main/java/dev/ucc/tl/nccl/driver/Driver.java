@@ -30,6 +30,12 @@ public final class Driver {
     void close() throws DriverException;
   }
 
+  /** Some calls of the driver. */
+  public interface Steps {
+    /** Makes them. */
+    void run() throws DriverException;
+  }
+
   private Driver() {}
 
   /** Loads JCuda and initialises the driver. It may be repeated, but takes milliseconds. */
@@ -212,12 +218,19 @@ public final class Driver {
   }
 
   private static boolean isReady(String function, IntSupplier query) throws DriverException {
-    int result = result(query);
+    int result = Captures.beside(query);
     if (result == CUresult.CUDA_ERROR_NOT_READY) {
       return false;
     }
     check(function, result);
     return true;
+  }
+
+  /** Waits until the work that an event stands for is complete. */
+  public static void await(long event) throws DriverException {
+    check(
+        "cuEventSynchronize",
+        Captures.beside(() -> JCudaDriver.cuEventSynchronize(Handles.event(event))));
   }
 
   /** Destroys an event, without waiting for it. */
@@ -228,25 +241,27 @@ public final class Driver {
   /** Allocates device memory in the current context. */
   public static long allocate(long bytes) throws DriverException {
     CUdeviceptr pointer = new CUdeviceptr();
-    check("cuMemAlloc", () -> JCudaDriver.cuMemAlloc(pointer, bytes));
+    check("cuMemAlloc", Captures.beside(() -> JCudaDriver.cuMemAlloc(pointer, bytes)));
     return Handles.of(pointer);
   }
 
   /** Frees device memory, which may wait for the device. */
   public static void free(long address) throws DriverException {
-    check("cuMemFree", () -> JCudaDriver.cuMemFree(Handles.pointer(address)));
+    check("cuMemFree", Captures.beside(() -> JCudaDriver.cuMemFree(Handles.pointer(address))));
   }
 
   /** Allocates less than 2 GiB of pinned host memory in the current context. */
   public static MemorySegment allocatePinned(long bytes) throws DriverException {
     Pointer pointer = new Pointer();
-    check("cuMemAllocHost", () -> JCudaDriver.cuMemAllocHost(pointer, bytes));
+    check("cuMemAllocHost", Captures.beside(() -> JCudaDriver.cuMemAllocHost(pointer, bytes)));
     return MemorySegment.ofBuffer(pointer.getByteBuffer());
   }
 
   /** Frees pinned memory, which may wait for the device. */
   public static void freePinned(MemorySegment memory) throws DriverException {
-    check("cuMemFreeHost", () -> JCudaDriver.cuMemFreeHost(Handles.pointer(memory.address())));
+    check(
+        "cuMemFreeHost",
+        Captures.beside(() -> JCudaDriver.cuMemFreeHost(Handles.pointer(memory.address()))));
   }
 
   /** Queues a copy from a device to pinned memory. */

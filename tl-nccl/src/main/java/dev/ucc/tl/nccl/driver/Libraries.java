@@ -54,9 +54,30 @@ public final class Libraries {
     }
   }
 
-  private static MethodHandle function(String name, FunctionDescriptor signature) {
+  /** Returns a function of the C library. */
+  public static MethodHandle function(String name, FunctionDescriptor signature) {
     Linker linker = Linker.nativeLinker();
     return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), signature);
+  }
+
+  /** A call of a native function, which declares more than it can throw. */
+  public interface Downcall {
+    /** Makes the call. */
+    int invoke() throws Throwable;
+  }
+
+  /** Makes a call, and returns its result. */
+  public static int run(Downcall call) {
+    try {
+      return call.invoke();
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  /** Returns what to throw for what a downcall has thrown. */
+  public static RuntimeException unchecked(Throwable e) {
+    return e instanceof RuntimeException plain ? plain : new IllegalStateException(e);
   }
 
   /**

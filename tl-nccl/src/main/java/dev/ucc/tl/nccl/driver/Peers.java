@@ -13,17 +13,22 @@ public final class Peers {
 
   private Peers() {}
 
-  /** Lets the current context, on one device, reach another's memory if the hardware can. */
-  public static void enableAccess(int device, int peer, long peerContext) throws DriverException {
+  /** Returns whether the hardware lets one device reach another's memory. */
+  public static boolean canAccess(int device, int peer) throws DriverException {
     int[] can = new int[1];
     Driver.check(
         "cuDeviceCanAccessPeer",
         () -> JCudaDriver.cuDeviceCanAccessPeer(can, Handles.device(device), Handles.device(peer)));
-    if (can[0] == 0) {
+    return can[0] != 0;
+  }
+
+  /** Lets the current context, on one device, reach another's memory if the hardware can. */
+  public static void enableAccess(int device, int peer, long peerContext) throws DriverException {
+    if (device == peer || !canAccess(device, peer)) {
       return;
     }
     int result =
-        Driver.result(() -> JCudaDriver.cuCtxEnablePeerAccess(Handles.context(peerContext), 0));
+        Captures.beside(() -> JCudaDriver.cuCtxEnablePeerAccess(Handles.context(peerContext), 0));
     if (result != CUresult.CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED
         && result != CUresult.CUDA_ERROR_TOO_MANY_PEERS
         && result != CUresult.CUDA_ERROR_PEER_ACCESS_UNSUPPORTED) {
