@@ -88,7 +88,9 @@ record Scenario(Fault fault, Point point, int rank, int percent) {
         .leave(
             crew.folder,
             point,
-            point == Point.SAVE || point == Point.CHECKPOINT ? ANY : chosen.number);
+            point == Point.SAVE || (point == Point.CHECKPOINT && fault != Fault.KILL_TWO)
+                ? ANY
+                : chosen.number);
     if (healing) {
       chosen.release();
     }
