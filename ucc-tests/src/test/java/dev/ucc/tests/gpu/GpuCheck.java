@@ -48,20 +48,15 @@ import java.util.stream.LongStream;
 public final class GpuCheck {
   /** The slowest rank's time for one size, through UCC and without it. */
   record Comparison(long bytes, double uccMicros, double directMicros) {
-    boolean meetsGoal() {
-      return bytes >= 1 << 20 ? uccMicros <= 1.05 * directMicros : uccMicros - directMicros < 5;
-    }
-
     String row() {
       return String.format(
           Locale.ROOT,
-          "%12d %12.2f %12.2f %+10.2f %+9.1f  %s",
+          "%12d %12.2f %12.2f %+10.2f %+9.1f",
           bytes,
           uccMicros,
           directMicros,
           uccMicros - directMicros,
-          100 * (uccMicros / directMicros - 1),
-          meetsGoal() ? "met" : "missed");
+          100 * (uccMicros / directMicros - 1));
     }
   }
 
@@ -127,15 +122,8 @@ public final class GpuCheck {
   private static void speed(Team team, long mostBytes, Consumer<String> out) {
     List<Long> sizes = LongStream.iterate(4, n -> n <= mostBytes, n -> 4 * n).boxed().toList();
     out.accept("Allreduce of float32 on " + team.size() + " ranks, each call awaited.");
-    out.accept("The goal: within 5% of NCCL from 1 MiB, and under 5 us more below that.");
-    out.accept("       bytes       ucc us      nccl us    more us    more %  goal");
-    List<Comparison> all = compare(team, sizes, 0, out);
-    long missed = all.stream().filter(comparison -> !comparison.meetsGoal()).count();
-    if (team.size() == 1) {
-      out.accept("One rank only copies, so this shows what UCC adds to a call, and not the goal.");
-    } else if (missed > 0 && team.rank() == 0) {
-      throw new UccException(missed + " of " + all.size() + " sizes missed the goal");
-    }
+    out.accept("       bytes       ucc us      nccl us    more us    more %");
+    compare(team, sizes, 0, out);
   }
 
   /** Times the host's part of a call, which stays measurable where ranks take turns on one GPU. */

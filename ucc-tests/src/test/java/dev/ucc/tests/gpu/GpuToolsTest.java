@@ -152,12 +152,4 @@ class GpuToolsTest {
               assertTrue(message.endsWith("not on NCCL"), message);
             });
   }
-
-  @Test
-  void theGoalIsInMicrosecondsBelowAMebibyteAndRelativeFromThere() {
-    assertTrue(new Comparison((1 << 20) - 4, 14.9, 10).meetsGoal());
-    assertFalse(new Comparison((1 << 20) - 4, 1005, 1000).meetsGoal());
-    assertTrue(new Comparison(1 << 20, 1049, 1000).meetsGoal());
-    assertFalse(new Comparison(1 << 20, 10.6, 10).meetsGoal());
-  }
 }

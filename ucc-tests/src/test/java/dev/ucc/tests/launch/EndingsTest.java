@@ -126,8 +126,9 @@ class EndingsTest extends Processes {
           leave(taken, Integer.parseInt(words[2]));
         }
         context.world().duplicate().barrier(); // No rank opens a link before both have come here.
+      } finally {
+        Reference.reachabilityFence(taken);
       }
-      Reference.reachabilityFence(taken);
     }
 
     private static void leave(Deque<FileInputStream> taken, int free) throws IOException {
