@@ -22,16 +22,16 @@
     <module>tl-shm</module>
     <module>tl-tcp</module>
     <module>tl-nccl</module>
-    <module>ucc</module>
-    <module>ucc-managed</module>
-    <module>ucc-mpi</module>
+    <module>packaging/all</module>
+    <module>extensions/managed</module>
+    <module>extensions/mpi</module>
     <module>ucc-tools</module>
     <module>ucc-tests</module>
-    <module>ucc-spark</module>
-    <module>ucc-compatibility</module>
-    <module>ucc-bench</module>
-    <module>ucc-bom</module>
-    <module>ucc-dist</module>
+    <module>extensions/spark</module>
+    <module>packaging/compatibility</module>
+    <module>bench</module>
+    <module>packaging/bom</module>
+    <module>packaging/tarball</module>
   </modules>
 
   <properties>
@@ -122,7 +122,7 @@
         <directory>src/main/resources</directory>
       </resource>
       <resource>
-        <directory>..</directory>
+        <directory>${maven.multiModuleProjectDirectory}</directory>
         <includes>
           <include>LICENSE</include>
         </includes>
@@ -208,7 +208,7 @@
                   <argument>-XX:+UseSerialGC</argument>
                   <argument>-classpath</argument>
                   <classpath/>
-                  <argument>${project.basedir}/../ucc-api/src/build/PreventInlining.java</argument>
+                  <argument>${maven.multiModuleProjectDirectory}/ucc-api/src/build/PreventInlining.java</argument>
                   <argument>${project.build.outputDirectory}</argument>
                 </arguments>
               </configuration>

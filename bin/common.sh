@@ -67,7 +67,11 @@ find_maven() {
 
 # Runs the command "$@" on the files below the current folder that the jars are made from.
 on_sources() {
-  find pom.xml .mvn ./*/pom.xml ./*/src -path '*/src/test' -prune \
+  local path paths=()
+  for path in ./{*,extensions/*,packaging/*}/{pom.xml,src}; do
+    [[ -e $path ]] && paths+=("$path")
+  done
+  find pom.xml .mvn "${paths[@]}" -path '*/src/test' -prune \
     -o -type f ! -name '.*' ! -name '*~' -exec "$@" {} +
 }
 

@@ -137,14 +137,13 @@ void makePoints() {
 
 /** Reads a point from each row. Headings, comments and columns of words are left out. */
 void readCsv(String file) throws IOException {
-  try (InputStream in = new BufferedInputStream(new FileInputStream(file))) {
-    in.mark(1);
-    Charset charset = in.read() >= 0xFE ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8;
-    in.reset();
-    LineNumberReader lines = new LineNumberReader(new InputStreamReader(in, charset));
+  try (var lines = new LineNumberReader(new FileReader(file, StandardCharsets.UTF_8))) {
     Row first = null;
     DecimalMarks marks = new DecimalMarks();
     for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+      if (line.indexOf(0) >= 0) {
+        throw new IOException(file + " is not text in UTF-8; save it as UTF-8");
+      }
       Row row = Row.split(line.replace("\uFEFF", ""), lines.getLineNumber(), first);
       boolean heading = first == null && row.cells().stream().allMatch(Row::isWord);
       if (!heading && !row.cells().isEmpty() && !Row.COMMENT.matcher(line).lookingAt()) {
@@ -199,13 +198,14 @@ record Row(int line, char separator, List<String> cells) {
       if (numeric == isWord(first.cell(c))) {
         Row bad = numeric ? first : this;
         throw new IOException(
-            "%s, line %d, column %d: \"%s\" is not a number such as -1.5 or 2e3%s"
+            "%s, line %d, column %d: \"%s\" is not a number such as -1.5 or 2e3%s%s"
                 .formatted(
                     file,
                     bad.line,
                     c + 1,
                     bad.cell(c),
-                    numeric ? ", but line " + line + " has one there" : ""));
+                    numeric ? ", but line " + line + " has one there" : "",
+                    bad.cell(c).contains("\uFFFD") ? "; save the file as UTF-8" : ""));
       } else if (numeric) {
         if (separator == ';') {
           marks.note(cell(c), file, line, c + 1);

@@ -3,8 +3,8 @@
 # into the one that TEST_REPOSITORY names. ~/.m2 gets no jar of UCC. Arguments go to Maven.
 set -euo pipefail
 self=$(readlink -f "${BASH_SOURCE[0]}")
-# shellcheck source=bin/install-common.sh
-source "${self%/*}/../../bin/install-common.sh"
+# shellcheck source=scripts/install-common.sh
+source "${self%/*}/../../scripts/install-common.sh"
 
 find_jdk
 find_maven

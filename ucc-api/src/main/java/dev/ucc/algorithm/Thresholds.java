@@ -3,7 +3,7 @@ package dev.ucc.algorithm;
 /**
  * Where one algorithm gives way to the next, for n bytes in the larger buffer on p ranks or, among
  * leaders, p hosts. Those for small teams come from measurement. Those for large ones come from the
- * simulated network, whose table {@code bin/scale simulate} prints.
+ * simulated network, whose table {@code scripts/scale simulate} prints.
  */
 final class Thresholds {
   private static final long KIB = 1024;

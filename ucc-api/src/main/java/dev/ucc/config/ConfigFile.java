@@ -64,6 +64,7 @@ final class ConfigFile {
       throw new IllegalArgumentException(
           "expected a heading alone on its line, such as [team_size=4]");
     }
+    TextFile.checkDecoded(line.substring(1, end));
     Section heading = Section.parse(line.substring(1, end));
     section = heading;
     if (heading.byProcessor() && !warnedOfProcessor) {
@@ -82,6 +83,7 @@ final class ConfigFile {
     String name = Assignment.canonicalName(line.substring(0, end));
     String rest = line.substring(end).strip();
     if (name.isEmpty() || !rest.startsWith("=")) {
+      TextFile.checkDecoded(line);
       throw new IllegalArgumentException(
           (name.startsWith("UCC_") && !name.startsWith(CoreSettings.SECRET.name())
                   ? name + " is not followed by \"=\"; "
@@ -89,6 +91,7 @@ final class ConfigFile {
               + "expected NAME=value, a [section] or a # comment");
     }
     Assignment assignment = new Assignment(name, value(name, rest.substring(1)), place(), section);
+    TextFile.checkDecoded(assignment.text());
     assignments.add(assignment);
     if (section == null || !section.byProcessor()) {
       Assignment earlier = latest.put(section + name, assignment);

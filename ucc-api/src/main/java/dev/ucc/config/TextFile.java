@@ -1,27 +1,25 @@
 package dev.ucc.config;
 
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
-import static java.nio.charset.StandardCharsets.UTF_32BE;
-import static java.nio.charset.StandardCharsets.UTF_32LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
 import java.util.List;
 
-/** Reads a small text file in whichever encoding and line ending an editor gave it. */
+/** Reads a small file of UTF-8, with any line ending. */
 public final class TextFile {
   private static final int MAX_BYTES = 1 << 20;
 
+  private static final String ADVICE = "save it as UTF-8";
+
   private TextFile() {}
 
-  /** Returns the lines, without the invisible characters that pasting brings along. */
+  /**
+   * Returns the lines, without the invisible characters that pasting brings along. A stray byte is
+   * harmless in a comment, so give {@link #checkDecoded} the rest.
+   */
   public static List<String> lines(File file) throws IOException {
     byte[] bytes;
     try (InputStream in = new FileInputStream(file)) {
@@ -30,9 +28,9 @@ public final class TextFile {
     if (bytes.length > MAX_BYTES) {
       throw new IOException("it is larger than 1 MiB");
     }
-    String text = decode(bytes);
+    String text = new String(bytes, UTF_8);
     if (text.indexOf(0) >= 0) {
-      throw new IOException("it is not a text file");
+      throw new IOException("it is not text in UTF-8; " + ADVICE);
     }
     StringBuilder plain = new StringBuilder(text.length());
     for (int i = 0; i < text.length(); i++) {
@@ -45,22 +43,12 @@ public final class TextFile {
     return plain.toString().lines().toList();
   }
 
-  private static String decode(byte[] bytes) {
-    if (bytes.length >= 4) {
-      // Without a byte order mark, the zero bytes of a first character in ASCII tell as much.
-      boolean little = bytes[1] == 0 || (bytes[0] == (byte) 0xff && bytes[1] == (byte) 0xfe);
-      if (bytes[0] == 0 || (bytes[0] == (byte) 0xfe && bytes[1] == (byte) 0xff)) {
-        return new String(bytes, bytes[1] == 0 ? UTF_32BE : UTF_16BE);
-      } else if (little) {
-        return new String(bytes, bytes[2] == 0 && bytes[3] == 0 ? UTF_32LE : UTF_16LE);
-      }
-    } else if (bytes.length == 2 && (bytes[0] & bytes[1] & 0xfe) == 0xfe) {
-      return ""; // An empty file in UTF-16.
-    }
-    try {
-      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-    } catch (CharacterCodingException e) {
-      return new String(bytes, Charset.forName("windows-1252"));
+  /**
+   * Throws an {@link IllegalArgumentException} if a part of a line held a byte that is not UTF-8.
+   */
+  public static void checkDecoded(String text) {
+    if (text.indexOf('\uFFFD') >= 0) {
+      throw new IllegalArgumentException("the file has a byte here that is not UTF-8; " + ADVICE);
     }
   }
 }

@@ -116,17 +116,32 @@ class ConfigurationTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE", "windows-1252"})
-  void readsEveryEncodingAndLineEnding(String name) throws IOException {
-    Charset charset = Charset.forName(name);
-    for (String mark : name.startsWith("UTF") ? List.of("", "\ufeff") : List.of("")) {
+  @ValueSource(strings = {"UTF-16", "UTF-16LE", "UTF-16BE", "UTF-32", "windows-1252"})
+  void anotherEncodingIsToldHowToSaveIt(String name) throws IOException {
+    for (String line :
+        List.of("UCC_HOST_ID=nœud", "UCC_HOST_ID='é' # x", "[é=2]", "UCC_TIMEOUT\u00a0= 1s")) {
+      Files.writeString(file(), line, Charset.forName(name));
+      String message = assertThrows(ConfigException.class, this::load).getMessage();
+      assertTrue(message.endsWith("save it as UTF-8"), message);
+    }
+  }
+
+  @Test
+  void aStrayByteInACommentIsHarmless() throws IOException {
+    Files.writeString(
+        file(), "# café\nUCC_TIMEOUT=1s ; été\n[ppn=9] # é", Charset.forName("windows-1252"));
+    assertEquals(Duration.ofSeconds(1), load().get(TIMEOUT));
+  }
+
+  @Test
+  void readsEveryLineEndingWithOrWithoutAMark() throws IOException {
+    for (String mark : List.of("", "\ufeff")) {
       for (String ending : List.of("\n", "\r\n", "\r")) {
-        Files.writeString(
-            file(), mark + "UCC_HOST_ID=nœud" + ending + "UCC_TIMEOUT=1s" + ending, charset);
+        Files.writeString(file(), mark + "UCC_HOST_ID=nœud" + ending + "UCC_TIMEOUT=1s" + ending);
         assertEquals("nœud", load().get(HOST_ID));
         assertEquals(Duration.ofSeconds(1), load().get(TIMEOUT));
       }
-      Files.writeString(file(), mark, charset);
+      Files.writeString(file(), mark);
       assertEquals("", load().get(HOST_ID));
     }
   }

@@ -35,7 +35,7 @@ class SshTest {
           .filter(
               entry ->
                   entry.matches(
-                      ".*/((ucc-(api|managed|tools)|tl-(shm|tcp))/target/[^/]+|picocli-[^/]+\\.jar)"))
+                      ".*/((ucc-(api|tools)|managed|tl-(shm|tcp))/target/[^/]+|picocli-[^/]+\\.jar)"))
           .collect(joining(":"));
 
   /** Leaves a file in shared memory and a child, and prints their names and the agent's. */

@@ -1,10 +1,13 @@
 package dev.ucc.tests.launch;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.ucc.tests.soak.Outcome;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,7 +55,19 @@ class KMeansTest extends Processes {
         "\uFEFFSurvey\r\n\"x\",\"name, in full\",y\r\n\r\n\"1\",\"a, \"\"b\"\"\",2\r\n-9,c, 20 \r\n,,\r\n1.5,d,4e0,\r\n-11,,22";
     assertEquals(TWO_CENTRES, centres(cluster(3, excel, UTF_8, "2")));
     assertEquals(TWO_CENTRES, centres(cluster(1, "\uFEFF1;2\n-9;20\n1,5;4\n-11;22\n", UTF_8, "2")));
-    assertEquals(TWO_CENTRES, centres(cluster(1, "1\t2\r-9\t20\r1.5\t4\r-11\t22\r", UTF_16, "2")));
+    assertEquals(TWO_CENTRES, centres(cluster(1, "1\t2\r-9\t20\r1.5\t4\r-11\t22\r", UTF_8, "2")));
+    assertEquals(
+        TWO_CENTRES,
+        centres(cluster(1, "# café\nx,Höhe\n1,2\n-9,20\n1.5,4\n-11,22", ISO_8859_1, "2")));
+  }
+
+  @Test
+  void anotherEncodingIsToldHowToSaveIt() throws Exception {
+    for (Charset charset : List.of(UTF_16, ISO_8859_1)) {
+      Outcome outcome = cluster(1, "1,2\n1\u00a0200,4\n", charset, "1");
+      assertNotEquals(0, outcome.status());
+      assertTrue(outcome.err().contains("as UTF-8"), outcome.err());
+    }
   }
 
   @Test

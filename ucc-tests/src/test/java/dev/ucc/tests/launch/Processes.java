@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 public abstract class Processes {
   static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
   static final String LIBRARY =
-      entries("(ucc-api|ucc-managed|ucc-mpi|tl-[a-z]+)/target/[^/]+|jcuda-[^/]+\\.jar");
+      entries("(ucc-api|managed|mpi|tl-[a-z]+)/target/[^/]+|jcuda-[^/]+\\.jar");
   static final String PROGRAMS = entries("ucc-tests/target/test-classes");
   private static final String TOOLS = entries("ucc-tools/target/[^/]+|picocli-[^/]+\\.jar");
 

@@ -9,7 +9,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The least of what {@code bin/scale smoke} runs that still takes every large team's algorithm. */
+/**
+ * The least of what {@code scripts/scale smoke} runs that still takes every large team's algorithm.
+ */
 class SmokeTest {
   private static final int RANKS = 49;
 

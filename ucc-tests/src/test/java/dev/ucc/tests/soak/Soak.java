@@ -13,8 +13,8 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * The command {@code bin/soak}. Each {@link Round} is a new job among the same few processes, of
- * which only the dead are replaced. That keeps rounds short, and lets leaks add up.
+ * The command {@code scripts/soak}. Each {@link Round} is a new job among the same few processes,
+ * of which only the dead are replaced. That keeps rounds short, and lets leaks add up.
  */
 public final class Soak implements AutoCloseable {
   private static final int PROCESSES = 4;

@@ -3,7 +3,9 @@ package dev.ucc.tests.training;
 import java.io.IOException;
 import java.util.function.Consumer;
 
-/** The rounds of {@code bin/soak --managed}. Ten share a job; jobs take the transports in turn. */
+/**
+ * The rounds of {@code scripts/soak --managed}. Ten share a job; jobs take the transports in turn.
+ */
 public final class TrainingSoak implements AutoCloseable {
   private static final int ROUNDS_A_JOB = 10;
 

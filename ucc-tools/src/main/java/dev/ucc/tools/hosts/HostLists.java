@@ -100,6 +100,7 @@ public final class HostLists {
         comments.replaceAll(found -> found.group().replaceAll("[^\n]+", " ")).split("\n", -1);
     for (int i = 0; i < lines.length; i++) {
       try {
+        TextFile.checkDecoded(lines[i]);
         if (!lines[i].isBlank()) {
           add(new HostEntry(lines[i]));
         }

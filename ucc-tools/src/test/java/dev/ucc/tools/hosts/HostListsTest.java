@@ -1,5 +1,6 @@
 package dev.ucc.tools.hosts;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -50,7 +51,20 @@ class HostListsTest {
   void everyDialectMeansTheSame(String text) throws IOException {
     assertEquals("a*2 b*1", show(read(List.of(), file(text))));
     String wide = Files.writeString(folder.resolve("wide"), text, UTF_16).toString();
-    assertEquals("a*2 b*1", show(read(List.of(), wide)));
+    assertSaysToSaveAsUtf8(wide);
+  }
+
+  @Test
+  void aStrayByteMattersOnlyOutsideAComment() throws IOException {
+    Path file = folder.resolve("latin");
+    assertEquals(
+        "a*2", show(read(List.of(), Files.writeString(file, "a:2 # café", ISO_8859_1).toString())));
+    assertSaysToSaveAsUtf8(Files.writeString(file, "a user=rené", ISO_8859_1).toString());
+  }
+
+  private void assertSaysToSaveAsUtf8(String file) {
+    String message = assertThrows(LaunchException.class, () -> read(List.of(), file)).getMessage();
+    assertTrue(message.endsWith("save it as UTF-8"), message);
   }
 
   @Test

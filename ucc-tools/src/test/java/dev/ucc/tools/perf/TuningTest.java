@@ -1,7 +1,6 @@
 package dev.ucc.tools.perf;
 
 import static dev.ucc.CollectiveKind.ALLREDUCE;
-import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -77,7 +76,7 @@ class TuningTest {
         UCC_TL_SHM_TUNE = allreduce:inf#bcast:0   # café\r
         [nnodes=1, team_size=2, ppn=2]\r
         UCC_TL_TCP_TUNE = allreduce:8k-16k:0#bcast:@chain""";
-    Path real = Files.writeString(folder.resolve("real.conf"), old, UTF_16);
+    Path real = Files.writeString(folder.resolve("real.conf"), old);
     Files.setPosixFilePermissions(real, PosixFilePermissions.fromString("rw-r-----"));
     Path file = Files.createSymbolicLink(folder.resolve("ucc.conf"), real);
     Files.writeString(folder.resolve("real.conf.1.bak"), "an older one");
@@ -96,7 +95,7 @@ class TuningTest {
     assertTrue(Files.isSymbolicLink(file) && Files.readString(file).contains("# café\n"));
     assertEquals("rw-r-----", PosixFilePermissions.toString(Files.getPosixFilePermissions(real)));
     assertEquals("an older one", Files.readString(folder.resolve("real.conf.1.bak")));
-    assertEquals(old, Files.readString(folder.resolve("real.conf.2.bak"), UTF_16));
+    assertEquals(old, Files.readString(folder.resolve("real.conf.2.bak")));
   }
 
   @Test

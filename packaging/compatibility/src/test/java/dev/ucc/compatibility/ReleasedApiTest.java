@@ -1,0 +1,108 @@
+package dev.ucc.compatibility;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import japicmp.cmp.JApiCmpArchive;
+import japicmp.cmp.JarArchiveComparator;
+import japicmp.cmp.JarArchiveComparatorOptions;
+import japicmp.config.Options;
+import japicmp.model.JApiClass;
+import japicmp.output.stdout.StdoutOutputGenerator;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Builds the released commit, and has japicmp compare its public packages with this checkout's. */
+@Tag("long")
+class ReleasedApiTest {
+  private static final String RELEASE = "df5866a";
+  private static final List<String> PACKAGES =
+      List.of(
+          "dev.ucc",
+          "dev.ucc.spi",
+          "dev.ucc.cuda",
+          "dev.ucc.managed",
+          "dev.ucc.spark",
+          "dev.ucc.kit",
+          "mpi");
+  private static final Pattern JAR =
+      Pattern.compile(
+          ".*/target/(ucc-(api|managed|mpi|spark|tests)|tl-nccl)-[0-9.]+(-SNAPSHOT)?\\.jar");
+  private static final List<String> CLASS_PATH =
+      List.of(System.getProperty("java.class.path").split(":", -1));
+
+  @TempDir static Path released;
+
+  @BeforeAll
+  static void buildTheRelease() throws Exception {
+    assumeTrue(
+        shell("git cat-file -e " + RELEASE).exitValue() == 0,
+        "this needs the Git history, back to " + RELEASE);
+    String build =
+        "git archive %s | tar -x -C \"$1\" && cd \"$1\" && \"$2/bin/mvn\" -B -q -Dquick -Dmaven.test.skip -pl ucc-tests,ucc-spark -am package";
+    assertEquals(
+        0, shell(build.formatted(RELEASE)).exitValue(), Files.readString(released.resolve("log")));
+  }
+
+  private static Process shell(String script) throws Exception {
+    return new ProcessBuilder(
+            "sh", "-c", script, "sh", released.toString(), System.getProperty("maven.home"))
+        .directory(new File("../.."))
+        .redirectErrorStream(true)
+        .redirectOutput(released.resolve("log").toFile())
+        .start()
+        .onExit()
+        .get();
+  }
+
+  private static List<JApiCmpArchive> archives(Stream<String> paths) {
+    List<JApiCmpArchive> jars =
+        paths
+            .filter(JAR.asMatchPredicate())
+            .map(path -> new JApiCmpArchive(new File(path), "n.a."))
+            .toList();
+    assertEquals(6, jars.size(), "the jars with public packages");
+    return jars;
+  }
+
+  private static List<JApiCmpArchive> releasedJars() throws IOException {
+    try (Stream<Path> files = Files.walk(released, 3)) {
+      return archives(files.map(Path::toString));
+    }
+  }
+
+  /** Returns what would break a program, in its source or as compiled, or an empty text. */
+  private static String breaks(List<JApiCmpArchive> from, List<JApiCmpArchive> to) {
+    Options options = Options.newDefault();
+    options.setOutputOnlyModifications(true);
+    options.addIncludeFromArgument(Optional.of(String.join(";", PACKAGES)), true);
+    JarArchiveComparatorOptions settings = JarArchiveComparatorOptions.of(options);
+    settings.getClassPathEntries().addAll(CLASS_PATH);
+    List<JApiClass> broken = new ArrayList<>(new JarArchiveComparator(settings).compare(from, to));
+    broken.removeIf(type -> type.isBinaryCompatible() && type.isSourceCompatible());
+    return broken.isEmpty() ? "" : new StdoutOutputGenerator(options, broken).generate();
+  }
+
+  @Test
+  void nothingReleasedIsBroken() throws IOException {
+    assertEquals("", breaks(releasedJars(), archives(CLASS_PATH.stream())));
+  }
+
+  @Test
+  void goingBackToTheReleaseWouldBreakWhatIsNew() throws IOException {
+    String report = breaks(archives(CLASS_PATH.stream()), releasedJars());
+    assertTrue(report.contains("shrink()") && report.contains("sumToOne("), report);
+  }
+}
