@@ -14,6 +14,10 @@ module dev.ucc {
   exports dev.ucc.bootstrap to
       dev.ucc.managed,
       dev.ucc.tools;
+  exports dev.ucc.net to
+      dev.ucc.managed,
+      dev.ucc.tl.tcp,
+      dev.ucc.tools;
   exports dev.ucc.config to
       dev.ucc.managed,
       dev.ucc.tools;

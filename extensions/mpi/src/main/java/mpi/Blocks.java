@@ -10,7 +10,7 @@ final class Blocks {
   private Blocks() {}
 
   static boolean isInPlace(@Nullable Object buf) {
-    return CommBase.IN_PLACE.equals(buf);
+    return Comm.IN_PLACE.equals(buf);
   }
 
   /** Returns a source's data, as they are now. */

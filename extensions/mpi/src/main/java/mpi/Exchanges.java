@@ -10,7 +10,7 @@ final class Exchanges {
   private Exchanges() {}
 
   static Request allGather(
-      CommBase comm,
+      Comm comm,
       Mode mode,
       @Nullable Object sendbuf,
       int sendcount,
@@ -30,7 +30,7 @@ final class Exchanges {
   }
 
   static Request allGatherv(
-      CommBase comm,
+      Comm comm,
       Mode mode,
       @Nullable Object sendbuf,
       int sendcount,
@@ -52,7 +52,7 @@ final class Exchanges {
   }
 
   static Request allToAll(
-      CommBase comm,
+      Comm comm,
       Mode mode,
       @Nullable Object sendbuf,
       int sendcount,
@@ -73,7 +73,7 @@ final class Exchanges {
   }
 
   static Request allToAllv(
-      CommBase comm,
+      Comm comm,
       Mode mode,
       @Nullable Object sendbuf,
       int @Nullable [] sendcounts,
@@ -97,7 +97,7 @@ final class Exchanges {
   }
 
   static Request allToAllw(
-      CommBase comm,
+      Comm comm,
       Mode mode,
       Object sendbuf,
       int[] sendcounts,
@@ -120,7 +120,7 @@ final class Exchanges {
     }
   }
 
-  private static Request exchange(CommBase comm, Mode mode, Partition from, Partition to)
+  private static Request exchange(Comm comm, Mode mode, Partition from, Partition to)
       throws MPIException {
     int rank = comm.team().rank();
     Blocks.matching(from.block(rank), to.block(rank));

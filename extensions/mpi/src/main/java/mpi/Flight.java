@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A posted call, and the unpacking that is due once when it completes. Thread-safe. */
 final class Flight {
-  private final CommBase comm;
+  private final Comm comm;
   private final Traffic traffic;
   private final dev.ucc.Request posted;
   private final @Nullable Pending<dev.ucc.Status> receive;
@@ -15,7 +15,7 @@ final class Flight {
   private @Nullable Region landing;
 
   private Flight(
-      CommBase comm,
+      Comm comm,
       Traffic traffic,
       dev.ucc.Request posted,
       @Nullable Pending<dev.ucc.Status> receive,
@@ -32,12 +32,12 @@ final class Flight {
 
   /** Follows a send, or a collective that may fill the first bytes of a region. */
   static Flight of(
-      CommBase comm, Traffic traffic, dev.ucc.Request posted, @Nullable Region filled, long bytes) {
+      Comm comm, Traffic traffic, dev.ucc.Request posted, @Nullable Region filled, long bytes) {
     return new Flight(comm, traffic, posted, null, filled, bytes).enlist();
   }
 
   static Flight ofReceive(
-      CommBase comm, Traffic traffic, Pending<dev.ucc.Status> receive, Region filled) {
+      Comm comm, Traffic traffic, Pending<dev.ucc.Status> receive, Region filled) {
     return new Flight(comm, traffic, receive, receive, filled, 0).enlist();
   }
 

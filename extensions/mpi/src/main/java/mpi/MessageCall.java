@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A checked send or receive, to run, to post, or to post many times. It raises its own errors. */
 record MessageCall(
-    CommBase comm, Traffic traffic, String call, Kind kind, Region region, int peer, int tag) {
+    Comm comm, Traffic traffic, String call, Kind kind, Region region, int peer, int tag) {
 
   enum Kind {
     SEND,
@@ -17,7 +17,7 @@ record MessageCall(
   }
 
   static MessageCall of(
-      CommBase comm,
+      Comm comm,
       String call,
       Kind kind,
       @Nullable Object buf,

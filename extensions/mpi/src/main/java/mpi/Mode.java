@@ -9,13 +9,12 @@ enum Mode {
   POSTED;
 
   /** Runs or starts a collective that fills all of a region, if it fills one on this rank. */
-  Request launch(CommBase comm, Collective collective, @Nullable Region filled)
-      throws MPIException {
+  Request launch(Comm comm, Collective collective, @Nullable Region filled) throws MPIException {
     return launch(comm, collective, filled, filled == null ? 0 : filled.buffer().byteSize());
   }
 
   /** Runs or starts a collective that fills the first bytes of a region. */
-  Request launch(CommBase comm, Collective collective, @Nullable Region filled, long bytes)
+  Request launch(Comm comm, Collective collective, @Nullable Region filled, long bytes)
       throws MPIException {
     Traffic traffic = comm.traffic();
     if (this == POSTED) {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class Movements {
   private Movements() {}
 
-  static Request barrier(CommBase comm, Mode mode) throws MPIException {
+  static Request barrier(Comm comm, Mode mode) throws MPIException {
     try {
       return mode.launch(comm, Collective.barrier(), null);
     } catch (MPIException | RuntimeException e) {
@@ -17,7 +17,7 @@ final class Movements {
     }
   }
 
-  static Request bcast(CommBase comm, Mode mode, Object buf, int count, Datatype type, int root)
+  static Request bcast(Comm comm, Mode mode, Object buf, int count, Datatype type, int root)
       throws MPIException {
     try {
       boolean atRoot = Errors.isRoot(comm.team(), root);
@@ -34,7 +34,7 @@ final class Movements {
   }
 
   static Request gather(
-      CommBase comm,
+      Comm comm,
       Mode mode,
       @Nullable Object sendbuf,
       int sendcount,
@@ -59,7 +59,7 @@ final class Movements {
   }
 
   static Request gatherv(
-      CommBase comm,
+      Comm comm,
       Mode mode,
       @Nullable Object sendbuf,
       int sendcount,
@@ -90,7 +90,7 @@ final class Movements {
   }
 
   static Request scatter(
-      CommBase comm,
+      Comm comm,
       Mode mode,
       @Nullable Object sendbuf,
       int sendcount,
@@ -118,7 +118,7 @@ final class Movements {
   }
 
   static Request scatterv(
-      CommBase comm,
+      Comm comm,
       Mode mode,
       @Nullable Object sendbuf,
       int @Nullable [] sendcounts,

@@ -12,7 +12,7 @@ final class Reductions {
   private Reductions() {}
 
   static Request reduce(
-      CommBase comm,
+      Comm comm,
       Mode mode,
       Object sendbuf,
       @Nullable Object recvbuf,
@@ -36,7 +36,7 @@ final class Reductions {
 
   @NotInlined
   static Request allReduce(
-      CommBase comm, Mode mode, Object sendbuf, Object recvbuf, int count, Datatype type, Op op)
+      Comm comm, Mode mode, Object sendbuf, Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
     try {
       Region to = Region.reduced(recvbuf, count, type, op, true);
@@ -49,7 +49,7 @@ final class Reductions {
   }
 
   static Request scan(
-      CommBase comm, Mode mode, Object sendbuf, Object recvbuf, int count, Datatype type, Op op)
+      Comm comm, Mode mode, Object sendbuf, Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
     try {
       Region to = Region.reduced(recvbuf, count, type, op, true);
@@ -61,7 +61,7 @@ final class Reductions {
   }
 
   static Request exScan(
-      CommBase comm, Mode mode, Object sendbuf, Object recvbuf, int count, Datatype type, Op op)
+      Comm comm, Mode mode, Object sendbuf, Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
     try {
       boolean first = comm.team().rank() == 0;
@@ -77,7 +77,7 @@ final class Reductions {
   }
 
   static Request reduceScatterBlock(
-      CommBase comm, Mode mode, Object sendbuf, Object recvbuf, int count, Datatype type, Op op)
+      Comm comm, Mode mode, Object sendbuf, Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
     try {
       Team team = comm.team();
@@ -93,7 +93,7 @@ final class Reductions {
   }
 
   static Request reduceScatter(
-      CommBase comm, Mode mode, Object sendbuf, Object recvbuf, int[] counts, Datatype type, Op op)
+      Comm comm, Mode mode, Object sendbuf, Object recvbuf, int[] counts, Datatype type, Op op)
       throws MPIException {
     try {
       Team team = comm.team();

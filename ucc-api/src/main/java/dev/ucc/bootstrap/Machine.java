@@ -58,16 +58,6 @@ public final class Machine {
     return parseCores(status.substring(start + label.length(), end < 0 ? status.length() : end));
   }
 
-  /** Returns how many files this process may have open, or 0 if that is unknown. */
-  static long openFileLimit() {
-    String limits = read("/proc/self/limits");
-    String label = "Max open files";
-    int start = limits.indexOf(label);
-    return start < 0
-        ? 0
-        : Long.parseLong(limits.substring(start + label.length()).strip().split(" ", 2)[0]);
-  }
-
   /** Reads a list in the kernel's form, such as {@code 0-3,8}. */
   public static BitSet parseCores(String list) {
     BitSet cores = new BitSet();

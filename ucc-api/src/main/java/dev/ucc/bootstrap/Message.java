@@ -1,5 +1,6 @@
 package dev.ucc.bootstrap;
 
+import dev.ucc.net.KeepAlive;
 import java.util.List;
 
 /**
@@ -90,8 +91,8 @@ public sealed interface Message {
   /** The rank or size in a {@link Join} does not fit this job. */
   record Refused(String reason) implements Message {}
 
-  /** The ranks that have not joined. */
-  record Absent(List<Integer> ranks) implements Message {}
+  /** The ranks that have not joined, and whether the store's holder has given up on them. */
+  record Absent(List<Integer> ranks, boolean last) implements Message {}
 
   /** Answers a request. */
   record Values(int request, List<byte[]> values) implements Message {}

@@ -23,6 +23,8 @@ import dev.ucc.bootstrap.Message.Survive;
 import dev.ucc.bootstrap.Message.Tell;
 import dev.ucc.bootstrap.Message.Values;
 import dev.ucc.bootstrap.Message.Watch;
+import dev.ucc.net.WireReader;
+import dev.ucc.net.WireWriter;
 
 /** A {@link Message} on the wire: its tag, then its components in order. */
 final class MessageCodec {
@@ -64,7 +66,7 @@ final class MessageCodec {
     } else if (message instanceof Refused m) {
       out.put(12).put(m.reason());
     } else if (message instanceof Absent m) {
-      out.put(13).putInts(m.ranks());
+      out.put(13).putInts(m.ranks()).put(m.last());
     } else if (message instanceof Values m) {
       out.put(14).put(m.request()).put(m.values());
     } else if (message instanceof Died m) {
@@ -120,7 +122,7 @@ final class MessageCodec {
           case 10 -> new Leave();
           case 11 -> new Joined(in.getString(), in.getList());
           case 12 -> new Refused(in.getString());
-          case 13 -> new Absent(in.getInts());
+          case 13 -> new Absent(in.getInts(), in.getBoolean());
           case 14 -> new Values(in.getInt(), in.getList());
           case 15 -> new Died(in.getInt(), in.getString());
           case 16 -> new Probe(in.getLong());

@@ -1,6 +1,10 @@
 package dev.ucc.bootstrap;
 
 import dev.ucc.UccException;
+import dev.ucc.net.Secret;
+import dev.ucc.net.SocketAddresses;
+import dev.ucc.net.WireReader;
+import dev.ucc.net.WireWriter;
 import dev.ucc.spi.ListenPolicy;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -10,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 
 /**
  * Meets through the caller's own allgather, which is used once. Rank 0 holds the store. It offers
@@ -21,9 +24,9 @@ public final class OwnRendezvous {
   private record Place(List<InetSocketAddress> addresses, String failure) {
     static final Place NONE = new Place(List.of(), "");
 
-    static void write(WireWriter out, Berths berths) throws IOException {
+    static void write(WireWriter out, ReservedPorts ports) throws IOException {
       List<byte[]> addresses = new ArrayList<>();
-      for (InetSocketAddress each : berths.addresses()) {
+      for (InetSocketAddress each : ports.addresses()) {
         byte[] host = each.getAddress().getAddress();
         addresses.add(
             ByteBuffer.allocate(host.length + Character.BYTES)
@@ -31,7 +34,7 @@ public final class OwnRendezvous {
                 .putChar((char) each.getPort())
                 .array());
       }
-      out.put(addresses).put(berths.failure());
+      out.put(addresses).put(ports.failure());
     }
 
     static Place read(WireReader in) throws IOException {
@@ -66,21 +69,11 @@ public final class OwnRendezvous {
   /** Shares the store's address and the job's secret, and on rank 0 starts the store. */
   public static Rendezvous meet(
       int rank, int size, ListenPolicy policy, Function<byte[], List<byte[]>> allgather) {
-    return meet(rank, size, policy, allgather, UnaryOperator.identity());
-  }
-
-  /** As above, for an allgather that is not private: the secret is derived from what it carries. */
-  public static Rendezvous meet(
-      int rank,
-      int size,
-      ListenPolicy policy,
-      Function<byte[], List<byte[]>> allgather,
-      UnaryOperator<String> derive) {
     if (size == 1) {
       return Rendezvous.alone();
     }
-    try (Berths near = new Berths();
-        Berths far = new Berths()) {
+    try (ReservedPorts near = new ReservedPorts();
+        ReservedPorts far = new ReservedPorts()) {
       String network = ListenPolicy.networkId();
       WireWriter offer = new WireWriter().put(rank).put(network);
       if (rank == 0) {
@@ -96,10 +89,10 @@ public final class OwnRendezvous {
       }
       Offer holder = offers.getFirst();
       List<InetSocketAddress> addresses = oneMachine ? offered(holder.near()) : fromAfar(holder);
-      String secret = derive.apply(holder.secret());
+      String secret = holder.secret();
       StoreServer store =
           rank == 0 ? new StoreServer((oneMachine ? near : far).handOver(), size, secret) : null;
-      return new Rendezvous(rank, size, addresses, secret, store, 0);
+      return Rendezvous.atRankZero(rank, size, addresses, secret, store);
     } catch (IOException e) {
       throw new UccException("init: cannot set up the job's store: " + e, e);
     }
@@ -122,7 +115,7 @@ public final class OwnRendezvous {
     if (dialable.isEmpty()) {
       throw new UccException(
           "init: cannot reach the job's store: all of rank 0's addresses are this host's own too: "
-              + offered.stream().map(Rendezvous::format).toList());
+              + offered.stream().map(SocketAddresses::format).toList());
     }
     return dialable;
   }

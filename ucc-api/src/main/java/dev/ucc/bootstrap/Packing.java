@@ -1,5 +1,6 @@
 package dev.ucc.bootstrap;
 
+import dev.ucc.net.FrameClient;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

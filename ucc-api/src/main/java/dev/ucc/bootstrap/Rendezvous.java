@@ -1,7 +1,6 @@
 package dev.ucc.bootstrap;
 
 import dev.ucc.ConfigException;
-import java.net.Inet6Address;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,6 +19,7 @@ public final class Rendezvous {
   private final String secret;
   private final @Nullable StoreServer heldStore;
   private final int holder;
+  private final boolean oneMachine;
 
   Rendezvous(
       int rank,
@@ -28,12 +28,39 @@ public final class Rendezvous {
       String secret,
       @Nullable StoreServer heldStore,
       int holder) {
+    this(rank, size, addresses, secret, heldStore, holder, areLoopback(addresses));
+  }
+
+  private Rendezvous(
+      int rank,
+      int size,
+      List<InetSocketAddress> addresses,
+      String secret,
+      @Nullable StoreServer heldStore,
+      int holder,
+      boolean oneMachine) {
+    this.oneMachine = oneMachine;
     this.rank = rank;
     this.size = size;
     this.addresses = addresses;
     this.secret = secret;
     this.heldStore = heldStore;
     this.holder = holder;
+  }
+
+  /** Returns the way to a store that rank 0 holds, and which that rank gives here. */
+  public static Rendezvous atRankZero(
+      int rank,
+      int size,
+      List<InetSocketAddress> addresses,
+      String secret,
+      @Nullable StoreServer store) {
+    return new Rendezvous(rank, size, addresses, secret, store, 0);
+  }
+
+  /** Returns the same, once the ranks have said whether they all share one network. */
+  public Rendezvous withOneMachine(boolean shared) {
+    return new Rendezvous(rank, size, addresses, secret, heldStore, holder, shared);
   }
 
   /** Returns a job of one rank, which needs no store. */
@@ -99,17 +126,6 @@ public final class Rendezvous {
     return addresses;
   }
 
-  /** Writes an address as {@link #addresses(String, String)} reads it. */
-  public static String format(InetSocketAddress address) {
-    String host = address.getHostString();
-    if (address.getAddress() != null) {
-      host = address.getAddress().getHostAddress();
-    }
-    return (address.getAddress() instanceof Inet6Address ? "[" + host + "]" : host)
-        + ":"
-        + address.getPort();
-  }
-
   public int rank() {
     return rank;
   }
@@ -123,8 +139,12 @@ public final class Rendezvous {
     return holder;
   }
 
-  /** Returns whether the store is on loopback, so that the whole job is on this machine. */
+  /** Returns whether all ranks reach each other over loopback. */
   public boolean loopbackOnly() {
+    return oneMachine;
+  }
+
+  private static boolean areLoopback(List<InetSocketAddress> addresses) {
     for (InetSocketAddress address : addresses) {
       if (address.isUnresolved() || !address.getAddress().isLoopbackAddress()) {
         return false;

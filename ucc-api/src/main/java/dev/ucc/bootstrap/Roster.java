@@ -1,5 +1,6 @@
 package dev.ucc.bootstrap;
 
+import dev.ucc.net.FrameChannel;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;

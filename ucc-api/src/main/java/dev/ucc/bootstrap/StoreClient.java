@@ -1,11 +1,15 @@
 package dev.ucc.bootstrap;
 
-import dev.ucc.PeerFailedException;
-import dev.ucc.UccException;
 import dev.ucc.bootstrap.Message.Gather;
 import dev.ucc.bootstrap.Message.Get;
 import dev.ucc.bootstrap.Message.Leave;
 import dev.ucc.bootstrap.Message.Values;
+import dev.ucc.net.FrameClient;
+import dev.ucc.net.FrameServer;
+import dev.ucc.net.KeepAlive;
+import dev.ucc.net.Quietly;
+import dev.ucc.net.Secret;
+import dev.ucc.net.Service;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -47,13 +51,13 @@ public final class StoreClient implements AutoCloseable {
   }
 
   /**
-   * Connects, and starts no further round of attempts after the given time.
+   * Connects, as {@link FrameClient#connect} does.
    *
    * @param hostTimeout how long this host and that of a store in another rank may be silent to each
    *     other. A launcher that holds the store watches its hosts itself.
    */
   public static StoreClient connect(Rendezvous rendezvous, long limitNanos, Duration hostTimeout)
-      throws InterruptedException {
+      throws IOException, InterruptedException {
     Secret secret = new Secret(rendezvous.secret());
     FrameClient connection = null;
     StoreClient client = null;
@@ -67,11 +71,6 @@ public final class StoreClient implements AutoCloseable {
       client = new StoreClient(secret, connection, rendezvous.rank());
       client.reader.start();
       return client;
-    } catch (IOException e) {
-      String text = "init: cannot reach the job's store; " + e.getMessage();
-      throw rendezvous.holder() < 0 || e instanceof Rejection || OpenFiles.areExhausted(e)
-          ? new UccException(text, e)
-          : new PeerFailedException(text, rendezvous.holder());
     } finally {
       if (client == null && connection != null) {
         connection.close();

@@ -5,6 +5,12 @@ import dev.ucc.bootstrap.Message.Join;
 import dev.ucc.bootstrap.Message.Leave;
 import dev.ucc.bootstrap.Message.Refused;
 import dev.ucc.bootstrap.Message.Watch;
+import dev.ucc.net.FrameChannel;
+import dev.ucc.net.FrameServer;
+import dev.ucc.net.KeepAlive;
+import dev.ucc.net.Secret;
+import dev.ucc.net.Service;
+import dev.ucc.net.SocketAddresses;
 import dev.ucc.spi.ListenPolicy;
 import java.io.EOFException;
 import java.io.IOException;
@@ -49,6 +55,10 @@ public final class StoreServer implements AutoCloseable {
 
   // These belong to the server's thread.
   private final int[] joins;
+
+  /** Null unless the store serves one context only. */
+  private final @Nullable JoinQueue queue;
+
   private final Map<Integer, World> worlds = new HashMap<>();
   private final Map<FrameChannel, Member> members = new HashMap<>();
   private final Map<FrameChannel, Watch> watches = new HashMap<>();
@@ -56,11 +66,17 @@ public final class StoreServer implements AutoCloseable {
 
   /** Serves on bound sockets, which it owns from here on. */
   StoreServer(List<ServerSocketChannel> listeners, int size, String secret) throws IOException {
-    this(listeners, size, secret, System::nanoTime);
+    this(listeners, size, secret, null, System::nanoTime);
   }
 
-  StoreServer(List<ServerSocketChannel> listeners, int size, String secret, LongSupplier clock)
+  StoreServer(
+      List<ServerSocketChannel> listeners,
+      int size,
+      String secret,
+      @Nullable JoinQueue queue,
+      LongSupplier clock)
       throws IOException {
+    this.queue = queue;
     this.clock = clock;
     this.size = size;
     this.secret = secret;
@@ -70,6 +86,15 @@ public final class StoreServer implements AutoCloseable {
       addresses.add((InetSocketAddress) listener.socket().getLocalSocketAddress());
     }
     server.start();
+  }
+
+  /**
+   * Starts a store for one context, on bound sockets that it owns from here on. It stops listening
+   * once all ranks have come, which leaves the ports to the program's next context.
+   */
+  public static StoreServer forOneContext(
+      List<ServerSocketChannel> listeners, int size, String secret) throws IOException {
+    return new StoreServer(listeners, size, secret, new JoinQueue(size), System::nanoTime);
   }
 
   /**
@@ -109,7 +134,7 @@ public final class StoreServer implements AutoCloseable {
     return Map.of(
         "UCC_RANK", Integer.toString(rank),
         "UCC_WORLD_SIZE", Integer.toString(size),
-        "UCC_RENDEZVOUS", Rendezvous.format(server.address()),
+        "UCC_RENDEZVOUS", SocketAddresses.format(server.address()),
         "UCC_LAUNCHER", "uccrun",
         "UCC_SECRET", secret);
   }
@@ -200,11 +225,12 @@ public final class StoreServer implements AutoCloseable {
       }
       if (member == null && message instanceof Watch watch) {
         watch(from, watch);
+      } else if (member == null && message instanceof Join join) {
+        offer(from, join);
+      } else if (member == null && message instanceof Message.Roll && queue != null) {
+        from.sendFrame(MessageCodec.encode(new Message.Absent(queue.absent(), false)));
       } else if (member == null) {
-        if (!(message instanceof Join join)) {
-          throw new IllegalArgumentException("a rank must join first");
-        }
-        join(from, join);
+        throw new IllegalArgumentException("a rank must join first");
       } else if (message instanceof Leave) {
         members.remove(from);
         member.world().leave(member.rank());
@@ -231,14 +257,21 @@ public final class StoreServer implements AutoCloseable {
       }
     }
 
-    private void join(FrameChannel from, Join join) {
+    private void offer(FrameChannel from, Join join) {
       int rank = join.rank();
       if (join.size() != size || rank < 0 || rank >= size) {
         String reason =
             "this is rank " + rank + " of " + join.size() + ", but the job has " + size + " ranks";
         from.sendFrame(MessageCodec.encode(new Refused(reason)));
-        return;
+      } else if (queue != null) {
+        queue.add(from, join);
+      } else {
+        join(from, join);
       }
+    }
+
+    private void join(FrameChannel from, Join join) {
+      int rank = join.rank();
       everJoined.add(rank);
       int number = joins[rank]++;
       World world = worlds.get(number);
@@ -255,6 +288,9 @@ public final class StoreServer implements AutoCloseable {
 
     @Override
     public void closed(FrameChannel channel, Exception cause) {
+      if (queue != null) {
+        queue.remove(channel);
+      }
       Watch watch = watches.remove(channel);
       if (watch == null) {
         lose(channel, describe(cause));
@@ -290,6 +326,11 @@ public final class StoreServer implements AutoCloseable {
 
     @Override
     public long tick() {
+      Map<FrameChannel, Join> complete = queue == null ? Map.of() : queue.takeIfComplete();
+      if (!complete.isEmpty()) {
+        server.stopListening();
+        complete.forEach(this::join);
+      }
       long nowNanos = clock.getAsLong();
       boolean inquiring = false;
       for (var each = worlds.values().iterator(); each.hasNext(); ) {

@@ -14,6 +14,7 @@ import dev.ucc.bootstrap.Message.Roll;
 import dev.ucc.bootstrap.Message.Stage;
 import dev.ucc.bootstrap.Message.Survive;
 import dev.ucc.bootstrap.Message.Tell;
+import dev.ucc.net.FrameChannel;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -136,7 +137,7 @@ final class World {
     } else if (message instanceof Survive offer) {
       survive(from, offer);
     } else if (message instanceof Roll) {
-      roster.send(from, new Absent(roster.absent()));
+      roster.send(from, new Absent(roster.absent(), false));
     } else {
       throw new IllegalArgumentException("a rank may not send " + message.getClass());
     }

@@ -10,7 +10,10 @@ import dev.ucc.bootstrap.Message.Join;
 import dev.ucc.bootstrap.Message.Joined;
 import dev.ucc.bootstrap.Message.Roll;
 import dev.ucc.bootstrap.Message.Tell;
+import dev.ucc.net.Secret;
 import dev.ucc.spi.ListenPolicy;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -36,7 +39,7 @@ final class Job implements AutoCloseable {
         assertDoesNotThrow(
             () ->
                 new StoreServer(
-                    ListenPolicy.ANY.listen(true), size, Secret.randomHex(32), nanos::get));
+                    ListenPolicy.ANY.listen(true), size, Secret.randomHex(32), null, nanos::get));
   }
 
   InetSocketAddress address() {
@@ -48,7 +51,11 @@ final class Job implements AutoCloseable {
   }
 
   StoreClient connect(Rendezvous rendezvous) throws InterruptedException {
-    clients.add(StoreClient.connect(rendezvous, LIMIT.toNanos(), Duration.ofMinutes(1)));
+    try {
+      clients.add(StoreClient.connect(rendezvous, LIMIT.toNanos(), Duration.ofMinutes(1)));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
     return clients.getLast();
   }
 

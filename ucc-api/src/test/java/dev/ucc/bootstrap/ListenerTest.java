@@ -6,16 +6,24 @@ import static dev.ucc.bootstrap.Job.expectUndisturbed;
 import static dev.ucc.bootstrap.Job.next;
 import static dev.ucc.bootstrap.Job.text;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.ucc.UccException;
 import dev.ucc.bootstrap.Message.Join;
 import dev.ucc.bootstrap.Message.Joined;
-import dev.ucc.spi.ListenPolicy;
+import dev.ucc.net.Acceptor;
+import dev.ucc.net.Credentials;
+import dev.ucc.net.Dialer;
+import dev.ucc.net.FrameServer;
+import dev.ucc.net.HandshakeMessage;
+import dev.ucc.net.HandshakeMessage.Kind;
+import dev.ucc.net.Quietly;
+import dev.ucc.net.Rejection;
+import dev.ucc.net.Secret;
+import dev.ucc.net.Service;
+import dev.ucc.net.SocketAddresses;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -24,16 +32,14 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketException;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,51 +63,15 @@ class ListenerTest {
   }
 
   @Test
-  void silentConnectionIsDroppedAtItsLimit() throws Exception {
-    AtomicInteger heard = new AtomicInteger();
-    FrameServer.Handler handler =
-        new FrameServer.Handler() {
-          @Override
-          public void frame(FrameChannel from, byte[] frame) {
-            heard.incrementAndGet();
-          }
-
-          @Override
-          public void closed(FrameChannel channel, Exception cause) {
-            heard.incrementAndGet();
-          }
-
-          @Override
-          public long tick() {
-            return 0;
-          }
-        };
-    InetSocketAddress any = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-    try (FrameServer server =
-        new FrameServer(
-            Service.STORE,
-            List.of(ListenPolicy.listenOn(any)),
-            "secret",
-            Duration.ofMillis(50),
-            handler)) {
-      server.start();
-      try (Socket silent = open(server.address())) {
-        expectDropped(silent);
-      }
-    }
-    assertEquals(0, heard.get());
-  }
-
-  @Test
   void crowdOfStrangersPushesOutItsOldestAndKeepsNoRankOut() throws Exception {
     List<Socket> crowd = new ArrayList<>();
     try {
-      for (int i = 0; i <= FrameServer.MAX_STRANGERS; i++) {
+      for (int i = 0; i <= Acceptor.MAX_STRANGERS; i++) {
         crowd.add(open(job.address()));
-        greeting(crowd.getLast());
+        reply(crowd.getLast(), step(Kind.HELLO, Credentials.NO_NONCE));
       }
       // Well under the time after which it would be dropped for its silence.
-      crowd.getFirst().setSoTimeout((int) FrameServer.STRANGER_LIMIT.toMillis() / 2);
+      crowd.getFirst().setSoTimeout((int) (Acceptor.RESPONSE_NANOS / 2_000_000));
       expectDropped(crowd.getFirst());
       expectUndisturbed(job.joinAll());
     } finally {
@@ -118,21 +88,14 @@ class ListenerTest {
   }
 
   @Test
-  void answerHoldsForOneChallengeAndOneVersion() throws Exception {
-    Secret secret = new Secret(job.secret());
+  void responseHoldsForOneChallenge() throws Exception {
     try (Socket first = open(job.address());
-        Socket second = open(job.address());
-        Socket newer = open(job.address())) {
-      byte[] challenge = greeting(first);
-      byte[] answer = Handshake.answer(secret, challenge, Handshake.greeting(Service.STORE));
-      assertArrayEquals(Handshake.serverProof(secret, challenge, answer), reply(first, answer));
-      greeting(second);
-      assertArrayEquals(new byte[Handshake.PROOF_BYTES], reply(second, answer));
-      assertArrayEquals(
-          new byte[Handshake.PROOF_BYTES],
-          reply(newer, Handshake.answer(secret, greeting(newer), greetingOfVersion(2))));
+        Socket second = open(job.address())) {
+      byte[] response = respond(first);
+      reply(second, step(Kind.HELLO, Credentials.NO_NONCE));
+      assertEquals(Kind.WELCOME, reply(first, response).kind());
+      assertEquals(Kind.REFUSAL, reply(second, response).kind());
       expectDropped(second);
-      expectDropped(newer);
     }
   }
 
@@ -141,10 +104,7 @@ class ListenerTest {
   void frameOfABadLengthEndsItsConnection(int length) throws Exception {
     List<StoreClient> ranks = job.joinAll();
     try (Socket socket = open(job.address())) {
-      reply(
-          socket,
-          Handshake.answer(
-              new Secret(job.secret()), greeting(socket), Handshake.greeting(Service.STORE)));
+      reply(socket, respond(socket));
       new DataOutputStream(socket.getOutputStream()).writeInt(length);
       expectDropped(socket);
     }
@@ -153,12 +113,15 @@ class ListenerTest {
 
   @Test
   void rankNamesWhatAnsweredInTheStoresPlace() throws Exception {
-    expectRejected(greetingOfVersion(2), "it speaks protocol 2, and this rank 1");
+    byte[] newer = HandshakeMessage.refusal(Service.STORE).encode();
+    newer[5]++;
+    expectRejected(newer, "it speaks version 2 of the protocol, and this rank version 1");
+    expectRejected(bytes("220 mail is ready here\r\n"), "something other than UCC answered");
     expectRejected(
-        bytes("220 mail is ready here\r\n"), "something other than a store listens there");
+        HandshakeMessage.refusal(Service.LIGHTHOUSE).encode(),
+        "something other than a store listens there");
     expectRejected(
-        Arrays.copyOf(Handshake.greeting(Service.STORE), Handshake.ANSWER_BYTES),
-        "it has another secret, so it belongs to another job");
+        step(Kind.CHALLENGE, Credentials.NO_NONCE), "it did not prove that it belongs to this job");
   }
 
   @Test
@@ -219,13 +182,9 @@ class ListenerTest {
   /** With no time limit, so that a rank which tried again would never return. */
   private static void assertCannotReach(InetSocketAddress address, String secret, String reason) {
     assertEquals(
-        "init: cannot reach the job's store; tried {"
-            + Rendezvous.format(address)
-            + "="
-            + reason
-            + "}",
+        "tried " + SocketAddresses.format(address) + " (" + reason + ")",
         assertThrows(
-                UccException.class,
+                Rejection.class,
                 () ->
                     StoreClient.connect(
                         rendezvous(address, secret), Long.MAX_VALUE, Duration.ofMinutes(1)))
@@ -233,7 +192,7 @@ class ListenerTest {
   }
 
   private static Rendezvous rendezvous(InetSocketAddress address, String secret) {
-    return Rendezvous.launched("0", "2", Rendezvous.format(address), secret);
+    return Rendezvous.launched("0", "2", SocketAddresses.format(address), secret);
   }
 
   private static String pass(Socket from, Socket to) throws IOException {
@@ -261,25 +220,25 @@ class ListenerTest {
     return socket;
   }
 
-  private static byte[] greeting(Socket socket) throws IOException {
-    return socket.getInputStream().readNBytes(Handshake.GREETING_BYTES);
+  private byte[] step(Kind kind, UUID theirNonce) {
+    Credentials member = Credentials.of(Service.STORE, new Secret(job.secret()));
+    return member.sign(kind, Dialer.ANONYMOUS, 0, new UUID(1, 2), theirNonce).encode();
   }
 
-  private static byte[] greetingOfVersion(int version) {
-    byte[] greeting = Handshake.greeting(Service.STORE);
-    ByteBuffer.wrap(greeting).putInt(Integer.BYTES, version);
-    return greeting;
+  /** Says hello, and returns the response to the store's challenge. */
+  private byte[] respond(Socket socket) throws IOException {
+    return step(Kind.RESPONSE, reply(socket, step(Kind.HELLO, Credentials.NO_NONCE)).nonce());
   }
 
-  private static byte[] reply(Socket socket, byte[] answer) throws IOException {
-    socket.getOutputStream().write(answer);
-    return socket.getInputStream().readNBytes(Handshake.PROOF_BYTES);
+  private static HandshakeMessage reply(Socket socket, byte[] message) throws IOException {
+    socket.getOutputStream().write(message);
+    return HandshakeMessage.decode(socket.getInputStream().readNBytes(HandshakeMessage.BYTES));
   }
 
   /** Reads to the end, which fails by timing out if the store keeps the connection. */
   private static void expectDropped(Socket socket) throws IOException {
     try {
-      assertTrue(socket.getInputStream().readAllBytes().length <= Handshake.ANSWER_BYTES);
+      assertEquals(0, socket.getInputStream().readAllBytes().length);
     } catch (SocketException e) {
       // Closing with bytes unread resets the connection.
       assertTrue(e.getMessage().contains("reset"), e.getMessage());

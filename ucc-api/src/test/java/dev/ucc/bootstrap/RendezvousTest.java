@@ -11,11 +11,13 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.ConfigException;
-import dev.ucc.UccException;
 import dev.ucc.bootstrap.Message.Died;
 import dev.ucc.bootstrap.Message.Join;
 import dev.ucc.bootstrap.Message.Joined;
+import dev.ucc.net.SocketAddresses;
+import dev.ucc.net.WireWriter;
 import dev.ucc.spi.ListenPolicy;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -83,7 +85,7 @@ class RendezvousTest {
   })
   void readsAnAddress(String given, String formatted, boolean loopback) {
     Rendezvous rendezvous = Rendezvous.launched("0", "2", given, "secret");
-    assertEquals(formatted, Rendezvous.format(rendezvous.addresses().getFirst()));
+    assertEquals(formatted, SocketAddresses.format(rendezvous.addresses().getFirst()));
     assertEquals(loopback, rendezvous.loopbackOnly());
   }
 
@@ -123,12 +125,14 @@ class RendezvousTest {
               0);
       String message =
           assertThrows(
-                  UccException.class,
+                  IOException.class,
                   () -> StoreClient.connect(rendezvous, 0, Duration.ofMinutes(1)))
               .getMessage();
       assertTrue(
           message.contains(
-              "nowhere.invalid:5=the host name is unknown, " + Rendezvous.format(address) + "="),
+              "nowhere.invalid:5 (the host name is unknown), "
+                  + SocketAddresses.format(address)
+                  + " ("),
           message);
       assertFalse(message.contains("hidden"));
       for (long limitNanos : new long[] {0, Long.MAX_VALUE}) {
@@ -200,7 +204,8 @@ class RendezvousTest {
             .put("");
     Rendezvous rendezvous = OwnRendezvous.meet(1, 2, ANY, own -> List.of(holder.toBytes(), own));
     assertEquals(
-        List.of("192.0.2.1:5"), rendezvous.addresses().stream().map(Rendezvous::format).toList());
+        List.of("192.0.2.1:5"),
+        rendezvous.addresses().stream().map(SocketAddresses::format).toList());
     assertEquals("secret", rendezvous.secret());
   }
 

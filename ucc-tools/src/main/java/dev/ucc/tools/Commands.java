@@ -1,6 +1,6 @@
 package dev.ucc.tools;
 
-import dev.ucc.bootstrap.OpenFiles;
+import dev.ucc.net.OpenFiles;
 import dev.ucc.tools.program.LaunchException;
 import java.util.Objects;
 import picocli.CommandLine;

@@ -1,9 +1,9 @@
 package dev.ucc.tools;
 
 import dev.ucc.UccException;
-import dev.ucc.bootstrap.Rendezvous;
 import dev.ucc.managed.Lighthouse;
 import dev.ucc.managed.quorum.Limits;
+import dev.ucc.net.SocketAddresses;
 import dev.ucc.tools.launch.HostAndPort;
 import dev.ucc.tools.program.LaunchException;
 import java.net.InetAddress;
@@ -97,7 +97,7 @@ final class LighthouseCommand implements Callable<Integer> {
       builder.newJob();
     }
     try (Lighthouse lighthouse = builder.start()) {
-      System.out.println("UCC_LIGHTHOUSE=" + Rendezvous.format(lighthouse.address()));
+      System.out.println("UCC_LIGHTHOUSE=" + SocketAddresses.format(lighthouse.address()));
       long step = lighthouse.status().step();
       if (step > 0) {
         System.err.println(

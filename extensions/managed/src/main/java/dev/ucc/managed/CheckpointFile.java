@@ -4,9 +4,9 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.ucc.UccException;
-import dev.ucc.bootstrap.Quietly;
 import dev.ucc.managed.quorum.DurableFiles;
 import dev.ucc.managed.quorum.Version;
+import dev.ucc.net.Quietly;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

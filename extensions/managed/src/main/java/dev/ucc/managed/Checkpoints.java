@@ -1,9 +1,9 @@
 package dev.ucc.managed;
 
-import dev.ucc.bootstrap.Quietly;
 import dev.ucc.managed.quorum.Agreement;
 import dev.ucc.managed.quorum.Referee;
 import dev.ucc.managed.quorum.Version;
+import dev.ucc.net.Quietly;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

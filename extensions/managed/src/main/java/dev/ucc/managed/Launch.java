@@ -3,7 +3,6 @@ package dev.ucc.managed;
 import dev.ucc.ConfigException;
 import dev.ucc.UccException;
 import dev.ucc.bootstrap.Rendezvous;
-import dev.ucc.bootstrap.Secret;
 import dev.ucc.bootstrap.launcher.Detection;
 import dev.ucc.bootstrap.launcher.ExitOnFailure;
 import dev.ucc.config.Configuration;
@@ -13,6 +12,8 @@ import dev.ucc.core.context.Startup;
 import dev.ucc.managed.quorum.QuorumClient;
 import dev.ucc.managed.quorum.Referee;
 import dev.ucc.managed.quorum.Terms;
+import dev.ucc.net.Secret;
+import dev.ucc.net.SocketAddresses;
 import java.io.Closeable;
 import java.time.Duration;
 import java.util.List;
@@ -52,7 +53,7 @@ final class Launch {
     LocalRank thread = LocalRank.current();
     if (thread != null && !inCode.containsKey(CoreSettings.LIGHTHOUSE.name())) {
       LocalLighthouse local = thread.shared(LocalLighthouse.class, LocalLighthouse::start);
-      lighthouse = Rendezvous.format(local.lighthouse().address());
+      lighthouse = SocketAddresses.format(local.lighthouse().address());
       secret = local.secret();
       rank = thread.rank();
       size = thread.size();

@@ -1,5 +1,6 @@
 package dev.ucc.tl.tcp;
 
+import dev.ucc.net.SocketErrors;
 import io.netty.channel.ChannelException;
 import io.netty.channel.epoll.Epoll;
 import java.io.IOException;
@@ -38,7 +39,7 @@ enum Backend {
             ? EpollLoop.open(woken, backend == BEST ? COPIED_LONG_BYTES : 0)
             : new NioLoop(woken);
       } catch (ChannelException e) {
-        throw new IOException("cannot start the tcp transport: " + Reasons.of(e), e);
+        throw new IOException("cannot start the tcp transport: " + SocketErrors.describe(e), e);
       }
     }
 

@@ -1,5 +1,6 @@
 package dev.ucc.tl.tcp;
 
+import dev.ucc.net.SocketErrors;
 import dev.ucc.spi.ListenPolicy;
 import dev.ucc.spi.TlEnvironment;
 import java.io.IOException;
@@ -11,37 +12,38 @@ final class Binder {
   private Binder() {}
 
   /** Listens on the addresses that allow it, and tells the peers where. */
-  static List<Acceptor> bindAndPublish(TlEnvironment environment, EventLoop loop)
+  static List<ListeningSocket> bindAndPublish(TlEnvironment environment, EventLoop loop)
       throws IOException {
     boolean local = environment.loopbackOnly();
-    List<Acceptor> acceptors =
+    List<ListeningSocket> sockets =
         TcpTransport.policy(environment.settings())
             .bind(local, environment.rank(), address -> listen(loop, address));
-    List<InetSocketAddress> bound = acceptors.stream().map(acceptor -> acceptor.address).toList();
+    List<InetSocketAddress> bound = sockets.stream().map(socket -> socket.address).toList();
     try {
       environment.publish(
           Contact.KEY, new Contact(local ? "" : ListenPolicy.networkId(), bound).encode());
     } catch (RuntimeException e) {
-      acceptors.forEach(acceptor -> acceptor.watch.close());
+      sockets.forEach(ListeningSocket::close);
       throw e;
     }
-    return acceptors;
+    return sockets;
   }
 
-  private static Acceptor listen(EventLoop loop, InetSocketAddress address) throws IOException {
+  private static ListeningSocket listen(EventLoop loop, InetSocketAddress address)
+      throws IOException {
     try {
       return watched(loop.listen(address));
     } catch (IOException e) {
-      throw new IOException(Reasons.of(e), e);
+      throw new IOException(SocketErrors.describe(e), e);
     }
   }
 
-  private static Acceptor watched(Acceptor acceptor) throws IOException {
+  private static ListeningSocket watched(ListeningSocket socket) throws IOException {
     try {
-      acceptor.watch.want(true, false);
-      return acceptor;
+      socket.setAccepting(true);
+      return socket;
     } catch (IOException e) {
-      acceptor.watch.close();
+      socket.close();
       throw e;
     }
   }

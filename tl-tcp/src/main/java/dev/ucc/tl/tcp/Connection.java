@@ -3,6 +3,7 @@ package dev.ucc.tl.tcp;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.ucc.jit.SegmentCopy;
+import dev.ucc.net.Endpoint;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Sockets have {@code TCP_NODELAY} and keep-alive. Their buffer sizes are left alone, because
  * setting one turns off the kernel's tuning and caps it far lower.
  */
-abstract class Connection implements AutoCloseable {
+abstract class Connection implements Endpoint {
   // Probes come often enough to keep a firewall's entry, but give up only after an hour: it is for
   // the core's deadline to say how long a network may be cut.
   static final int KEEP_ALIVE_IDLE_SECONDS = 60;
@@ -89,6 +90,31 @@ abstract class Connection implements AutoCloseable {
       }
     }
     return count;
+  }
+
+  @Override
+  public final void await(Interest interest) throws IOException {
+    watch.want(interest == Interest.READ, interest == Interest.CONNECT);
+  }
+
+  @Override
+  public final boolean isConnected() throws IOException {
+    return watch.writable && finishConnect();
+  }
+
+  @Override
+  public final int receive(byte[] bytes, int offset) throws IOException {
+    if (!watch.readable) {
+      return 0;
+    }
+    watch.readable = false;
+    return read(MemorySegment.ofArray(bytes), offset, bytes.length - offset);
+  }
+
+  @Override
+  public final int send(byte[] bytes) throws IOException {
+    MemorySegment all = MemorySegment.ofArray(bytes);
+    return write(all, all, 0, 0);
   }
 
   /** Returns whether there are bytes to read of which the event loop cannot know. */

@@ -2,7 +2,6 @@ package dev.ucc.tl.tcp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -16,14 +15,6 @@ import java.util.List;
  */
 record Contact(String networkId, List<InetSocketAddress> addresses) {
   static final String KEY = "listener";
-
-  /** Returns an address as errors show it. */
-  static String format(InetSocketAddress address) {
-    String host = address.getAddress().getHostAddress();
-    return (address.getAddress() instanceof Inet6Address ? "[" + host + "]" : host)
-        + ":"
-        + address.getPort();
-  }
 
   byte[] encode() {
     var text = new StringBuilder(networkId);

@@ -63,7 +63,7 @@ final class EpollLoop extends EventLoop {
   }
 
   @Override
-  Acceptor listen(InetSocketAddress address) throws IOException {
+  ListeningSocket listen(InetSocketAddress address) throws IOException {
     LinuxSocket socket = newSocket(address);
     var watch = new EpollWatch(socket);
     try {
@@ -76,9 +76,9 @@ final class EpollLoop extends EventLoop {
       throw new IOException(e);
     }
     int port = socket.localAddress().getPort();
-    return new Acceptor(watch, new InetSocketAddress(address.getAddress(), port)) {
+    return new ListeningSocket(watch, new InetSocketAddress(address.getAddress(), port)) {
       @Override
-      @Nullable Connection accept() throws IOException {
+      @Nullable Connection next() throws IOException {
         int fd = socket.accept(acceptedAddress);
         return fd < 0 ? null : adopt(LinuxSocket.newSocket(fd));
       }

@@ -46,7 +46,7 @@ abstract class EventLoop implements AutoCloseable {
   abstract Connection dial(InetSocketAddress address) throws IOException;
 
   /** Binds and listens. Port 0 stands for any. */
-  abstract Acceptor listen(InetSocketAddress address) throws IOException;
+  abstract ListeningSocket listen(InetSocketAddress address) throws IOException;
 
   final IoRegistration register(IoHandle handle) throws IOException {
     try {

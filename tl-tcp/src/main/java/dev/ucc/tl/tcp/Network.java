@@ -1,6 +1,8 @@
 package dev.ucc.tl.tcp;
 
 import dev.ucc.jit.NotInlined;
+import dev.ucc.net.Credentials;
+import dev.ucc.net.Service;
 import dev.ucc.spi.TlEnvironment;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -29,7 +31,7 @@ final class Network implements AutoCloseable {
   private final Credentials credentials;
   private final List<TcpLink> opening = new ArrayList<>();
   private final List<TcpLink> open = new ArrayList<>();
-  private @Nullable Listener listener;
+  private @Nullable IncomingCalls incoming;
   private long polledAtNanos;
   private boolean closed;
 
@@ -37,19 +39,20 @@ final class Network implements AutoCloseable {
     this.environment = environment;
     this.loop = loop;
     this.clockNanos = clockNanos;
-    this.credentials = new Credentials(environment);
+    this.credentials = new Credentials(Service.LINK, environment.jobId(), environment::sign);
     this.polledAtNanos = clockNanos.getAsLong();
   }
 
   TcpLink connect(int peer) throws IOException {
     Opener opener;
     if (peer < environment.rank()) {
-      opener = new Dialer(environment, loop, credentials, peer);
+      opener = new OutgoingCall(environment, loop, credentials, peer);
     } else {
-      if (listener == null) {
-        listener = new Listener(environment, credentials, Binder.bindAndPublish(environment, loop));
+      if (incoming == null) {
+        incoming =
+            new IncomingCalls(environment, credentials, Binder.bindAndPublish(environment, loop));
       }
-      opener = listener.expect(peer);
+      opener = incoming.expect(peer);
     }
     var link = new TcpLink(this, environment.describe(peer), opener);
     opening.add(link);
@@ -69,7 +72,7 @@ final class Network implements AutoCloseable {
     }
     polledAtNanos = nowNanos;
     loop.poll();
-    int work = listener == null ? 0 : listener.advance(nowNanos);
+    int work = incoming == null ? 0 : incoming.acceptor.advance(nowNanos);
     for (int i = opening.size() - 1; i >= 0; i--) {
       TcpLink link = opening.get(i);
       if (link.advance(nowNanos)) {
@@ -84,7 +87,7 @@ final class Network implements AutoCloseable {
   }
 
   void sleep(long maxNanos) {
-    boolean timed = !opening.isEmpty() || (listener != null && listener.hasTimers());
+    boolean timed = !opening.isEmpty() || (incoming != null && incoming.acceptor.hasTimers());
     long nanos = timed ? Math.min(maxNanos, TIMER_TICK_NANOS) : maxNanos;
     // Indexed loops, here and above: an iterator would be an allocation.
     for (int i = 0; i < open.size(); i++) {
@@ -96,9 +99,9 @@ final class Network implements AutoCloseable {
     for (int i = 0; i < open.size(); i++) {
       open.get(i).afterSleep();
     }
-    if (listener != null) {
+    if (incoming != null) {
       // Left for a later poll, a stranger would end every sleep until then.
-      listener.advance(clockNanos.getAsLong());
+      incoming.acceptor.advance(clockNanos.getAsLong());
     }
   }
 
@@ -121,8 +124,8 @@ final class Network implements AutoCloseable {
     closed = true;
     List.copyOf(opening).forEach(TcpLink::close);
     List.copyOf(open).forEach(TcpLink::close);
-    if (listener != null) {
-      listener.close();
+    if (incoming != null) {
+      incoming.close();
     }
     loop.close();
   }

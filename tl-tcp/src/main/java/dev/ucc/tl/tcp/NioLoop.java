@@ -57,15 +57,15 @@ final class NioLoop extends EventLoop {
   }
 
   @Override
-  Acceptor listen(InetSocketAddress address) throws IOException {
+  ListeningSocket listen(InetSocketAddress address) throws IOException {
     ServerSocketChannel channel = ServerSocketChannel.open();
     var watch = new NioWatch(channel);
     try {
       channel.configureBlocking(false);
       channel.bind(address, BACKLOG);
-      return new Acceptor(watch, (InetSocketAddress) channel.getLocalAddress()) {
+      return new ListeningSocket(watch, (InetSocketAddress) channel.getLocalAddress()) {
         @Override
-        @Nullable Connection accept() throws IOException {
+        @Nullable Connection next() throws IOException {
           SocketChannel accepted = channel.accept();
           return accepted == null ? null : adopt(accepted);
         }

@@ -1,6 +1,7 @@
 package dev.ucc.tl.tcp;
 
 import dev.ucc.jit.NotInlined;
+import dev.ucc.net.SocketErrors;
 import dev.ucc.spi.Link;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -205,6 +206,7 @@ final class TcpLink implements Link {
   }
 
   private IOException broken(IOException cause) {
-    return new IOException("the connection to " + peer + " broke: " + Reasons.of(cause), cause);
+    return new IOException(
+        "the connection to " + peer + " broke: " + SocketErrors.describe(cause), cause);
   }
 }

@@ -9,6 +9,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.ucc.net.Dialer;
+import dev.ucc.net.HandshakeMessage;
 import dev.ucc.spi.Link;
 import dev.ucc.tl.tcp.fake.FakeJob;
 import java.io.IOException;
@@ -21,6 +23,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.List;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
 /** Making links, failing to, and closing on the way. */
@@ -100,7 +103,7 @@ class ConnectTest extends Fixture {
     Link high = dial(job("job", "secret", refusing(), address(silent), addressOf(0)));
     until(() -> !high.open() && accepted(silent) != null);
     assertFalse(high.open());
-    skip(Dialer.FIRST_PATIENCE_NANOS);
+    skip(Dialer.FIRST_ANSWER_NANOS);
     assertCarriesData(open(new Pair(low, high)));
   }
 
@@ -125,7 +128,7 @@ class ConnectTest extends Fixture {
                     }));
     assertEquals(
         ("cannot connect to rank 0: 127.0.0.1:%d (connection refused), 127.0.0.1:%d (something"
-                + " other than a rank answered), 127.0.0.1:%d (it refused: it is another job or"
+                + " other than UCC answered), 127.0.0.1:%d (it refused: it is another job or"
                 + " rank, or has given up this link); check that it is running, and any firewall"
                 + " (UCC_TL_TCP_IFACE, UCC_TL_TCP_PORT_RANGE)")
             .formatted(refusing.getPort(), address(web).getPort(), addressOf(0).getPort()),
@@ -158,14 +161,14 @@ class ConnectTest extends Fixture {
   void aListenerMustProveItselfToo() throws Exception {
     ServerSocketChannel impostor = server();
     Link high = dial(job("job", "secret", address(impostor)));
-    var forger = new Credentials(new FakeJob("job", "guess").environment(0));
+    var forger = credentials(new FakeJob("job", "guess").environment(0));
     assertFalse(high.open());
     impostor.configureBlocking(true);
     Socket caller = closing(impostor.accept()).socket();
     until(() -> !high.open() && caller.getInputStream().available() > 0);
     var hello = HandshakeMessage.decode(caller.getInputStream().readNBytes(64));
     var challenge =
-        forger.sign(HandshakeMessage.Kind.CHALLENGE, 1, 0, forger.newNonce(), hello.nonce());
+        forger.sign(HandshakeMessage.Kind.CHALLENGE, 1, 0, new UUID(1, 2), hello.nonce());
     caller.getOutputStream().write(challenge.encode());
     String message = assertThrows(IOException.class, () -> until(high::open)).getMessage();
     assertTrue(message.contains("it did not prove that it belongs to this job"), message);

@@ -4,7 +4,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.ucc.net.Credentials;
+import dev.ucc.net.Service;
 import dev.ucc.spi.Link;
+import dev.ucc.spi.TlEnvironment;
 import dev.ucc.tl.tcp.fake.FakeJob;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -163,5 +166,9 @@ abstract class Fixture {
 
     @Override
     public void close() {}
+  }
+
+  static Credentials credentials(TlEnvironment rank) {
+    return new Credentials(Service.LINK, rank.jobId(), rank::sign);
   }
 }

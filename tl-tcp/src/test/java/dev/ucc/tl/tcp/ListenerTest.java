@@ -7,8 +7,12 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.ucc.net.Acceptor;
+import dev.ucc.net.Credentials;
+import dev.ucc.net.HandshakeMessage;
+import dev.ucc.net.HandshakeMessage.Kind;
+import dev.ucc.net.Service;
 import dev.ucc.spi.Link;
-import dev.ucc.tl.tcp.HandshakeMessage.Kind;
 import dev.ucc.tl.tcp.fake.FakeJob;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -26,9 +30,9 @@ import org.junit.jupiter.api.Test;
 /** Who gets past rank 0's listener. Whoever is turned away, the real rank 1 still must. */
 class ListenerTest extends Fixture {
   private static final UUID NONCE = new UUID(1, 2);
-  private static final byte[] REFUSAL = HandshakeMessage.refusal().encode();
+  private static final byte[] REFUSAL = HandshakeMessage.refusal(Service.LINK).encode();
 
-  private final Credentials member = new Credentials(job.environment(1));
+  private final Credentials member = credentials(job.environment(1));
   private Link low;
 
   @BeforeEach
@@ -51,8 +55,8 @@ class ListenerTest extends Fixture {
     newer[5]++;
     for (byte[] hello :
         List.of(
-            hello(new Credentials(new FakeJob("job", "guess").environment(1)), 1, 0),
-            hello(new Credentials(new FakeJob("other", "secret").environment(1)), 1, 0),
+            hello(credentials(new FakeJob("job", "guess").environment(1)), 1, 0),
+            hello(credentials(new FakeJob("other", "secret").environment(1)), 1, 0),
             hello(member, 2, 1),
             hello(member, 0, 0),
             hello(member, -1, 0),
@@ -106,10 +110,10 @@ class ListenerTest extends Fixture {
     SocketChannel silent = call(new byte[0]);
     SocketChannel greeted = call(hello(member, 1, 0));
     answer(greeted);
-    skip(Listener.HELLO_NANOS);
+    skip(Acceptor.HELLO_NANOS);
     assertEquals(0, answer(silent).length);
     assertEquals(0, greeted.read(ByteBuffer.allocate(1)));
-    skip(Listener.RESPONSE_NANOS);
+    skip(Acceptor.RESPONSE_NANOS);
     assertEquals(0, answer(greeted).length);
     assertRankOneGetsIn();
   }
@@ -117,7 +121,7 @@ class ListenerTest extends Fixture {
   @Test
   void aSilentCrowdIsBoundedAndKeepsNobodyOut() throws Exception {
     var crowd = new ArrayList<SocketChannel>();
-    for (int i = 0; i < Listener.MAX_STRANGERS + 40; i++) {
+    for (int i = 0; i < Acceptor.MAX_STRANGERS + 40; i++) {
       crowd.add(call(new byte[0]));
     }
     for (SocketChannel displaced : crowd.subList(0, 40)) {

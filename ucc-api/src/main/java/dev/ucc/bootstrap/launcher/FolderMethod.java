@@ -1,8 +1,9 @@
 package dev.ucc.bootstrap.launcher;
 
 import dev.ucc.ConfigException;
-import dev.ucc.bootstrap.LobbyGuest;
-import dev.ucc.bootstrap.Secret;
+import dev.ucc.net.FrameClient;
+import dev.ucc.net.Secret;
+import dev.ucc.net.Service;
 import dev.ucc.spi.ListenPolicy;
 import java.io.IOException;
 import java.nio.channels.ServerSocketChannel;
@@ -75,7 +76,7 @@ final class FolderMethod implements RendezvousMethod {
   private boolean isLive() throws InterruptedException {
     try {
       Invitation old = look();
-      new LobbyGuest(old.addresses(), new Secret(old.secret())).close();
+      FrameClient.connect(Service.STORE, old.addresses(), new Secret(old.secret()), 0).close();
       return true;
     } catch (IOException _) {
       return false;
@@ -150,7 +151,7 @@ final class FolderMethod implements RendezvousMethod {
         }
         Files.delete(folder);
       } catch (IOException _) {
-        // What is left admits nobody once the lobby has closed.
+        // What is left admits nobody once the store has closed.
       }
     }
   }

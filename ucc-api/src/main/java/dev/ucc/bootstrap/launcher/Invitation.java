@@ -2,19 +2,20 @@ package dev.ucc.bootstrap.launcher;
 
 import dev.ucc.ConfigException;
 import dev.ucc.bootstrap.Rendezvous;
+import dev.ucc.net.SocketAddresses;
 import dev.ucc.spi.ListenPolicy;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.StringJoiner;
 
-/** Where rank 0's lobby listens, and the secret that admits a rank to it. */
+/** Where rank 0's store listens, and the secret that admits a rank to it. */
 record Invitation(String secret, List<InetSocketAddress> addresses) {
   /** Returns it as one word, for a secret of letters and digits. Call this on rank 0. */
   String encode() {
     StringJoiner where = new StringJoiner(",");
     for (InetSocketAddress address : addresses) {
-      where.add(Rendezvous.format(address));
+      where.add(SocketAddresses.format(address));
     }
     return String.join(";", secret, ListenPolicy.networkId(), where.toString());
   }

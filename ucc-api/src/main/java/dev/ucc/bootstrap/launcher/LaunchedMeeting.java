@@ -1,47 +1,47 @@
 package dev.ucc.bootstrap.launcher;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.ucc.ConfigException;
 import dev.ucc.UccException;
-import dev.ucc.bootstrap.Lobby;
-import dev.ucc.bootstrap.LobbyGuest;
-import dev.ucc.bootstrap.OpenFiles;
-import dev.ucc.bootstrap.OwnRendezvous;
-import dev.ucc.bootstrap.Rejection;
+import dev.ucc.bootstrap.Admission;
+import dev.ucc.bootstrap.JoinDeadline;
 import dev.ucc.bootstrap.Rendezvous;
-import dev.ucc.bootstrap.Secret;
-import dev.ucc.config.Words;
+import dev.ucc.bootstrap.StoreClient;
+import dev.ucc.bootstrap.StoreServer;
+import dev.ucc.config.CoreSettings;
+import dev.ucc.net.OpenFiles;
+import dev.ucc.net.Rejection;
+import dev.ucc.net.WireReader;
+import dev.ucc.net.WireWriter;
 import dev.ucc.spi.ListenPolicy;
 import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.nio.channels.ServerSocketChannel;
 import java.util.ArrayList;
-import java.util.HexFormat;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings together ranks whose launcher holds no store. Rank 0 opens a {@link Lobby} at a {@link
- * RendezvousMethod}, and its one allgather then serves as a caller's own would. Use it on one
- * thread.
+ * Brings together ranks whose launcher holds no store. Rank 0 starts one, and makes it known by a
+ * {@link RendezvousMethod}. The others try until they are in. Use it on one thread.
  */
 public final class LaunchedMeeting {
-  private static final long SLICE_MILLIS = 50;
   private static final long MAX_PAUSE_MILLIS = 200;
-  private static final long ROLL_NANOS = TimeUnit.SECONDS.toNanos(5);
 
   private final Detection place;
   private final RendezvousMethod method;
   private final JoinDeadline deadline;
-  private @Nullable Invitation own;
-  private String lobbySecret = "";
 
-  private LaunchedMeeting(Detection place, RendezvousMethod method, JoinDeadline deadline) {
+  /** The rank's own card, behind the name of its network. */
+  private final byte[] card;
+
+  private LaunchedMeeting(
+      Detection place, RendezvousMethod method, JoinDeadline deadline, byte[] card) {
     this.place = place;
     this.method = method;
     this.deadline = deadline;
+    this.card = new WireWriter().put(ListenPolicy.networkId()).put(card).toBytes();
   }
 
   /** Returns the way to the job's store where that needs no meeting, and else null. */
@@ -62,64 +62,69 @@ public final class LaunchedMeeting {
         : null;
   }
 
-  /** Waits for all ranks, and returns the way to the store that rank 0 then holds. */
-  public static Rendezvous hold(Detection place, ListenPolicy policy, JoinDeadline deadline) {
-    if (place.launcher == null) {
-      return Rendezvous.alone();
-    }
+  /** Waits for all ranks of a job whose meeting is not {@link #unneeded}. */
+  public static Admission hold(
+      Detection place, ListenPolicy policy, JoinDeadline deadline, byte[] card)
+      throws InterruptedException {
     try {
       RendezvousMethod method =
-          new RendezvousMethods(place, place.launcher, policy).choose(deadline);
-      LaunchedMeeting meeting = new LaunchedMeeting(place, method, deadline);
-      return place.rank() == 0 ? meeting.host(policy) : meeting.attend(policy);
+          new RendezvousMethods(place, Objects.requireNonNull(place.launcher), policy)
+              .choose(deadline);
+      LaunchedMeeting meeting = new LaunchedMeeting(place, method, deadline, card);
+      return place.rank() == 0 ? meeting.host() : meeting.attend();
     } catch (IOException e) {
       throw new UccException("init: " + place + ", cannot meet the others: " + e.getMessage(), e);
-    } catch (InterruptedException e) {
-      throw interrupted(e);
     }
   }
 
-  private Rendezvous host(ListenPolicy policy) throws IOException, InterruptedException {
+  private Admission host() throws IOException, InterruptedException {
     String secret = method.secret();
-    List<ServerSocketChannel> listeners = method.listen();
-    try (var _ = new Lobby(listeners, place.size(), secret)) {
-      List<InetSocketAddress> addresses = new ArrayList<>();
-      for (ServerSocketChannel listener : listeners) {
-        addresses.add((InetSocketAddress) listener.getLocalAddress());
-      }
-      own = new Invitation(secret, addresses);
+    StoreServer store = StoreServer.forOneContext(method.listen(), place.size(), secret);
+    Admission admission = null;
+    try {
+      Invitation own = new Invitation(secret, store.addresses());
       method.announce(own);
-      return attend(policy);
+      admission = join(own, store, TimeUnit.MINUTES.toNanos(1));
+      return admission;
     } finally {
       method.withdraw();
-    }
-  }
-
-  private Rendezvous attend(ListenPolicy policy) {
-    return OwnRendezvous.meet(place.rank(), place.size(), policy, this::allgather, this::jobSecret);
-  }
-
-  /** What crosses the lobby's connections is not private, so it only salts the lobby's secret. */
-  private String jobSecret(String offered) {
-    return HexFormat.of().formatHex(new Secret(lobbySecret).sign("job", offered.getBytes(UTF_8)));
-  }
-
-  private List<byte[]> allgather(byte[] value) {
-    try {
-      for (long pause = 5; ; pause = Math.min(2 * pause, MAX_PAUSE_MILLIS)) {
-        try {
-          return visit(own != null ? own : method.look(), value);
-        } catch (IOException e) {
-          if (Thread.interrupted()) {
-            throw new InterruptedException();
-          }
-          notYet(e);
-        }
-        TimeUnit.MILLISECONDS.sleep(pause);
+      if (admission == null) {
+        store.close();
       }
-    } catch (InterruptedException e) {
-      throw interrupted(e);
     }
+  }
+
+  private Admission attend() throws InterruptedException {
+    for (long pause = 5; ; pause = Math.min(2 * pause, MAX_PAUSE_MILLIS)) {
+      try {
+        return join(method.look(), null, 0);
+      } catch (IOException e) {
+        if (Thread.interrupted()) {
+          throw new InterruptedException();
+        }
+        notYet(e);
+      }
+      TimeUnit.MILLISECONDS.sleep(pause);
+    }
+  }
+
+  private Admission join(Invitation invitation, @Nullable StoreServer held, long dialNanos)
+      throws IOException, InterruptedException {
+    Rendezvous rendezvous =
+        Rendezvous.atRankZero(
+            place.rank(), place.size(), invitation.addresses(), invitation.secret(), held);
+    StoreClient client =
+        StoreClient.connect(rendezvous, dialNanos, place.settings.get(CoreSettings.HOST_TIMEOUT));
+    Admission admission = Admission.await(rendezvous, client, card, deadline, where());
+    Set<String> networks = new HashSet<>();
+    List<byte[]> cards = new ArrayList<>();
+    for (byte[] each : admission.cards()) {
+      WireReader in = new WireReader(each);
+      networks.add(in.getString());
+      cards.add(in.getBytes());
+    }
+    return new Admission(
+        rendezvous.withOneMachine(networks.size() == 1), client, admission.jobId(), cards);
   }
 
   private void notYet(IOException cause) {
@@ -133,54 +138,7 @@ public final class LaunchedMeeting {
     }
   }
 
-  private List<byte[]> visit(Invitation invitation, byte[] value)
-      throws IOException, InterruptedException {
-    lobbySecret = invitation.secret();
-    try (LobbyGuest guest = new LobbyGuest(invitation.addresses(), new Secret(lobbySecret))) {
-      guest.enter(place.rank(), place.size(), value);
-      while (!deadline.isOver()) {
-        if (deadline.isTimeToWarn()) {
-          guest.roll(false);
-        }
-        List<byte[]> values = poll(guest);
-        if (values != null) {
-          return values;
-        }
-      }
-      guest.roll(true);
-      for (long start = System.nanoTime(); System.nanoTime() - start < ROLL_NANOS; ) {
-        List<byte[]> values = poll(guest);
-        if (values != null) {
-          return values;
-        }
-      }
-      throw new IOException("it does not answer");
-    }
-  }
-
-  private @Nullable List<byte[]> poll(LobbyGuest guest) throws IOException, InterruptedException {
-    LobbyGuest.Answer answer = guest.poll(SLICE_MILLIS);
-    if (Thread.interrupted()) {
-      throw new InterruptedException();
-    } else if (answer == null) {
-      return null;
-    } else if (!answer.values().isEmpty()) {
-      return answer.values();
-    }
-    String problem = Words.ranks(answer.absent()) + " did not join" + where();
-    if (answer.last()) {
-      throw deadline.timeout(problem, answer.absent());
-    }
-    deadline.warn(problem);
-    return null;
-  }
-
   private String where() {
     return "; this is " + place + ", and the ranks meet " + method;
-  }
-
-  private static UccException interrupted(InterruptedException cause) {
-    Thread.currentThread().interrupt();
-    return new UccException("init: interrupted while waiting for the other ranks", cause);
   }
 }

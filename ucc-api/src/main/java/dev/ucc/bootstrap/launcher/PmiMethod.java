@@ -1,6 +1,7 @@
 package dev.ucc.bootstrap.launcher;
 
 import dev.ucc.UccException;
+import dev.ucc.bootstrap.JoinDeadline;
 import dev.ucc.bootstrap.Rendezvous;
 import dev.ucc.config.Words;
 import dev.ucc.spi.ListenPolicy;

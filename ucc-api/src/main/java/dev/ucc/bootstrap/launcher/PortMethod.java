@@ -1,6 +1,6 @@
 package dev.ucc.bootstrap.launcher;
 
-import dev.ucc.bootstrap.Rendezvous;
+import dev.ucc.net.SocketAddresses;
 import dev.ucc.spi.ListenPolicy;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -60,7 +60,7 @@ record PortMethod(
         try {
           sockets.add(ListenPolicy.listenOn(address));
         } catch (IOException | UnsupportedOperationException | IllegalArgumentException e) {
-          failures.add(Rendezvous.format(address) + " (" + e.getMessage() + ")");
+          failures.add(SocketAddresses.format(address) + " (" + e.getMessage() + ")");
           if (sockets.isEmpty()) {
             break; // The first is the one that the others will dial.
           }

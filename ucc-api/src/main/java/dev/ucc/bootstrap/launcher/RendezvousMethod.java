@@ -1,24 +1,24 @@
 package dev.ucc.bootstrap.launcher;
 
-import dev.ucc.bootstrap.Secret;
+import dev.ucc.net.Secret;
 import java.io.IOException;
 import java.nio.channels.ServerSocketChannel;
 import java.util.List;
 
 /**
- * A way for the other ranks to find rank 0's lobby, for one meeting. Its {@code toString} can
+ * A way for the other ranks to find rank 0's store, for one meeting. Its {@code toString} can
  * follow the words "the ranks meet".
  */
 interface RendezvousMethod {
-  /** On rank 0, opens the lobby's sockets. */
+  /** On rank 0, opens the store's sockets. */
   List<ServerSocketChannel> listen() throws IOException;
 
-  /** On rank 0, chooses the lobby's secret. */
+  /** On rank 0, chooses the store's secret. */
   default String secret() {
     return Secret.randomHex(32);
   }
 
-  /** On rank 0, makes the lobby known. */
+  /** On rank 0, makes the store known. */
   default void announce(Invitation invitation) throws IOException, InterruptedException {}
 
   /** On rank 0, removes what it has announced, if anything. */

@@ -3,8 +3,9 @@ package dev.ucc.bootstrap.launcher;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ucc.ConfigException;
+import dev.ucc.bootstrap.JoinDeadline;
 import dev.ucc.bootstrap.Rendezvous;
-import dev.ucc.bootstrap.Secret;
+import dev.ucc.net.Secret;
 import dev.ucc.spi.ListenPolicy;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -1,12 +1,12 @@
 package dev.ucc.core.collective;
 
-import dev.ucc.bootstrap.OpenFiles;
-import dev.ucc.bootstrap.WireReader;
-import dev.ucc.bootstrap.WireWriter;
 import dev.ucc.core.job.JobStore;
 import dev.ucc.core.job.LoadedTransport;
 import dev.ucc.core.job.Log;
 import dev.ucc.core.job.Members;
+import dev.ucc.net.OpenFiles;
+import dev.ucc.net.WireReader;
+import dev.ucc.net.WireWriter;
 import dev.ucc.spi.DeviceCall;
 import dev.ucc.spi.TlTeam;
 import dev.ucc.spi.TlTeamEnvironment;

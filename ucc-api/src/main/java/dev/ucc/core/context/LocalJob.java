@@ -2,12 +2,12 @@ package dev.ucc.core.context;
 
 import dev.ucc.Team;
 import dev.ucc.UccException;
-import dev.ucc.bootstrap.Quietly;
 import dev.ucc.bootstrap.Rendezvous;
 import dev.ucc.bootstrap.StoreServer;
 import dev.ucc.config.Sources;
 import dev.ucc.core.job.Checks;
 import dev.ucc.core.selection.Catalog;
+import dev.ucc.net.Quietly;
 import dev.ucc.spi.Transport;
 import java.io.Closeable;
 import java.time.Duration;

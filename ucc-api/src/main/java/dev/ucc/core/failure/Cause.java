@@ -5,8 +5,8 @@ import dev.ucc.CollectiveTimeoutException;
 import dev.ucc.PeerFailedException;
 import dev.ucc.TeamAbortedException;
 import dev.ucc.UccException;
-import dev.ucc.bootstrap.WireReader;
-import dev.ucc.bootstrap.WireWriter;
+import dev.ucc.net.WireReader;
+import dev.ucc.net.WireWriter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package dev.ucc.core.failure;
 
 import dev.ucc.bootstrap.Message;
-import dev.ucc.bootstrap.WireReader;
-import dev.ucc.bootstrap.WireWriter;
 import dev.ucc.core.job.Members;
+import dev.ucc.net.WireReader;
+import dev.ucc.net.WireWriter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.ucc.core.job;
 
 import dev.ucc.bootstrap.Message;
-import dev.ucc.bootstrap.Secret;
 import dev.ucc.bootstrap.StoreClient;
+import dev.ucc.net.Secret;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package dev.ucc.core.job;
 
 import dev.ucc.bootstrap.Machine;
-import dev.ucc.bootstrap.WireReader;
-import dev.ucc.bootstrap.WireWriter;
 import dev.ucc.config.Configuration;
 import dev.ucc.config.CoreSettings;
 import dev.ucc.core.selection.Catalog;
+import dev.ucc.net.WireReader;
+import dev.ucc.net.WireWriter;
 import dev.ucc.spi.Transport;
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -1,9 +1,9 @@
 package dev.ucc.core.message;
 
-import dev.ucc.bootstrap.OpenFiles;
-import dev.ucc.bootstrap.WireReader;
-import dev.ucc.bootstrap.WireWriter;
 import dev.ucc.core.job.LoadedTransport;
+import dev.ucc.net.OpenFiles;
+import dev.ucc.net.WireReader;
+import dev.ucc.net.WireWriter;
 import dev.ucc.spi.Link;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;

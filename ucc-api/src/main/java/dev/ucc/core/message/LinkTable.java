@@ -1,10 +1,10 @@
 package dev.ucc.core.message;
 
-import dev.ucc.bootstrap.WireReader;
 import dev.ucc.core.job.LoadedTransport;
 import dev.ucc.core.job.Log;
 import dev.ucc.core.progress.Engine;
 import dev.ucc.jit.NotInlined;
+import dev.ucc.net.WireReader;
 import dev.ucc.spi.Link;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package dev.ucc.core.progress;
 
-import dev.ucc.bootstrap.Quietly;
+import dev.ucc.net.Quietly;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,8 +1,6 @@
 package dev.ucc.core.team;
 
 import dev.ucc.Collective;
-import dev.ucc.bootstrap.WireReader;
-import dev.ucc.bootstrap.WireWriter;
 import dev.ucc.core.collective.CallQueue;
 import dev.ucc.core.collective.Prelude;
 import dev.ucc.core.collective.Purpose;
@@ -10,6 +8,8 @@ import dev.ucc.core.failure.FailureDetector;
 import dev.ucc.core.job.Checks;
 import dev.ucc.core.job.JobStore;
 import dev.ucc.core.job.Members;
+import dev.ucc.net.WireReader;
+import dev.ucc.net.WireWriter;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;

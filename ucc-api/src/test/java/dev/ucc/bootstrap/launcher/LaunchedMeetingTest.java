@@ -2,14 +2,13 @@ package dev.ucc.bootstrap.launcher;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.CollectiveTimeoutException;
-import dev.ucc.bootstrap.Message;
-import dev.ucc.bootstrap.Rendezvous;
-import dev.ucc.bootstrap.StoreClient;
+import dev.ucc.bootstrap.Admission;
+import dev.ucc.bootstrap.JoinDeadline;
 import dev.ucc.spi.ListenPolicy;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -18,7 +17,6 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutionException;
@@ -46,15 +44,20 @@ class LaunchedMeetingTest {
 
   /** Returns the id of the job that the rank has joined. */
   private String join(String variables) throws InterruptedException {
+    return leave(open(variables));
+  }
+
+  private Admission open(String variables) throws InterruptedException {
     Detection place = Places.of("java " + variables);
     JoinDeadline deadline = new JoinDeadline(place.settings, warnings::add, Long::toString);
-    Rendezvous met = LaunchedMeeting.hold(place, ListenPolicy.ANY, deadline);
-    try (StoreClient client = StoreClient.connect(met, Long.MAX_VALUE, Duration.ofMinutes(1))) {
-      client.send(new Message.Join(met.rank(), met.size(), new byte[0]));
-      return assertInstanceOf(Message.Joined.class, client.poll(Long.MAX_VALUE)).jobId();
-    } finally {
-      met.release(() -> false);
-    }
+    return LaunchedMeeting.hold(place, ListenPolicy.ANY, deadline, new byte[0]);
+  }
+
+  private static String leave(Admission met) {
+    assertTrue(met.rendezvous().loopbackOnly());
+    met.client().close();
+    met.rendezvous().release(() -> false);
+    return met.jobId();
   }
 
   private Future<String> start(String variables) {
@@ -162,5 +165,43 @@ class LaunchedMeetingTest {
       Path file = Files.writeString(folder.resolve("secret"), "a\n");
       assertEquals(join("UCC_RANK=1 UCC_SECRET_FILE=" + file + job), first.get());
     }
+  }
+
+  @Test
+  void rankZerosTimeoutEndsTheWaitOfAll() throws Exception {
+    Future<String> second = startWaiting(inFolder(1, 3), "no invitation");
+    assertFails(start(inFolder(0, 3) + " UCC_TIMEOUT=3s"), "rank 2 did not join");
+    assertEquals(
+        List.of(2),
+        ((CollectiveTimeoutException) assertFails(second, "rank 2 did not join")).absentRanks());
+  }
+
+  @Test
+  void aRankMayGiveUpAndComeAgain() throws Exception {
+    Future<String> first = startWaiting(inFolder(0, 3), "did not join");
+    assertFails(start(inFolder(1, 3) + " UCC_TIMEOUT=50ms"), "rank 2 did not join");
+    Future<String> second = start(inFolder(1, 3));
+    assertEquals(join(inFolder(2, 3)), first.get());
+    assertEquals(first.get(), second.get());
+  }
+
+  @Test
+  void anOpenContextLeavesItsPortToTheNext() throws Exception {
+    try (Socket reserved = new Socket()) {
+      reserved.setReuseAddress(true);
+      reserved.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+      String job =
+          " UCC_SECRET=a UCC_WORLD_SIZE=2 UCC_RENDEZVOUS=127.0.0.1:" + reserved.getLocalPort();
+      Future<List<String>> other = threads.submit(() -> joinTwice("UCC_RANK=1" + job));
+      List<String> ids = joinTwice("UCC_RANK=0" + job);
+      assertEquals(ids, other.get());
+      assertNotEquals(ids.getFirst(), ids.getLast());
+    }
+  }
+
+  private List<String> joinTwice(String variables) throws InterruptedException {
+    Admission outer = open(variables);
+    String inner = join(variables);
+    return List.of(leave(outer), inner);
   }
 }

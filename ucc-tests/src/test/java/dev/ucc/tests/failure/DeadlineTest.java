@@ -137,7 +137,7 @@ class DeadlineTest {
       builder.set("UCC_RENDEZVOUS", address).set("UCC_SECRET", "open sesame");
       builder.set("UCC_WARN_AFTER", "100ms").set("UCC_TIMEOUT", "4s");
       assertSays(assertThrows(UccException.class, builder::build), "cannot reach", address);
-      assertSays(warnings.containing(address).toString(), "still trying after 100 ms");
+      assertSays(warnings.containing(address).toString(), "still waiting after 100 ms");
       assertEquals(List.of(), warnings.containing("sesame"));
     }
   }

@@ -89,21 +89,22 @@ class LayersTest {
     layer("dev.ucc.algorithm..", "dev.ucc.spi");
     layer("dev.ucc.config..", "dev.ucc.spi");
     layer("dev.ucc.reduce..", "dev.ucc.spi", "jdk.incubator.vector");
-    layer("dev.ucc.bootstrap", "dev.ucc.spi", "javax.crypto..", "jdk.net");
-    layer("dev.ucc.bootstrap.launcher", "dev.ucc.(bootstrap|config|spi)");
-    layer("dev.ucc.core..", "dev.ucc.(algorithm|bootstrap|config|reduce|spi)..", "jdk.jfr");
+    layer("dev.ucc.net", "javax.crypto..", "jdk.net");
+    layer("dev.ucc.bootstrap", "dev.ucc.(config|net|spi)");
+    layer("dev.ucc.bootstrap.launcher", "dev.ucc.(bootstrap|config|net|spi)");
+    layer("dev.ucc.core..", "dev.ucc.(algorithm|bootstrap|config|net|reduce|spi)..", "jdk.jfr");
   }
 
   @Test
   void aTransportKnowsTheSpiAndNoOtherTransport() {
     layer("dev.ucc.tl.shm..", "dev.ucc.spi");
-    layer("dev.ucc.tl.tcp..", "dev.ucc.spi", "jdk.net");
+    layer("dev.ucc.tl.tcp..", "dev.ucc.(net|spi)", "jdk.net");
     layer("dev.ucc.tl.nccl..", "dev.ucc.spi", "dev.ucc.cuda", "jcuda..");
   }
 
   @Test
   void managedTrainingKnowsNeitherTransportsNorAlgorithms() {
-    layer("dev.ucc.managed..", "dev.ucc.(bootstrap|config|core|spi)..");
+    layer("dev.ucc.managed..", "dev.ucc.(bootstrap|config|core|net|spi)..");
   }
 
   @Test

@@ -3,8 +3,8 @@ package dev.ucc.tools.launch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ucc.UccException;
-import dev.ucc.bootstrap.OpenFiles;
-import dev.ucc.bootstrap.Rendezvous;
+import dev.ucc.net.OpenFiles;
+import dev.ucc.net.SocketAddresses;
 import dev.ucc.tools.output.Pump;
 import dev.ucc.tools.program.ClassPath;
 import dev.ucc.tools.program.Invocation;
@@ -121,7 +121,7 @@ public final class Agent implements Connection.Listener {
         setup.classPath().isEmpty()
             ? Program.command(invocation)
             : new Program.MainClass(setup.program(), invocation.classPath(), invocation);
-    String store = Rendezvous.format(StoreFinder.find(setup));
+    String store = SocketAddresses.format(StoreFinder.find(setup));
     LocalHost.Share share =
         new LocalHost.Share(
             setup.jobId(), setup.hostNumber(), setup.localRanks(), setup.binding(), setup.grace());

@@ -1,6 +1,6 @@
 package dev.ucc.tools.launch;
 
-import dev.ucc.bootstrap.Quietly;
+import dev.ucc.net.Quietly;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;

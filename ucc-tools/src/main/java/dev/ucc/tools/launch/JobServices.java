@@ -1,9 +1,9 @@
 package dev.ucc.tools.launch;
 
-import dev.ucc.bootstrap.Rendezvous;
 import dev.ucc.bootstrap.StoreServer;
 import dev.ucc.managed.quorum.LighthouseServer;
 import dev.ucc.managed.quorum.Limits;
+import dev.ucc.net.SocketAddresses;
 import dev.ucc.spi.ListenPolicy;
 import dev.ucc.tools.program.Invocation;
 import dev.ucc.tools.program.LaunchException;
@@ -114,7 +114,7 @@ final class JobServices implements AutoCloseable {
   /** Returns the variables by which a rank finds the servers, given the store's address for it. */
   Map<String, String> environment(int rank, InetSocketAddress storeAddress) {
     Map<String, String> variables = new HashMap<>(store.environment(rank));
-    variables.put("UCC_RENDEZVOUS", Rendezvous.format(storeAddress));
+    variables.put("UCC_RENDEZVOUS", SocketAddresses.format(storeAddress));
     if (lighthouse != null) {
       InetSocketAddress beside = lighthouseAddresses.getFirst();
       for (InetSocketAddress address : lighthouseAddresses) {
@@ -122,8 +122,8 @@ final class JobServices implements AutoCloseable {
           beside = address;
         }
       }
-      variables.put(LIGHTHOUSE, Rendezvous.format(beside));
-      variables.put(EMBEDDED, Rendezvous.format(beside));
+      variables.put(LIGHTHOUSE, SocketAddresses.format(beside));
+      variables.put(EMBEDDED, SocketAddresses.format(beside));
     }
     return variables;
   }

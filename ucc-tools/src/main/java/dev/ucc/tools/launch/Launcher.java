@@ -1,8 +1,8 @@
 package dev.ucc.tools.launch;
 
 import dev.ucc.UccException;
-import dev.ucc.bootstrap.OpenFiles;
 import dev.ucc.bootstrap.launcher.SignalHandlers;
+import dev.ucc.net.OpenFiles;
 import dev.ucc.tools.program.Invocation;
 import dev.ucc.tools.program.LaunchException;
 import dev.ucc.tools.program.Program;

@@ -1,6 +1,6 @@
 package dev.ucc.tools.launch;
 
-import dev.ucc.bootstrap.Rendezvous;
+import dev.ucc.net.SocketAddresses;
 import dev.ucc.spi.ListenPolicy;
 import dev.ucc.tools.program.ClassPath;
 import dev.ucc.tools.program.Invocation;
@@ -84,7 +84,7 @@ final class Shipment {
         configFile,
         variables(),
         ListenPolicy.networkId(),
-        services.store().addresses().stream().map(Rendezvous::format).toList(),
+        services.store().addresses().stream().map(SocketAddresses::format).toList(),
         services.secret());
   }
 

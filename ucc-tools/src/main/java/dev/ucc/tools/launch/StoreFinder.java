@@ -1,8 +1,8 @@
 package dev.ucc.tools.launch;
 
-import dev.ucc.bootstrap.FrameClient;
-import dev.ucc.bootstrap.Secret;
-import dev.ucc.bootstrap.Service;
+import dev.ucc.net.FrameClient;
+import dev.ucc.net.Secret;
+import dev.ucc.net.Service;
 import dev.ucc.spi.ListenPolicy;
 import dev.ucc.tools.program.LaunchException;
 import java.io.IOException;

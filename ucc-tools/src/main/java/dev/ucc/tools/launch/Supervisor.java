@@ -2,7 +2,7 @@ package dev.ucc.tools.launch;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.ucc.bootstrap.OpenFiles;
+import dev.ucc.net.OpenFiles;
 import dev.ucc.tools.output.JobOutput;
 import dev.ucc.tools.program.LaunchException;
 import java.io.IOException;

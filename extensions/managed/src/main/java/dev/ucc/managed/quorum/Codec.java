@@ -1,7 +1,5 @@
 package dev.ucc.managed.quorum;
 
-import dev.ucc.bootstrap.WireReader;
-import dev.ucc.bootstrap.WireWriter;
 import dev.ucc.managed.quorum.Message.Again;
 import dev.ucc.managed.quorum.Message.Ask;
 import dev.ucc.managed.quorum.Message.Broken;
@@ -27,6 +25,8 @@ import dev.ucc.managed.quorum.Message.Unheard;
 import dev.ucc.managed.quorum.Message.Welcome;
 import dev.ucc.managed.quorum.Message.Yes;
 import dev.ucc.managed.quorum.Snapshot.Row;
+import dev.ucc.net.WireReader;
+import dev.ucc.net.WireWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;

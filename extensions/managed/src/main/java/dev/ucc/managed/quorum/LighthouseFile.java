@@ -5,10 +5,10 @@ import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.ucc.bootstrap.Quietly;
-import dev.ucc.bootstrap.Secret;
-import dev.ucc.bootstrap.WireReader;
-import dev.ucc.bootstrap.WireWriter;
+import dev.ucc.net.Quietly;
+import dev.ucc.net.Secret;
+import dev.ucc.net.WireReader;
+import dev.ucc.net.WireWriter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

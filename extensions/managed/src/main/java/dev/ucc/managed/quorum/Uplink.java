@@ -1,9 +1,9 @@
 package dev.ucc.managed.quorum;
 
-import dev.ucc.bootstrap.FrameClient;
-import dev.ucc.bootstrap.Quietly;
-import dev.ucc.bootstrap.Secret;
-import dev.ucc.bootstrap.Service;
+import dev.ucc.net.FrameClient;
+import dev.ucc.net.Quietly;
+import dev.ucc.net.Secret;
+import dev.ucc.net.Service;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;

@@ -9,12 +9,12 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.UccException;
-import dev.ucc.bootstrap.FrameChannel;
-import dev.ucc.bootstrap.FrameClient;
-import dev.ucc.bootstrap.FrameServer;
-import dev.ucc.bootstrap.Secret;
-import dev.ucc.bootstrap.Service;
 import dev.ucc.managed.Lighthouse;
+import dev.ucc.net.FrameChannel;
+import dev.ucc.net.FrameClient;
+import dev.ucc.net.FrameServer;
+import dev.ucc.net.Secret;
+import dev.ucc.net.Service;
 import dev.ucc.spi.ListenPolicy;
 import java.io.IOException;
 import java.net.InetAddress;

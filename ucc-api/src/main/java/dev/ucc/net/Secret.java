@@ -1,4 +1,4 @@
-package dev.ucc.bootstrap;
+package dev.ucc.net;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -12,12 +12,11 @@ import javax.crypto.spec.SecretKeySpec;
 public final class Secret {
   private static final String ALGORITHM = "HmacSHA256";
 
-  private final String text;
   private final Mac mac;
 
   /** Takes a secret as it stands in the environment. */
   public Secret(String text) {
-    this.text = text;
+
     try {
       mac = Mac.getInstance(ALGORITHM);
       mac.init(new SecretKeySpec(text.getBytes(UTF_8), ALGORITHM));
@@ -40,9 +39,5 @@ public final class Secret {
   /** Signs a message. A signature made for one purpose is worthless for another. */
   public synchronized byte[] sign(String purpose, byte[] message) {
     return mac.doFinal(new WireWriter().put(purpose).put(message).toBytes());
-  }
-
-  String reveal() {
-    return text;
   }
 }

@@ -1,5 +1,10 @@
-package dev.ucc.bootstrap;
+package dev.ucc.net;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -8,9 +13,20 @@ public final class OpenFiles {
   private static final String EXHAUSTED = "too many open files";
 
   /** Reading the limit takes a descriptor, so it is read while there are some. */
-  private static final long LIMIT = Machine.openFileLimit();
+  private static final long LIMIT = readLimit();
 
   private OpenFiles() {}
+
+  private static long readLimit() {
+    try (InputStream in = new FileInputStream("/proc/self/limits")) {
+      String limits = new String(in.readAllBytes(), US_ASCII);
+      String label = "Max open files";
+      return Long.parseLong(
+          limits.substring(limits.indexOf(label) + label.length()).strip().split(" ", 2)[0]);
+    } catch (IOException | NumberFormatException _) {
+      return 0;
+    }
+  }
 
   /** Returns this process's limit, or 0 if it is unknown. Call it early, to have it read. */
   public static long limit() {

@@ -1,4 +1,4 @@
-package dev.ucc.bootstrap;
+package dev.ucc.net;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

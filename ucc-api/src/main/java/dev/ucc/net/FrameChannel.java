@@ -1,4 +1,4 @@
-package dev.ucc.bootstrap;
+package dev.ucc.net;
 
 import java.io.EOFException;
 import java.io.IOException;
@@ -24,7 +24,7 @@ public final class FrameChannel {
   private @Nullable ByteBuffer unread;
 
   FrameChannel(SelectionKey key, int maxFrameBytes) {
-    this.key = key;
+    this.key = key.interestOps(SelectionKey.OP_READ);
     this.socket = (SocketChannel) key.channel();
     this.maxFrameBytes = maxFrameBytes;
   }
@@ -46,7 +46,7 @@ public final class FrameChannel {
   }
 
   /** Returns the next bytes, with no length before them, or null until all have arrived. */
-  byte @Nullable [] readExactly(int bytes) throws IOException {
+  private byte @Nullable [] readExactly(int bytes) throws IOException {
     if (unread == null) {
       incoming = new byte[bytes];
       unread = ByteBuffer.wrap(incoming);
@@ -70,15 +70,15 @@ public final class FrameChannel {
   }
 
   /** Returns a frame as it is sent, so that many channels can share one copy. */
-  static byte[] framed(byte[] frame) {
+  public static byte[] framed(byte[] frame) {
     return new WireWriter().put(frame).toBytes();
   }
 
-  void send(byte[] bytes) {
+  public void send(byte[] bytes) {
     send(ByteBuffer.wrap(bytes));
   }
 
-  synchronized void send(ByteBuffer bytes) {
+  public synchronized void send(ByteBuffer bytes) {
     unsent.add(bytes);
     if (unsent.size() == 1) {
       flush();
@@ -104,7 +104,7 @@ public final class FrameChannel {
   }
 
   /** Has the connection break once the other host has been silent for so long. */
-  void keepAlive(int limitSeconds) throws IOException {
+  public void keepAlive(int limitSeconds) throws IOException {
     KeepAlive.set(socket, limitSeconds);
   }
 

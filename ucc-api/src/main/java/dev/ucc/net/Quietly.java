@@ -1,4 +1,4 @@
-package dev.ucc.bootstrap;
+package dev.ucc.net;
 
 import java.io.Closeable;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.ucc.tl.tcp;
+package dev.ucc.net;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -6,8 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.ucc.tl.tcp.HandshakeMessage.Kind;
-import dev.ucc.tl.tcp.fake.FakeJob;
+import dev.ucc.net.HandshakeMessage.Kind;
 import java.net.ProtocolException;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -20,17 +19,17 @@ import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 
 class HandshakeMessageTest {
-  private final Credentials credentials =
-      new Credentials(new FakeJob("job", "secret").environment(0));
+  private final Credentials credentials = Credentials.of(Service.STORE, new Secret("secret"));
 
   @Example
   void theLayoutIsFixed() {
     assertEquals(
-        "55434354 0001 0002 00000003 00000001 000000000000000a000000000000000b".replace(" ", "")
+        "5543434e 0001 03 02 00000003 00000001 000000000000000a000000000000000b".replace(" ", "")
             + "00".repeat(32),
         HexFormat.of()
             .formatHex(
-                new HandshakeMessage(Kind.CHALLENGE, 3, 1, new UUID(10, 11), new byte[32])
+                new HandshakeMessage(
+                        Service.LINK.code, Kind.CHALLENGE, 3, 1, new UUID(10, 11), new byte[32])
                     .encode()));
   }
 
@@ -56,16 +55,16 @@ class HandshakeMessageTest {
     try {
       HandshakeMessage forged = HandshakeMessage.decode(bytes);
       assertFalse(
-          credentials.verify(forged, forged.kind(), forged.dialer(), forged.listener(), nonce));
+          credentials.verify(forged, forged.kind(), forged.caller(), forged.listener(), nonce));
     } catch (ProtocolException _) {
-      assertTrue(bit < 64, "only the magic, version and kind can be malformed");
+      assertTrue(bit < 64, "only the magic, version, service and kind can be malformed");
     }
   }
 
   @Property(seed = "3", tries = 500)
   void anyBytesAreRefusedOrReadExactly(
       @ForAll @Size(64) byte[] bytes, @ForAll @IntRange(max = 8) int validBytes) {
-    System.arraycopy(HandshakeMessage.refusal().encode(), 0, bytes, 0, validBytes);
+    System.arraycopy(HandshakeMessage.refusal(Service.STORE).encode(), 0, bytes, 0, validBytes);
     try {
       assertArrayEquals(bytes, HandshakeMessage.decode(bytes).encode());
     } catch (ProtocolException _) {
@@ -76,7 +75,8 @@ class HandshakeMessageTest {
   @Property(seed = "4")
   void noOtherLengthIsRead(@ForAll @IntRange(max = 127) int length) {
     byte[] bytes =
-        Arrays.copyOf(HandshakeMessage.refusal().encode(), length < 64 ? length : length + 1);
+        Arrays.copyOf(
+            HandshakeMessage.refusal(Service.STORE).encode(), length < 64 ? length : length + 1);
     assertThrows(ProtocolException.class, () -> HandshakeMessage.decode(bytes));
   }
 }

@@ -1,4 +1,4 @@
-package dev.ucc.tl.tcp;
+package dev.ucc.net;
 
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
@@ -10,53 +10,67 @@ import java.util.UUID;
  * versions of the protocol must keep the size, the magic and the version's place.
  *
  * <pre>
- *  0       4         6      8        12         16      32      64
- *  | UCCT  | version | kind | dialer | listener | nonce | proof |
+ *  0       4         6         7      8        12         16      32      64
+ *  | UCCN  | version | service | kind | caller | listener | nonce | proof |
  * </pre>
  *
- * @param dialer the rank that dialled
+ * @param service the code of the sender's {@link Service}
+ * @param caller the rank that dialled, or {@link Dialer#ANONYMOUS}
  * @param listener the rank that it means to reach
  * @param nonce the sender's 128 random bits for this connection
  * @param proof from {@link Credentials}
  */
 @SuppressWarnings("ArrayRecordComponent") // Messages are never compared or kept.
-record HandshakeMessage(Kind kind, int dialer, int listener, UUID nonce, byte[] proof) {
-  static final int BYTES = 64;
+public record HandshakeMessage(
+    byte service, Kind kind, int caller, int listener, UUID nonce, byte[] proof) {
+  public static final int BYTES = 64;
   static final int PROOF_BYTES = 32;
   static final short VERSION = 1;
 
-  private static final byte[] MAGIC = {'U', 'C', 'C', 'T'};
+  private static final byte[] MAGIC = {'U', 'C', 'C', 'N'};
 
   /** The steps, in their order on a connection. */
-  enum Kind {
-    /** From the dialler. It could be a replay, so it earns only a challenge. */
+  public enum Kind {
+    /** From the caller. It could be a replay, so it earns only a challenge. */
     HELLO(1),
-    /** From the listener, which proves itself over the dialler's nonce. */
+    /** From the listener, which proves itself over the caller's nonce. */
     CHALLENGE(2),
-    /** From the dialler, which proves itself over the listener's nonce. */
+    /** From the caller, which proves itself over the listener's nonce. */
     RESPONSE(3),
     /** From the listener, which from now on will not drop the connection. */
     WELCOME(4),
     /** From the listener, unsigned, instead of a challenge: dialling again is of no use. */
-    REFUSAL(5);
+    REFUSAL(5),
+    /** From a listener that is out of descriptors, unsigned. The nonce ends with its limit. */
+    FULL(6);
 
-    final short code;
+    final byte code;
 
     Kind(int code) {
-      this.code = (short) code;
+      this.code = (byte) code;
     }
   }
 
-  static HandshakeMessage refusal() {
-    return new HandshakeMessage(Kind.REFUSAL, 0, 0, new UUID(0, 0), new byte[PROOF_BYTES]);
+  public static HandshakeMessage refusal(Service service) {
+    return unsigned(service, Kind.REFUSAL, 0);
   }
 
-  byte[] encode() {
+  static HandshakeMessage full(Service service, long limit) {
+    return unsigned(service, Kind.FULL, limit);
+  }
+
+  private static HandshakeMessage unsigned(Service service, Kind kind, long detail) {
+    return new HandshakeMessage(
+        service.code, kind, 0, 0, new UUID(0, detail), new byte[PROOF_BYTES]);
+  }
+
+  public byte[] encode() {
     return ByteBuffer.allocate(BYTES)
         .put(MAGIC)
         .putShort(VERSION)
-        .putShort(kind.code)
-        .putInt(dialer)
+        .put(service)
+        .put(kind.code)
+        .putInt(caller)
         .putInt(listener)
         .putLong(nonce.getMostSignificantBits())
         .putLong(nonce.getLeastSignificantBits())
@@ -68,11 +82,11 @@ record HandshakeMessage(Kind kind, int dialer, int listener, UUID nonce, byte[] 
   static void checkStart(byte[] bytes, int count) throws ProtocolException {
     int known = Math.min(count, MAGIC.length);
     if (!Arrays.equals(bytes, 0, known, MAGIC, 0, known)) {
-      throw new ProtocolException("something other than a rank answered");
+      throw new ProtocolException("something other than UCC answered");
     }
   }
 
-  static HandshakeMessage decode(byte[] bytes) throws ProtocolException {
+  public static HandshakeMessage decode(byte[] bytes) throws ProtocolException {
     if (bytes.length != BYTES) {
       throw new ProtocolException("a handshake message has 64 bytes, not " + bytes.length);
     }
@@ -84,16 +98,17 @@ record HandshakeMessage(Kind kind, int dialer, int listener, UUID nonce, byte[] 
           "it speaks version %d of the protocol, and this rank version %d"
               .formatted(version, VERSION));
     }
-    Kind kind = kind(in.getShort());
-    int dialer = in.getInt();
+    byte service = in.get();
+    Kind kind = kind(in.get());
+    int caller = in.getInt();
     int listener = in.getInt();
     var nonce = new UUID(in.getLong(), in.getLong());
     var proof = new byte[PROOF_BYTES];
     in.get(proof);
-    return new HandshakeMessage(kind, dialer, listener, nonce, proof);
+    return new HandshakeMessage(service, kind, caller, listener, nonce, proof);
   }
 
-  private static Kind kind(short code) throws ProtocolException {
+  private static Kind kind(byte code) throws ProtocolException {
     for (Kind kind : Kind.values()) {
       if (kind.code == code) {
         return kind;

@@ -1,4 +1,4 @@
-package dev.ucc.bootstrap.launcher;
+package dev.ucc.bootstrap;
 
 import dev.ucc.CollectiveTimeoutException;
 import dev.ucc.config.CoreSettings;
@@ -25,22 +25,33 @@ public final class JoinDeadline {
     this.inWords = inWords;
   }
 
-  boolean isOver() {
+  public boolean isOver() {
     return System.nanoTime() - startNanos >= limitNanos;
   }
 
+  long nanosLeft() {
+    return limitNanos - (System.nanoTime() - startNanos);
+  }
+
+  /** Returns the time until the warning is due, or else until the end. */
+  long nanosToNext() {
+    return warned || warnNanos >= limitNanos
+        ? nanosLeft()
+        : warnNanos - (System.nanoTime() - startNanos);
+  }
+
   /** Returns true at most once. */
-  boolean isTimeToWarn() {
+  public boolean isTimeToWarn() {
     boolean due = !warned && warnNanos < limitNanos && System.nanoTime() - startNanos >= warnNanos;
     warned |= due;
     return due;
   }
 
-  void warn(String problem) {
-    log.accept("init: " + problem + "; still trying after " + inWords.apply(warnNanos));
+  public void warn(String problem) {
+    log.accept("init: still waiting after " + inWords.apply(warnNanos) + ": " + problem);
   }
 
-  CollectiveTimeoutException timeout(String problem, List<Integer> absent) {
+  public CollectiveTimeoutException timeout(String problem, List<Integer> absent) {
     long waited = Math.min(limitNanos, System.nanoTime() - startNanos);
     return new CollectiveTimeoutException(
         "init: timed out after " + inWords.apply(waited) + ": " + problem, absent);

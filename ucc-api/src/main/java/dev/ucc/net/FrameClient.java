@@ -1,9 +1,8 @@
-package dev.ucc.bootstrap;
+package dev.ucc.net;
 
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.util.List;
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * may send, and never blocks.
  */
 public final class FrameClient implements AutoCloseable {
-  static final int MAX_FRAME_BYTES = 1 << 28;
+  public static final int MAX_FRAME_BYTES = 1 << 28;
 
   private final Selector selector;
   private final FrameChannel channel;
@@ -27,27 +26,65 @@ public final class FrameClient implements AutoCloseable {
 
   private int watchSeconds;
 
-  private FrameClient(SocketChannel socket) throws IOException {
-    this.socket = socket;
-    socket.configureBlocking(false);
-    selector = Selector.open();
-    channel = new FrameChannel(socket.register(selector, SelectionKey.OP_READ), MAX_FRAME_BYTES);
+  private FrameClient(Selector selector, NioEndpoint endpoint) {
+    this.selector = selector;
+    socket = endpoint.socket();
+    channel = new FrameChannel(endpoint.key(), MAX_FRAME_BYTES);
   }
 
   /**
-   * Connects, and starts no further round of attempts after the given time.
+   * Connects. It tries each address once, and then again and again until the given time has passed.
    *
-   * @throws IOException with what happened at each address
+   * @throws IOException with what happened at each address; a {@link Rejection} if all have refused
    */
   public static FrameClient connect(
       Service service, List<InetSocketAddress> addresses, Secret secret, long limitNanos)
       throws IOException, InterruptedException {
-    SocketChannel socket = Dialler.dial(service, addresses, secret, limitNanos);
+    Selector selector = Selector.open();
     try {
-      return new FrameClient(socket);
-    } catch (IOException e) {
-      Quietly.close(socket);
+      return new FrameClient(
+          selector, dial(selector, Credentials.of(service, secret), addresses, limitNanos));
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      Quietly.close(selector);
       throw e;
+    }
+  }
+
+  private static NioEndpoint dial(
+      Selector selector,
+      Credentials credentials,
+      List<InetSocketAddress> addresses,
+      long limitNanos)
+      throws IOException, InterruptedException {
+    long startNanos = System.nanoTime();
+    var dialer =
+        new Dialer<>(
+            addresses,
+            address -> NioEndpoint.dial(address, selector),
+            credentials,
+            Dialer.ANONYMOUS,
+            0,
+            startNanos);
+    try {
+      while (true) {
+        long now = System.nanoTime();
+        NioEndpoint endpoint = dialer.advance(now);
+        long leftNanos = dialer.hasTriedAll() ? limitNanos - (now - startNanos) : Long.MAX_VALUE;
+        if (endpoint != null) {
+          return endpoint;
+        } else if (Thread.interrupted()) {
+          throw new InterruptedException();
+        } else if (leftNanos <= 0) {
+          throw new IOException("tried " + dialer.status());
+        }
+        selector.select(
+            1 + TimeUnit.NANOSECONDS.toMillis(Math.min(leftNanos, dialer.dueNanos() - now)));
+        selector.selectedKeys().clear();
+      }
+    } catch (Rejection e) {
+      throw new Rejection("tried " + e.getMessage());
+    } finally {
+      dialer.cancel();
     }
   }
 
@@ -55,18 +92,20 @@ public final class FrameClient implements AutoCloseable {
    * If the server is on another host, has {@link #receive} fail once that has been silent for so
    * long. It opens a second connection for that, which carries the given frame and nothing else.
    */
-  void watchHost(Service service, Secret secret, byte[] frame, int limitSeconds)
+  public void watchHost(Service service, Secret secret, byte[] frame, int limitSeconds)
       throws IOException, InterruptedException {
     InetSocketAddress server = (InetSocketAddress) socket.getRemoteAddress();
     if (server.getAddress().isLoopbackAddress()
         || server.getAddress().equals(socket.socket().getLocalAddress())) {
       return;
     }
-    SocketChannel second =
-        Dialler.dial(service, List.of(server), secret, TimeUnit.SECONDS.toNanos(limitSeconds));
-    watch =
-        new FrameChannel(
-            second.configureBlocking(false).register(selector, SelectionKey.OP_READ), 0);
+    NioEndpoint second =
+        dial(
+            selector,
+            Credentials.of(service, secret),
+            List.of(server),
+            TimeUnit.SECONDS.toNanos(limitSeconds));
+    watch = new FrameChannel(second.key(), 0);
     watchSeconds = limitSeconds;
     watch.keepAlive(limitSeconds);
     watch.sendFrame(frame);

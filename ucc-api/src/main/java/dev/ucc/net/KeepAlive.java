@@ -1,4 +1,4 @@
-package dev.ucc.bootstrap;
+package dev.ucc.net;
 
 import java.io.IOException;
 import java.net.StandardSocketOptions;
@@ -10,13 +10,13 @@ import jdk.net.ExtendedSocketOptions;
  * process that is stopped or collecting garbage, so those do not count. It probes only while it has
  * no data to deliver, so the connection must carry none.
  */
-final class KeepAlive {
+public final class KeepAlive {
   private static final int PROBES = 12;
 
   /** Linux's longest pause between probes. */
   private static final int MAX_PAUSE_SECONDS = 32_767;
 
-  static final int MAX_LIMIT_SECONDS = PROBES * MAX_PAUSE_SECONDS;
+  public static final int MAX_LIMIT_SECONDS = PROBES * MAX_PAUSE_SECONDS;
 
   private KeepAlive() {}
 
@@ -30,7 +30,7 @@ final class KeepAlive {
   }
 
   /** Returns the words for such a connection's break, given what a read has thrown. */
-  static String describe(int limitSeconds, Exception cause) {
+  public static String describe(int limitSeconds, Exception cause) {
     return "its host has not answered for %d s, or has restarted (%s)"
         .formatted(limitSeconds, cause.getMessage());
   }

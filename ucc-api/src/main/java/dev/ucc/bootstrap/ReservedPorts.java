@@ -1,5 +1,6 @@
 package dev.ucc.bootstrap;
 
+import dev.ucc.net.Quietly;
 import dev.ucc.spi.ListenPolicy;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -14,14 +15,14 @@ import java.util.List;
  * The ports that are held for a store, either on loopback or for other hosts, until it is known
  * which of the two the job needs.
  */
-final class Berths implements AutoCloseable {
+final class ReservedPorts implements AutoCloseable {
   private final List<NetworkChannel> held = new ArrayList<>();
   private String failure = "";
 
   /** Takes the ports. Lack of them is only noted, since the job may not need them. */
   void take(ListenPolicy policy, boolean loopback) {
     try {
-      held.addAll(policy.bind(loopback, 0, Berths::hold));
+      held.addAll(policy.bind(loopback, 0, ReservedPorts::hold));
     } catch (IOException e) {
       failure = String.valueOf(e.getMessage());
     }

@@ -1,15 +1,15 @@
-package dev.ucc.tl.tcp;
+package dev.ucc.net;
 
 import java.net.NoRouteToHostException;
 
 /** Puts socket errors in the same plain words, whether they come from Netty or the JDK. */
-final class Reasons {
-  private Reasons() {}
+public final class SocketErrors {
+  private SocketErrors() {}
 
   /** Returns words such as {@code connection refused}. */
-  static String of(Throwable error) {
+  public static String describe(Throwable error) {
     if (error.getCause() != null) {
-      return of(error.getCause());
+      return describe(error.getCause());
     }
     String message = error.getMessage();
     if (message == null || message.isBlank()) {

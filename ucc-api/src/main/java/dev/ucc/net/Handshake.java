@@ -1,0 +1,91 @@
+package dev.ucc.net;
+
+import dev.ucc.net.HandshakeMessage.Kind;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** One end of the handshake on one connection. It reads no byte beyond the handshake's own. */
+final class Handshake<E extends Endpoint> {
+  final E endpoint;
+
+  private final Credentials credentials;
+  private final UUID nonce;
+  private final byte[] incoming = new byte[HandshakeMessage.BYTES];
+  private int incomingBytes;
+  private boolean heardProtocol;
+  private UUID peerNonce = Credentials.NO_NONCE;
+
+  Handshake(E endpoint, Credentials credentials) {
+    this.endpoint = endpoint;
+    this.credentials = credentials;
+    this.nonce = credentials.newNonce();
+  }
+
+  /** Sends a signed step. */
+  void send(Kind kind, int caller, int listener) throws IOException {
+    send(credentials.sign(kind, caller, listener, nonce, peerNonce));
+  }
+
+  /** Tells the caller not to dial again, if it speaks some version of the protocol. */
+  void refuse() throws IOException {
+    if (heardProtocol) {
+      send(HandshakeMessage.refusal(credentials.service()));
+    }
+  }
+
+  private void send(HandshakeMessage message) throws IOException {
+    if (endpoint.send(message.encode()) < HandshakeMessage.BYTES) {
+      throw new IOException("the new socket had no room for the handshake");
+    }
+  }
+
+  /**
+   * Returns the next message, still unchecked, or null if it has not all arrived.
+   *
+   * @throws ProtocolException if the other end does not speak this version of the protocol
+   */
+  @Nullable HandshakeMessage receive() throws IOException {
+    int count = endpoint.receive(incoming, incomingBytes);
+    if (count < 0) {
+      throw new EOFException("it closed the connection during the handshake");
+    }
+    incomingBytes += count;
+    HandshakeMessage.checkStart(incoming, incomingBytes);
+    if (incomingBytes < incoming.length) {
+      return null;
+    }
+    incomingBytes = 0;
+    heardProtocol = true;
+    return HandshakeMessage.decode(incoming);
+  }
+
+  /** Throws unless a message is the given step, signed with the job's secret. */
+  void check(HandshakeMessage message, Kind kind, int caller, int listener)
+      throws ProtocolException {
+    UUID signedNonce = kind == Kind.HELLO ? Credentials.NO_NONCE : nonce;
+    if (!credentials.verify(message, kind, caller, listener, signedNonce)) {
+      throw new ProtocolException(objection(message));
+    }
+    peerNonce = message.nonce();
+  }
+
+  private String objection(HandshakeMessage message) {
+    Service service = credentials.service();
+    if (message.service() != service.code) {
+      return "something other than a " + service + " listens there";
+    }
+    return switch (message.kind()) {
+      case FULL ->
+          "it cannot take the connection: "
+              + OpenFiles.describe(message.nonce().getLeastSignificantBits());
+      case REFUSAL ->
+          service == Service.LINK
+              ? "it refused: it is another job or rank, or has given up this link"
+              : "it has another secret, so it belongs to another job";
+      default -> "it did not prove that it belongs to this job";
+    };
+  }
+}
