@@ -63,6 +63,12 @@ public final class Rendezvous {
     return new Rendezvous(rank, size, addresses, secret, heldStore, holder, shared);
   }
 
+  /** Returns the way for a thread of this process to join a store. */
+  public static Rendezvous inProcess(StoreServer store, int rank) {
+    return new Rendezvous(
+        rank, store.size(), List.of(store.addresses().getFirst()), store.secret(), null, -1);
+  }
+
   /** Returns a job of one rank, which needs no store. */
   public static Rendezvous alone() {
     return new Rendezvous(0, 1, List.of(), Long.toString(System.nanoTime()), null, -1);

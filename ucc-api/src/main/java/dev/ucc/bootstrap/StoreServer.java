@@ -124,6 +124,14 @@ public final class StoreServer implements AutoCloseable {
     return jobId;
   }
 
+  int size() {
+    return size;
+  }
+
+  String secret() {
+    return secret;
+  }
+
   /** Returns where it listens, best first. */
   public List<InetSocketAddress> addresses() {
     return List.copyOf(addresses);
@@ -137,11 +145,6 @@ public final class StoreServer implements AutoCloseable {
         "UCC_RENDEZVOUS", SocketAddresses.format(server.address()),
         "UCC_LAUNCHER", "uccrun",
         "UCC_SECRET", secret);
-  }
-
-  /** Returns the way for a thread of this process to join as that rank. */
-  public Rendezvous rendezvous(int rank) {
-    return new Rendezvous(rank, size, List.of(server.address()), secret, null, -1);
   }
 
   /**

@@ -43,11 +43,11 @@ final class Job implements AutoCloseable {
   }
 
   InetSocketAddress address() {
-    return store.rendezvous(0).addresses().getFirst();
+    return Rendezvous.inProcess(store, 0).addresses().getFirst();
   }
 
   String secret() {
-    return store.rendezvous(0).secret();
+    return Rendezvous.inProcess(store, 0).secret();
   }
 
   StoreClient connect(Rendezvous rendezvous) throws InterruptedException {
@@ -61,7 +61,7 @@ final class Job implements AutoCloseable {
 
   /** Joins as a rank, and returns once the store has read that. */
   StoreClient join(int rank) throws Exception {
-    StoreClient client = connect(store.rendezvous(rank));
+    StoreClient client = connect(Rendezvous.inProcess(store, rank));
     client.send(new Join(rank, size, bytes("card " + rank)));
     sync(client);
     return client;

@@ -50,7 +50,7 @@ class MembershipTest {
   @ParameterizedTest
   @CsvSource({"0, 4", "3, 3", "-1, 3"})
   void rankThatDoesNotFitIsRefusedAndTakesNoPlace(int rank, int size) throws Exception {
-    StoreClient misfit = job.connect(job.store.rendezvous(0));
+    StoreClient misfit = job.connect(Rendezvous.inProcess(job.store, 0));
     misfit.send(new Join(rank, size, bytes("")));
     assertEquals(
         "this is rank " + rank + " of " + size + ", but the job has 3 ranks",

@@ -42,7 +42,7 @@ class PackingTest {
     try (Job job = new Job(CARDS.size())) {
       List<StoreClient> ranks = new ArrayList<>();
       for (int rank = 0; rank < CARDS.size(); rank++) {
-        ranks.add(job.connect(job.store.rendezvous(rank)));
+        ranks.add(job.connect(Rendezvous.inProcess(job.store, rank)));
         ranks.getLast().send(new Message.Join(rank, CARDS.size(), Job.bytes(CARDS.get(rank))));
       }
       for (StoreClient rank : ranks) {

@@ -78,7 +78,7 @@ final class CheckpointFolder {
   }
 
   /** Loads the newest sound checkpoint beyond a step, and warns of each newer one. */
-  Found load(long beyondStep, StateLoader loader) {
+  Found load(long beyondStep, StateCallbacks.Loader loader) {
     long damagedStep = -1;
     try {
       for (Entry entry : list()) {
@@ -93,7 +93,7 @@ final class CheckpointFolder {
             return load(beyondStep, loader); // Newer ones have replaced it meanwhile.
           }
           String why = e.getClass().equals(IOException.class) ? e.getMessage() : e.toString();
-          ProcessEnd.warn("passing over the checkpoint " + entry.path() + ": " + why);
+          MemberLog.warn("passing over the checkpoint " + entry.path() + ": " + why);
           damagedStep = Math.max(damagedStep, entry.step());
         }
       }
@@ -103,7 +103,7 @@ final class CheckpointFolder {
     return new Found(-1, damagedStep);
   }
 
-  private static void load(Entry entry, InputStream state, StateLoader loader) {
+  private static void load(Entry entry, InputStream state, StateCallbacks.Loader loader) {
     try {
       loader.load(state);
     } catch (IOException | RuntimeException e) {

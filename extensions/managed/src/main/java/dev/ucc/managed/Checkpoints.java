@@ -41,10 +41,6 @@ final class Checkpoints {
     this.state = state;
   }
 
-  CheckpointFolder folder() {
-    return folder;
-  }
-
   /** Loads the newest sound checkpoint beyond a step. */
   CheckpointFolder.Found load(long beyondStep) {
     flush();
@@ -102,7 +98,7 @@ final class Checkpoints {
   }
 
   private void warn(long step, Exception cause) {
-    ProcessEnd.warn(
+    MemberLog.warn(
         "cannot save the checkpoint of step %s in %s, which keeps the earlier ones: %s"
             .formatted(step, folder, cause));
   }
@@ -158,7 +154,7 @@ final class Checkpoints {
       running = publisher;
     }
     while (running != null && !Quietly.join(running, Duration.ofMinutes(1))) {
-      ProcessEnd.warn("still waiting for a checkpoint to be synced in " + folder);
+      MemberLog.warn("still waiting for a checkpoint to be synced in " + folder);
     }
   }
 }

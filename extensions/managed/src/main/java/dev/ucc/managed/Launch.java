@@ -9,6 +9,7 @@ import dev.ucc.config.Configuration;
 import dev.ucc.config.CoreSettings;
 import dev.ucc.core.context.LocalRank;
 import dev.ucc.core.context.Startup;
+import dev.ucc.managed.quorum.MemberListener;
 import dev.ucc.managed.quorum.QuorumClient;
 import dev.ucc.managed.quorum.Referee;
 import dev.ucc.managed.quorum.Terms;
@@ -104,7 +105,7 @@ final class Launch {
   }
 
   /** Joins the lighthouse. With no name, the launcher's rank serves. */
-  Referee connect(@Nullable String name, long step, Terms terms, QuorumClient.Listener listener) {
+  Referee connect(@Nullable String name, long step, Terms terms, MemberListener listener) {
     String own = rank >= 0 ? "rank " + rank : "member " + UUID.randomUUID();
     var options =
         new QuorumClient.Options(

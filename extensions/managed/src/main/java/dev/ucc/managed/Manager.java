@@ -280,7 +280,7 @@ public final class Manager implements AutoCloseable {
     lastRoles = roles;
     Quorum quorum = roles.quorum();
     if (quorum.lostStep() >= 0 && roles.rank() == 0) {
-      ProcessEnd.warn(
+      MemberLog.warn(
           "no member holds the state of step %s any more; the job goes back to step %s"
               .formatted(quorum.lostStep(), quorum.step()));
     } else if (quorum.initial() && quorum.step() > 0 && checkpoints != null && roles.rank() == 0) {
@@ -613,7 +613,9 @@ public final class Manager implements AutoCloseable {
         throw new ConfigException(
             "build: " + needed + " members need a lighthouse; set UCC_LIGHTHOUSE, or use uccrun");
       }
-      return new Manager(this, launch, new StateCallbacks(saver, loader, comparesStates)).start();
+      return new Manager(
+              this, launch, new StateCallbacks(saver::save, loader::load, comparesStates))
+          .start();
     }
   }
 }

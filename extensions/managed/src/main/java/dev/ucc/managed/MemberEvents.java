@@ -1,11 +1,11 @@
 package dev.ucc.managed;
 
-import dev.ucc.managed.quorum.QuorumClient;
+import dev.ucc.managed.quorum.MemberListener;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Acts on what a member hears from the lighthouse apart from its calls. Thread-safe. */
-final class MemberEvents implements QuorumClient.Listener {
+final class MemberEvents implements MemberListener {
   private final QuorumContexts contexts;
   private final Launch launch;
   private volatile @Nullable Manager manager;
@@ -70,6 +70,6 @@ final class MemberEvents implements QuorumClient.Listener {
 
   @Override
   public void warn(String text) {
-    ProcessEnd.warn(text);
+    MemberLog.warn(text);
   }
 }

@@ -4,7 +4,6 @@ import dev.ucc.bootstrap.launcher.ExitOnFailure;
 import dev.ucc.bootstrap.launcher.SignalHandlers;
 import dev.ucc.core.context.LocalRank;
 import dev.ucc.managed.quorum.Referee;
-import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -26,7 +25,6 @@ final class ProcessEnd {
   private static final Duration UNWINDING = Duration.ofSeconds(1);
   private static final long LOOK_MILLIS = 20;
   private static final AtomicBoolean TOOK_USR1 = new AtomicBoolean();
-  private static final AtomicBoolean SHUTTING_DOWN = new AtomicBoolean();
 
   private final Referee referee;
   private final @Nullable Checkpoints checkpoints;
@@ -87,7 +85,7 @@ final class ProcessEnd {
   }
 
   private void awaitLeaving() {
-    SHUTTING_DOWN.set(true);
+    MemberLog.shutdownHasBegun();
     begun = true;
     Thread thread = stepper;
     long startNanos = System.nanoTime();
@@ -133,13 +131,5 @@ final class ProcessEnd {
     System.out.flush();
     System.err.println(reason);
     Runtime.getRuntime().halt(status);
-  }
-
-  static void warn(String text) {
-    if (SHUTTING_DOWN.get()) {
-      System.err.println(text); // The JDK's logging closes its handlers in a hook of its own.
-    } else {
-      System.getLogger("dev.ucc").log(Level.WARNING, text);
-    }
   }
 }

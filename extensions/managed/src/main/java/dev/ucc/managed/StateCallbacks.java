@@ -1,6 +1,7 @@
 package dev.ucc.managed;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 
 /**
@@ -8,7 +9,7 @@ import java.io.OutputStream;
  *
  * @param compared whether members compare digests of what they save
  */
-record StateCallbacks(StateSaver saver, StateLoader loader, boolean compared) {
+record StateCallbacks(Saver saver, Loader loader, boolean compared) {
   /** Saves the state to nowhere, and returns its digest, or 0 if states are not compared. */
   long digest() throws IOException {
     if (!compared) {
@@ -17,5 +18,13 @@ record StateCallbacks(StateSaver saver, StateLoader loader, boolean compared) {
     StateDigest digest = new StateDigest(OutputStream.nullOutputStream());
     digest.save(saver);
     return digest.value();
+  }
+
+  interface Saver {
+    void save(OutputStream out) throws IOException;
+  }
+
+  interface Loader {
+    void load(InputStream in) throws IOException;
   }
 }

@@ -18,7 +18,7 @@ final class StateDigest extends OutputStream {
     this.next = next;
   }
 
-  void save(StateSaver saver) throws IOException {
+  void save(StateCallbacks.Saver saver) throws IOException {
     try (OutputStream out = new BufferedOutputStream(this, BUFFER_BYTES)) {
       saver.save(out);
     }

@@ -47,7 +47,7 @@ final class StateStream extends OutputStream {
    *
    * @throws UccException if a message failed, even if the saver has hidden that
    */
-  static long send(Team team, int[] receivers, StateSaver saver) throws IOException {
+  static long send(Team team, int[] receivers, StateCallbacks.Saver saver) throws IOException {
     StateStream out = new StateStream(team, receivers);
     try {
       saver.save(out);

@@ -117,7 +117,7 @@ class CheckpointTest {
   void aSaveThatFailsLosesNoEarlierOneAndTrainingGoesOn() throws IOException {
     Counter.run(folder, 10, 30);
     Counter counter = new Counter();
-    StateSaver failing =
+    StateCallbacks.Saver failing =
         out -> {
           out.write(new byte[100_000]);
           throw new IOException("No space left on device");

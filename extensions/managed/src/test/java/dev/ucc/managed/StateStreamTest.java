@@ -95,7 +95,7 @@ class StateStreamTest {
         1,
         team -> {
           team.abort("the receiver has gone");
-          StateSaver careless =
+          StateCallbacks.Saver careless =
               out -> assertThrows(IOException.class, () -> out.write(new byte[CHUNK_BYTES + 1]));
           assertThrows(UccException.class, () -> StateStream.send(team, new int[] {0}, careless));
         });

@@ -67,7 +67,9 @@ public final class LocalJob<T extends @Nullable Object> {
     try (StoreServer store =
         ranks == 1 ? null : StoreServer.onLoopback(ranks, catalogs.getFirst().listenPolicy())) {
       for (int rank = 0; rank < ranks; rank++) {
-        job.add(catalogs.get(rank), store == null ? Rendezvous.alone() : store.rendezvous(rank));
+        job.add(
+            catalogs.get(rank),
+            store == null ? Rendezvous.alone() : Rendezvous.inProcess(store, rank));
       }
       return job.run();
     } finally {

@@ -158,10 +158,6 @@ public final class LinkTable {
     return work;
   }
 
-  public boolean isOpening() {
-    return !opening.isEmpty();
-  }
-
   /** Opens no more links, and says goodbye on the open ones. */
   public void leave() {
     leaving = true;

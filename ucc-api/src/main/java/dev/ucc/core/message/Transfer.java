@@ -90,10 +90,6 @@ public abstract sealed class Transfer permits Send, Receive {
     return true;
   }
 
-  public final boolean isDone() {
-    return done;
-  }
-
   /** Returns how many bytes it was set to move. */
   public final long bytes() {
     return bytes;

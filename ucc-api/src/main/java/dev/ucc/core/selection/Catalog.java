@@ -164,11 +164,6 @@ public final class Catalog {
     return ListenPolicy.ANY;
   }
 
-  /** Returns {@code UCC_TL_<NAME>_LAZY_INIT} as it stands outside sections. */
-  public boolean lazyInit(Transport transport) {
-    return configuration.get(Candidate.lazyInit(transport));
-  }
-
   /**
    * Returns the names of the algorithms that {@code @0}, {@code @1} and so on stand for.
    *

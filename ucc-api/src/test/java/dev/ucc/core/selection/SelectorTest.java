@@ -168,7 +168,7 @@ class SelectorTest {
     assertEquals("tcp/ring", local.select(sum(HOST, 8, 1), Map.of()).choice().toString());
     assertEquals("staged-tcp/ring", local.select(sum(CUDA, 8, 1), Map.of()).choice().toString());
     assertFalse(local.lazyInit(Fakes.TCP));
-    assertTrue(catalog.lazyInit(Fakes.TCP));
+    assertTrue(catalog.selector(64, 1, 64).lazyInit(Fakes.TCP));
     assertEquals(
         "hier/leaders",
         catalog.selector(4, 2, 2).select(sum(HOST, 8, 2), Map.of()).choice().toString());

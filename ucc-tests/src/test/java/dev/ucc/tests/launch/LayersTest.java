@@ -39,7 +39,8 @@ class LayersTest {
 
   /** Where a failure has no caller left to throw to, and where MPI's rules end the job. */
   private static final DescribedPredicate<JavaClass> ENDINGS =
-      nameMatching("(mpi\\.Ending|.*\\.ExitCheck|.*\\.ExitOnFailure|.*\\.ProcessEnd)(\\$.*)?")
+      nameMatching(
+              "(mpi\\.Ending|.*\\.ExitCheck|.*\\.ExitOnFailure|.*\\.ProcessEnd|.*\\.MemberLog)(\\$.*)?")
           .forSubtype();
 
   /**

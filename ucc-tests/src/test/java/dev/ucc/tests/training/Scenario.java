@@ -121,6 +121,10 @@ record Scenario(Fault fault, Point point, int rank, int percent) {
   }
 
   private void restartAll(Crew crew) throws Exception {
+    // Killing the striker any sooner could keep it from killing the lighthouse.
+    if (fault == Fault.KILL_ALL_WITH_LIGHTHOUSE) {
+      crew.await("the lighthouse's death", List.of(), () -> !crew.lighthouse.isAlive());
+    }
     for (Child member : List.copyOf(crew.members)) {
       crew.replace(member);
     }

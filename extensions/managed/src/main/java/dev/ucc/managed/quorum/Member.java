@@ -47,7 +47,7 @@ final class Member {
   private final Terms terms;
   private final long timeoutNanos;
   private final long warnNanos;
-  private final QuorumClient.Listener listener;
+  private final MemberListener listener;
 
   /** Runs all that reaches the user's code, after the call that caused it. */
   private final Executor later;
@@ -88,12 +88,7 @@ final class Member {
   private boolean tied;
 
   Member(
-      Peer peer,
-      long step,
-      Terms terms,
-      long warnNanos,
-      QuorumClient.Listener listener,
-      Executor later) {
+      Peer peer, long step, Terms terms, long warnNanos, MemberListener listener, Executor later) {
     this.peer = peer;
     this.terms = terms;
     this.warnNanos = warnNanos;

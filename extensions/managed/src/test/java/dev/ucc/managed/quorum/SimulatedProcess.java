@@ -7,7 +7,7 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 
 /** A training loop around a real {@link Member}. Its state lists the quorum of each step. */
-final class SimulatedProcess implements QuorumClient.Listener {
+final class SimulatedProcess implements MemberListener {
   static final int STEPS_A_CHECKPOINT = 5;
 
   final Peer peer;
