@@ -9,6 +9,8 @@ module dev.ucc.managed {
   requires jdk.unsupported;
 
   exports dev.ucc.managed;
-  exports dev.ucc.managed.quorum to
+  exports dev.ucc.managed.lighthouse to
+      dev.ucc.tools;
+  exports dev.ucc.managed.protocol to
       dev.ucc.tools;
 }

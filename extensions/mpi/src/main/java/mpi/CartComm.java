@@ -4,9 +4,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A communicator whose ranks form a grid, in row-major order. */
 public final class CartComm extends Intracomm {
-  private final Grid grid;
+  private final CartShape grid;
 
-  CartComm(Grid grid) {
+  CartComm(CartShape grid) {
     this.grid = grid;
   }
 
@@ -75,7 +75,7 @@ public final class CartComm extends Intracomm {
   public int map(int[] dims, boolean[] periods) throws MPIException {
     try {
       int rank = team().rank();
-      return rank < Grid.of(dims, periods, team().size()).size() ? rank : MPI.UNDEFINED;
+      return rank < CartShape.of(dims, periods, team().size()).size() ? rank : MPI.UNDEFINED;
     } catch (MPIException e) {
       throw raise("map", e);
     }
@@ -84,10 +84,10 @@ public final class CartComm extends Intracomm {
   /** Replaces the zeros in {@code dims} by balanced lengths, so that the product is the nodes. */
   public static void createDims(int nnodes, int[] dims) throws MPIException {
     try {
-      Job.check();
-      Grid.balance(nnodes, dims);
+      MpiJob.check();
+      CartShape.balance(nnodes, dims);
     } catch (MPIException e) {
-      throw Job.raise(Errors.describe("createDims", e));
+      throw MpiJob.raise(Errors.describe("createDims", e));
     }
   }
 }

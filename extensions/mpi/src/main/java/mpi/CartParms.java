@@ -2,10 +2,10 @@ package mpi;
 
 /** A Cartesian communicator's shape, and this rank's place in it. */
 public final class CartParms {
-  private final Grid grid;
+  private final CartShape grid;
   private final int[] coords;
 
-  CartParms(Grid grid, int[] coords) {
+  CartParms(CartShape grid, int[] coords) {
     this.grid = grid;
     this.coords = coords;
   }

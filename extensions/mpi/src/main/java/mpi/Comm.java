@@ -1,10 +1,10 @@
 package mpi;
 
+import static mpi.CallMode.BLOCKING;
+import static mpi.CallMode.POSTED;
 import static mpi.MessageCall.Kind.RECEIVE;
 import static mpi.MessageCall.Kind.SEND;
 import static mpi.MessageCall.Kind.SYNCHRONOUS_SEND;
-import static mpi.Mode.BLOCKING;
-import static mpi.Mode.POSTED;
 
 import dev.ucc.Team;
 import dev.ucc.jit.NotInlined;
@@ -29,12 +29,12 @@ public abstract class Comm implements Freeable, Cloneable {
 
   volatile String name = "";
   private volatile Errhandler handler = Errhandler.FATAL;
-  private volatile @Nullable Traffic traffic;
+  private volatile @Nullable CommTeam traffic;
 
   Comm() {}
 
   /** Sets up a new communicator, which stays null if it gets no team. */
-  final void open(@Nullable Traffic opened, Errhandler errhandler, String givenName) {
+  final void open(@Nullable CommTeam opened, Errhandler errhandler, String givenName) {
     handler = errhandler;
     name = givenName;
     traffic = opened;
@@ -42,7 +42,7 @@ public abstract class Comm implements Freeable, Cloneable {
 
   /** Returns whether this communicator has been freed, or never included this rank. */
   public boolean isNull() {
-    Traffic known = traffic;
+    CommTeam known = traffic;
     return known == null || known.isForbidden();
   }
 
@@ -66,10 +66,10 @@ public abstract class Comm implements Freeable, Cloneable {
     return handler;
   }
 
-  final Traffic traffic() throws MPIException {
-    Traffic known = traffic;
+  final CommTeam traffic() throws MPIException {
+    CommTeam known = traffic;
     if (known == null || known.isForbidden()) {
-      Job.check();
+      MpiJob.check();
       throw new MPIException(MPI.ERR_COMM, "the communicator is null, or has been freed");
     }
     return known;
@@ -90,14 +90,14 @@ public abstract class Comm implements Freeable, Cloneable {
   }
 
   final boolean isAt(int rank) {
-    Traffic known = traffic;
+    CommTeam known = traffic;
     return known != null && known.team().rank() == rank;
   }
 
   /** Hands what has gone wrong to the handler, and returns the exception to throw if it returns. */
   final MPIException raise(String call, Exception thrown) {
     MPIException error = Errors.describe(call, thrown);
-    return isNull() && handler.isFatal() ? Job.raise(error) : Job.raise(error, handler);
+    return isNull() && handler.isFatal() ? MpiJob.raise(error) : MpiJob.raise(error, handler);
   }
 
   /** Returns this rank's number, from 0. */
@@ -136,12 +136,12 @@ public abstract class Comm implements Freeable, Cloneable {
   @Override
   public final void free() throws MPIException {
     try {
-      Traffic traffic = traffic();
-      if (equals(Job.WORLD) || equals(Job.SELF)) {
+      CommTeam traffic = traffic();
+      if (equals(MpiJob.WORLD) || equals(MpiJob.SELF)) {
         throw new MPIException(MPI.ERR_COMM, "COMM_WORLD and COMM_SELF last until Finalize");
       }
       traffic.forbid();
-      Job.closeFreed();
+      MpiJob.closeFreed();
     } catch (MPIException | RuntimeException e) {
       throw raise("free", e);
     }
@@ -159,7 +159,7 @@ public abstract class Comm implements Freeable, Cloneable {
       Arrays.sort(second);
       return Arrays.equals(first, second) ? MPI.SIMILAR : MPI.UNEQUAL;
     } catch (MPIException e) {
-      throw Job.raise(Errors.describe("compare", e));
+      throw MpiJob.raise(Errors.describe("compare", e));
     }
   }
 
@@ -193,7 +193,7 @@ public abstract class Comm implements Freeable, Cloneable {
 
   /** Ends all ranks of the job, with the code as their exit status. It does not return. */
   public final void abort(int errorcode) throws MPIException {
-    Job.ending().abort(errorcode);
+    MpiJob.ending().abort(errorcode);
   }
 
   /** Combines two buffers on this rank: {@code inOutBuf} becomes {@code inBuf op inOutBuf}. */
@@ -228,7 +228,7 @@ public abstract class Comm implements Freeable, Cloneable {
 
   /** Gives a new communicator this one's handler, and its team if it has one. */
   final <T extends Comm> T adopt(T child, @Nullable Team team) throws MPIException {
-    child.open(team == null ? null : Job.adopt(team), handler(), "");
+    child.open(team == null ? null : MpiJob.adopt(team), handler(), "");
     return child;
   }
 
@@ -416,22 +416,22 @@ public abstract class Comm implements Freeable, Cloneable {
 
   /** Returns once every rank has called it. */
   public void barrier() throws MPIException {
-    Movements.barrier(this, BLOCKING);
+    RootedCalls.barrier(this, BLOCKING);
   }
 
   /** Starts the {@code barrier} of the same arguments. */
   public Request iBarrier() throws MPIException {
-    return Movements.barrier(this, POSTED);
+    return RootedCalls.barrier(this, POSTED);
   }
 
   /** Copies the root's items to every other rank. */
   public void bcast(Object buf, int count, Datatype type, int root) throws MPIException {
-    Movements.bcast(this, BLOCKING, buf, count, type, root);
+    RootedCalls.bcast(this, BLOCKING, buf, count, type, root);
   }
 
   /** Starts the {@code bcast} of the same arguments. */
   public Request iBcast(Buffer buf, int count, Datatype type, int root) throws MPIException {
-    return Movements.bcast(this, POSTED, buf, count, type, root);
+    return RootedCalls.bcast(this, POSTED, buf, count, type, root);
   }
 
   /** Joins all ranks' items at the root, in rank order. */
@@ -444,7 +444,7 @@ public abstract class Comm implements Freeable, Cloneable {
       @Nullable Datatype recvtype,
       int root)
       throws MPIException {
-    Movements.gather(
+    RootedCalls.gather(
         this, BLOCKING, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root);
   }
 
@@ -458,19 +458,19 @@ public abstract class Comm implements Freeable, Cloneable {
       @Nullable Datatype recvtype,
       int root)
       throws MPIException {
-    return Movements.gather(
+    return RootedCalls.gather(
         this, POSTED, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root);
   }
 
   /** Gathers in place at the root. The other ranks send from the buffer. */
   public void gather(Object buf, int count, Datatype type, int root) throws MPIException {
-    Movements.gather(
+    RootedCalls.gather(
         this, BLOCKING, isAt(root) ? IN_PLACE : buf, count, type, buf, count, type, root);
   }
 
   /** Starts the {@code gather} of the same arguments. */
   public Request iGather(Buffer buf, int count, Datatype type, int root) throws MPIException {
-    return Movements.gather(
+    return RootedCalls.gather(
         this, POSTED, isAt(root) ? IN_PLACE : buf, count, type, buf, count, type, root);
   }
 
@@ -485,7 +485,7 @@ public abstract class Comm implements Freeable, Cloneable {
       @Nullable Datatype recvtype,
       int root)
       throws MPIException {
-    Movements.gatherv(
+    RootedCalls.gatherv(
         this,
         BLOCKING,
         sendbuf,
@@ -509,7 +509,7 @@ public abstract class Comm implements Freeable, Cloneable {
       @Nullable Datatype recvtype,
       int root)
       throws MPIException {
-    return Movements.gatherv(
+    return RootedCalls.gatherv(
         this,
         POSTED,
         sendbuf,
@@ -525,23 +525,23 @@ public abstract class Comm implements Freeable, Cloneable {
   /** The root's part of a {@code gatherv} in place. */
   public void gatherv(Object buf, int[] counts, int[] displs, Datatype type, int root)
       throws MPIException {
-    Movements.gatherv(this, BLOCKING, IN_PLACE, 0, null, buf, counts, displs, type, root);
+    RootedCalls.gatherv(this, BLOCKING, IN_PLACE, 0, null, buf, counts, displs, type, root);
   }
 
   /** Starts the {@code gatherv} of the same arguments. */
   public Request iGatherv(Buffer buf, int[] counts, int[] displs, Datatype type, int root)
       throws MPIException {
-    return Movements.gatherv(this, POSTED, IN_PLACE, 0, null, buf, counts, displs, type, root);
+    return RootedCalls.gatherv(this, POSTED, IN_PLACE, 0, null, buf, counts, displs, type, root);
   }
 
   /** The part in a {@code gatherv} of a rank that is not the root. */
   public void gatherv(Object buf, int count, Datatype type, int root) throws MPIException {
-    Movements.gatherv(this, BLOCKING, buf, count, type, null, null, null, null, root);
+    RootedCalls.gatherv(this, BLOCKING, buf, count, type, null, null, null, null, root);
   }
 
   /** Starts the {@code gatherv} of the same arguments. */
   public Request iGatherv(Buffer buf, int count, Datatype type, int root) throws MPIException {
-    return Movements.gatherv(this, POSTED, buf, count, type, null, null, null, null, root);
+    return RootedCalls.gatherv(this, POSTED, buf, count, type, null, null, null, null, root);
   }
 
   /** Gives each rank its block of the root's items. */
@@ -554,7 +554,7 @@ public abstract class Comm implements Freeable, Cloneable {
       Datatype recvtype,
       int root)
       throws MPIException {
-    Movements.scatter(
+    RootedCalls.scatter(
         this, BLOCKING, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root);
   }
 
@@ -568,19 +568,19 @@ public abstract class Comm implements Freeable, Cloneable {
       Datatype recvtype,
       int root)
       throws MPIException {
-    return Movements.scatter(
+    return RootedCalls.scatter(
         this, POSTED, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root);
   }
 
   /** Scatters in place at the root. The other ranks receive into the buffer. */
   public void scatter(Object buf, int count, Datatype type, int root) throws MPIException {
-    Movements.scatter(
+    RootedCalls.scatter(
         this, BLOCKING, buf, count, type, isAt(root) ? IN_PLACE : buf, count, type, root);
   }
 
   /** Starts the {@code scatter} of the same arguments. */
   public Request iScatter(Buffer buf, int count, Datatype type, int root) throws MPIException {
-    return Movements.scatter(
+    return RootedCalls.scatter(
         this, POSTED, buf, count, type, isAt(root) ? IN_PLACE : buf, count, type, root);
   }
 
@@ -595,7 +595,7 @@ public abstract class Comm implements Freeable, Cloneable {
       Datatype recvtype,
       int root)
       throws MPIException {
-    Movements.scatterv(
+    RootedCalls.scatterv(
         this,
         BLOCKING,
         sendbuf,
@@ -619,7 +619,7 @@ public abstract class Comm implements Freeable, Cloneable {
       Datatype recvtype,
       int root)
       throws MPIException {
-    return Movements.scatterv(
+    return RootedCalls.scatterv(
         this,
         POSTED,
         sendbuf,
@@ -635,23 +635,23 @@ public abstract class Comm implements Freeable, Cloneable {
   /** The root's part of a {@code scatterv} in place. */
   public void scatterv(Object buf, int[] counts, int[] displs, Datatype type, int root)
       throws MPIException {
-    Movements.scatterv(this, BLOCKING, buf, counts, displs, type, IN_PLACE, 0, null, root);
+    RootedCalls.scatterv(this, BLOCKING, buf, counts, displs, type, IN_PLACE, 0, null, root);
   }
 
   /** Starts the {@code scatterv} of the same arguments. */
   public Request iScatterv(Buffer buf, int[] counts, int[] displs, Datatype type, int root)
       throws MPIException {
-    return Movements.scatterv(this, POSTED, buf, counts, displs, type, IN_PLACE, 0, null, root);
+    return RootedCalls.scatterv(this, POSTED, buf, counts, displs, type, IN_PLACE, 0, null, root);
   }
 
   /** The part in a {@code scatterv} of a rank that is not the root. */
   public void scatterv(Object buf, int count, Datatype type, int root) throws MPIException {
-    Movements.scatterv(this, BLOCKING, null, null, null, null, buf, count, type, root);
+    RootedCalls.scatterv(this, BLOCKING, null, null, null, null, buf, count, type, root);
   }
 
   /** Starts the {@code scatterv} of the same arguments. */
   public Request iScatterv(Buffer buf, int count, Datatype type, int root) throws MPIException {
-    return Movements.scatterv(this, POSTED, null, null, null, null, buf, count, type, root);
+    return RootedCalls.scatterv(this, POSTED, null, null, null, null, buf, count, type, root);
   }
 
   // Collectives in which every rank gives data to every other.

@@ -141,7 +141,7 @@ public final class Datatype implements Freeable, Cloneable {
   @Override
   public void free() throws MPIException {
     if (state == State.PREDEFINED) {
-      throw Job.raise(new MPIException(MPI.ERR_TYPE, "free: " + name + " is predefined"));
+      throw MpiJob.raise(new MPIException(MPI.ERR_TYPE, "free: " + name + " is predefined"));
     }
     state = State.NULL;
   }
@@ -177,7 +177,7 @@ public final class Datatype implements Freeable, Cloneable {
   public void setName(String name) throws MPIException {
     checkLive();
     if (name == null) {
-      throw Job.raise(new MPIException(MPI.ERR_ARG, "setName: the name is null"));
+      throw MpiJob.raise(new MPIException(MPI.ERR_ARG, "setName: the name is null"));
     }
     this.name = name;
   }
@@ -227,9 +227,9 @@ public final class Datatype implements Freeable, Cloneable {
     try {
       return recipe.make();
     } catch (ArithmeticException e) {
-      throw Job.raise(new MPIException(MPI.ERR_ARG, "the new type spans over 2^63 bytes", e));
+      throw MpiJob.raise(new MPIException(MPI.ERR_ARG, "the new type spans over 2^63 bytes", e));
     } catch (MPIException e) {
-      throw Job.raise(e);
+      throw MpiJob.raise(e);
     }
   }
 
@@ -289,7 +289,7 @@ public final class Datatype implements Freeable, Cloneable {
     try {
       live(this);
     } catch (MPIException e) {
-      throw Job.raise(e);
+      throw MpiJob.raise(e);
     }
   }
 }

@@ -11,7 +11,7 @@ final class Exchanges {
 
   static Request allGather(
       Comm comm,
-      Mode mode,
+      CallMode mode,
       @Nullable Object sendbuf,
       int sendcount,
       @Nullable Datatype sendtype,
@@ -21,8 +21,9 @@ final class Exchanges {
       throws MPIException {
     try {
       Team team = comm.team();
-      Region all = Blocks.even(team, recvbuf, recvcount, recvtype, true);
-      Buffer own = Blocks.contribution(sendbuf, sendcount, sendtype, all, Blocks.own(team, all));
+      Region all = OwnBlock.even(team, recvbuf, recvcount, recvtype, true);
+      Buffer own =
+          OwnBlock.contribution(sendbuf, sendcount, sendtype, all, OwnBlock.own(team, all));
       return mode.launch(comm, Collective.allgather(own, all.buffer()), all);
     } catch (MPIException | RuntimeException e) {
       throw comm.raise("allGather", e);
@@ -31,7 +32,7 @@ final class Exchanges {
 
   static Request allGatherv(
       Comm comm,
-      Mode mode,
+      CallMode mode,
       @Nullable Object sendbuf,
       int sendcount,
       @Nullable Datatype sendtype,
@@ -43,7 +44,7 @@ final class Exchanges {
     try {
       Team team = comm.team();
       Partition all = Partition.of(recvbuf, recvcounts, recvdispls, recvtype, team.size(), true);
-      Buffer own = Blocks.contribution(sendbuf, sendcount, sendtype, all, all.block(team.rank()));
+      Buffer own = OwnBlock.contribution(sendbuf, sendcount, sendtype, all, all.block(team.rank()));
       return mode.launch(
           comm, Collective.allgatherv(own, all.buffer(), all.counts(), all.displacements()), all);
     } catch (MPIException | RuntimeException e) {
@@ -53,7 +54,7 @@ final class Exchanges {
 
   static Request allToAll(
       Comm comm,
-      Mode mode,
+      CallMode mode,
       @Nullable Object sendbuf,
       int sendcount,
       @Nullable Datatype sendtype,
@@ -63,9 +64,9 @@ final class Exchanges {
       throws MPIException {
     try {
       Team team = comm.team();
-      Region from = Blocks.even(team, sendbuf, sendcount, sendtype, false);
-      Region to = Blocks.even(team, recvbuf, recvcount, recvtype, true);
-      Buffer sent = Blocks.matching(Blocks.packed(from), to.buffer());
+      Region from = OwnBlock.even(team, sendbuf, sendcount, sendtype, false);
+      Region to = OwnBlock.even(team, recvbuf, recvcount, recvtype, true);
+      Buffer sent = OwnBlock.matching(OwnBlock.packed(from), to.buffer());
       return mode.launch(comm, Collective.alltoall(sent, to.buffer()), to);
     } catch (MPIException | RuntimeException e) {
       throw comm.raise("allToAll", e);
@@ -74,7 +75,7 @@ final class Exchanges {
 
   static Request allToAllv(
       Comm comm,
-      Mode mode,
+      CallMode mode,
       @Nullable Object sendbuf,
       int @Nullable [] sendcounts,
       int @Nullable [] senddispls,
@@ -98,7 +99,7 @@ final class Exchanges {
 
   static Request allToAllw(
       Comm comm,
-      Mode mode,
+      CallMode mode,
       Object sendbuf,
       int[] sendcounts,
       int[] senddispls,
@@ -120,13 +121,13 @@ final class Exchanges {
     }
   }
 
-  private static Request exchange(Comm comm, Mode mode, Partition from, Partition to)
+  private static Request exchange(Comm comm, CallMode mode, Partition from, Partition to)
       throws MPIException {
     int rank = comm.team().rank();
-    Blocks.matching(from.block(rank), to.block(rank));
+    OwnBlock.matching(from.block(rank), to.block(rank));
     Collective call =
         Collective.alltoallv(
-            Blocks.packed(from),
+            OwnBlock.packed(from),
             from.counts(),
             from.displacements(),
             to.buffer(),

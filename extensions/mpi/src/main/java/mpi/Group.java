@@ -92,7 +92,7 @@ public final class Group implements Freeable {
     BitSet seen = new BitSet();
     for (int rank : given(ranks)) {
       if (seen.get(checked(rank))) {
-        throw Job.raise(new MPIException(MPI.ERR_RANK, "rank " + rank + " is named twice"));
+        throw MpiJob.raise(new MPIException(MPI.ERR_RANK, "rank " + rank + " is named twice"));
       }
       seen.set(rank);
     }
@@ -108,7 +108,7 @@ public final class Group implements Freeable {
   public Group rangeIncl(int[][] ranges) throws MPIException {
     members(this);
     if (ranges == null) {
-      throw Job.raise(new MPIException(MPI.ERR_ARG, "the array of ranges is null"));
+      throw MpiJob.raise(new MPIException(MPI.ERR_ARG, "the array of ranges is null"));
     }
     IntStream.Builder ranks = IntStream.builder();
     for (int[] range : ranges) {
@@ -133,27 +133,27 @@ public final class Group implements Freeable {
 
   private static MPIException badRange(int[] range, String reason) {
     String message = "the range " + Arrays.toString(range) + " is wrong: " + reason;
-    return Job.raise(new MPIException(MPI.ERR_ARG, message));
+    return MpiJob.raise(new MPIException(MPI.ERR_ARG, message));
   }
 
   private int checked(int rank) throws MPIException {
     if (rank < 0 || rank >= members.length) {
       String message = "rank " + rank + " is outside this group of " + members.length;
-      throw Job.raise(new MPIException(MPI.ERR_RANK, message));
+      throw MpiJob.raise(new MPIException(MPI.ERR_RANK, message));
     }
     return rank;
   }
 
   private static int[] given(int @Nullable [] ranks) throws MPIException {
     if (ranks == null) {
-      throw Job.raise(new MPIException(MPI.ERR_ARG, "the array of ranks is null"));
+      throw MpiJob.raise(new MPIException(MPI.ERR_ARG, "the array of ranks is null"));
     }
     return ranks;
   }
 
   private static int[] members(@Nullable Group group) throws MPIException {
     if (group == null || group.freed) {
-      throw Job.raise(gone());
+      throw MpiJob.raise(gone());
     }
     return group.members;
   }

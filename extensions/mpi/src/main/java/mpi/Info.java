@@ -15,7 +15,7 @@ public final class Info implements Freeable, Cloneable {
   /** Creates an empty set of hints. */
   public Info() throws MPIException {
     this(new LinkedHashMap<>());
-    Job.check();
+    MpiJob.check();
   }
 
   private Info(@Nullable Map<String, String> hints) {
@@ -92,6 +92,6 @@ public final class Info implements Freeable, Cloneable {
   }
 
   private static MPIException bad(int errorClass, String problem) {
-    return Job.raise(new MPIException(errorClass, problem));
+    return MpiJob.raise(new MPIException(errorClass, problem));
   }
 }

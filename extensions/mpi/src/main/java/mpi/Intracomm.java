@@ -1,7 +1,7 @@
 package mpi;
 
-import static mpi.Mode.BLOCKING;
-import static mpi.Mode.POSTED;
+import static mpi.CallMode.BLOCKING;
+import static mpi.CallMode.POSTED;
 
 import dev.ucc.Team;
 import java.nio.Buffer;
@@ -81,7 +81,7 @@ public class Intracomm extends Comm {
       throws MPIException {
     try {
       Team team = team();
-      Grid grid = Grid.of(dims, periods, team.size());
+      CartShape grid = CartShape.of(dims, periods, team.size());
       return derive(new CartComm(grid), team, team.rank() < grid.size() ? 0 : MPI.UNDEFINED, 0);
     } catch (MPIException | RuntimeException e) {
       throw raise("createCart", e);
@@ -135,7 +135,7 @@ public class Intracomm extends Comm {
   /** Returns a group's members as ranks of this communicator. */
   private int[] ranksOf(Group group) throws MPIException {
     int[] own = worldRanks();
-    int[] byWorldRank = new int[Job.context().world().size()];
+    int[] byWorldRank = new int[MpiJob.context().world().size()];
     Arrays.fill(byWorldRank, -1);
     for (int rank = 0; rank < own.length; rank++) {
       byWorldRank[own[rank]] = rank;

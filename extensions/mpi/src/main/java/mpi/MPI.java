@@ -125,10 +125,10 @@ public final class MPI {
   public static final Errhandler ERRORS_RETURN = Errhandler.RETURN;
 
   /** All processes of the job. */
-  public static final Intracomm COMM_WORLD = Job.WORLD;
+  public static final Intracomm COMM_WORLD = MpiJob.WORLD;
 
   /** This process alone. */
-  public static final Intracomm COMM_SELF = Job.SELF;
+  public static final Intracomm COMM_SELF = MpiJob.SELF;
 
   private static final long START_NANOS = System.nanoTime();
   private static final double NANOSECOND = 1e-9;
@@ -137,38 +137,38 @@ public final class MPI {
 
   /** Joins the job, and returns the arguments as they are. */
   public static String[] Init(String[] args) throws MPIException {
-    Job.init(THREAD_SINGLE);
+    MpiJob.init(THREAD_SINGLE);
     return args;
   }
 
   /** Joins the job, and returns the level of thread support that it provides. */
   public static int InitThread(String[] args, int required) throws MPIException {
-    return Job.init(required);
+    return MpiJob.init(required);
   }
 
   /** Leaves the job. Every process calls this. */
   public static void Finalize() throws MPIException {
-    Job.finish();
+    MpiJob.finish();
   }
 
   /** Returns whether this process has joined the job, even if it has left since. */
   public static boolean isInitialized() throws MPIException {
-    return Job.isInitialized();
+    return MpiJob.isInitialized();
   }
 
   /** Returns whether this process has left the job. */
   public static boolean isFinalized() throws MPIException {
-    return Job.isFinalized();
+    return MpiJob.isFinalized();
   }
 
   /** Returns the level of thread support. */
   public static int queryThread() throws MPIException {
-    return Job.threadLevel();
+    return MpiJob.threadLevel();
   }
 
   /** Returns whether this is the thread that joined the job. */
   public static boolean isThreadMain() throws MPIException {
-    return Job.isThreadMain();
+    return MpiJob.isThreadMain();
   }
 
   /** Returns the seconds since a fixed moment, which differs between processes. */
@@ -189,7 +189,7 @@ public final class MPI {
           ? Files.readString(kernel).strip()
           : InetAddress.getLocalHost().getHostName();
     } catch (IOException e) {
-      throw Job.raise(new MPIException(ERR_OTHER, "cannot tell this host's name: " + e, e));
+      throw MpiJob.raise(new MPIException(ERR_OTHER, "cannot tell this host's name: " + e, e));
     }
   }
 

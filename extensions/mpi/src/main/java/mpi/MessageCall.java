@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A checked send or receive, to run, to post, or to post many times. It raises its own errors. */
 record MessageCall(
-    Comm comm, Traffic traffic, String call, Kind kind, Region region, int peer, int tag) {
+    Comm comm, CommTeam traffic, String call, Kind kind, Region region, int peer, int tag) {
 
   enum Kind {
     SEND,
@@ -27,7 +27,7 @@ record MessageCall(
       int tag)
       throws MPIException {
     try {
-      Traffic traffic = comm.traffic();
+      CommTeam traffic = comm.traffic();
       if (kind == Kind.RECEIVE) {
         Errors.source(traffic.team(), peer, tag);
       } else {
@@ -64,7 +64,7 @@ record MessageCall(
   /** Receives while a send runs, from a copy of its data if this receive replaces them. */
   Status receiveDuring(MessageCall send, boolean replacing) throws MPIException {
     try {
-      Buffer sent = replacing ? Blocks.copyOf(send.packed()) : send.packed();
+      Buffer sent = replacing ? OwnBlock.copyOf(send.packed()) : send.packed();
       return landed(
           traffic.team().sendReceive(sent, send.peer, send.tag, region.buffer(), peer, tag));
     } catch (RuntimeException e) {
@@ -72,15 +72,16 @@ record MessageCall(
     }
   }
 
-  Flight post() throws MPIException {
+  PostedCall post() throws MPIException {
     Team team = traffic.team();
     try {
       return switch (kind) {
-        case SEND -> Flight.of(comm, traffic, team.postSend(packed(), peer, tag), null, 0);
+        case SEND -> PostedCall.of(comm, traffic, team.postSend(packed(), peer, tag), null, 0);
         case SYNCHRONOUS_SEND ->
-            Flight.of(comm, traffic, team.postSendSynchronous(packed(), peer, tag), null, 0);
+            PostedCall.of(comm, traffic, team.postSendSynchronous(packed(), peer, tag), null, 0);
         case RECEIVE ->
-            Flight.ofReceive(comm, traffic, team.postReceive(region.buffer(), peer, tag), region);
+            PostedCall.ofReceive(
+                comm, traffic, team.postReceive(region.buffer(), peer, tag), region);
       };
     } catch (RuntimeException e) {
       throw raise(e);
@@ -107,7 +108,7 @@ record MessageCall(
   }
 
   private Buffer packed() {
-    return Blocks.packed(region);
+    return OwnBlock.packed(region);
   }
 
   private Status landed(dev.ucc.Status message) {

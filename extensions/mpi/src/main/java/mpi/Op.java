@@ -46,7 +46,7 @@ public final class Op implements Freeable {
   @Override
   public void free() throws MPIException {
     if (builtIn != null) {
-      throw Job.raise(new MPIException(MPI.ERR_OP, "free: " + this + " is predefined"));
+      throw MpiJob.raise(new MPIException(MPI.ERR_OP, "free: " + this + " is predefined"));
     }
     freed = true;
   }

@@ -13,7 +13,8 @@ final class Partition extends Region {
   private final long[] counts;
   private final long[] displacements;
 
-  private Partition(Buffer buffer, @Nullable Staging staging, long[] counts, long[] displacements) {
+  private Partition(
+      Buffer buffer, @Nullable PackedCopy staging, long[] counts, long[] displacements) {
     super(buffer, staging);
     this.counts = counts;
     this.displacements = displacements;
@@ -31,12 +32,12 @@ final class Partition extends Region {
     Datatype usable = Datatype.usable(type);
     int[] lengths = Sizes.entries(counts, ranks, "counts");
     int[] starts = Sizes.entries(displacements, ranks, "displacements");
-    MemorySegment segment = Memory.of(data, usable, written);
+    MemorySegment segment = BufferAccess.of(data, usable, written);
     List<Part> blocks = new ArrayList<>(ranks);
     try {
       for (int rank = 0; rank < ranks; rank++) {
         long start = Math.multiplyExact(usable.map.extent, starts[rank]);
-        blocks.add(Memory.items(data, segment, start, lengths[rank], usable));
+        blocks.add(BufferAccess.items(data, segment, start, lengths[rank], usable));
       }
       return arrange(data, segment, blocks, usable.content.moved());
     } catch (ArithmeticException e) {
@@ -56,14 +57,14 @@ final class Partition extends Region {
     int[] lengths = Sizes.entries(counts, ranks, "counts");
     int[] starts = Sizes.entries(displacements, ranks, "displacements");
     Datatype[] kinds = Sizes.entries(types, ranks);
-    MemorySegment segment = Memory.of(null, MPI.BYTE, written);
+    MemorySegment segment = BufferAccess.of(null, MPI.BYTE, written);
     List<Part> blocks = new ArrayList<>(ranks);
     for (int rank = 0; rank < ranks; rank++) {
       Datatype type = Datatype.usable(kinds[rank]);
       if (lengths[rank] > 0) {
-        segment = Memory.of(data, type, written);
+        segment = BufferAccess.of(data, type, written);
       }
-      blocks.add(Memory.items(data, segment, starts[rank], lengths[rank], type));
+      blocks.add(BufferAccess.items(data, segment, starts[rank], lengths[rank], type));
     }
     try {
       return arrange(data, segment, blocks, DataType.INT8);
@@ -106,7 +107,7 @@ final class Partition extends Region {
     for (int rank = 1; rank < counts.length; rank++) {
       starts[rank] = starts[rank - 1] + counts[rank - 1];
     }
-    Staging staging = new Staging(data, segment, blocks, bytes);
+    PackedCopy staging = new PackedCopy(data, segment, blocks, bytes);
     return new Partition(Buffer.of(staging.packed, element), staging, counts, starts);
   }
 

@@ -13,10 +13,10 @@ public final class Prequest extends Request {
 
   /** Starts the call, which must be inactive. A send takes what its buffer holds now. */
   public void start() throws MPIException {
-    Job.check();
+    MpiJob.check();
     MessageCall described = transfer;
     if (described == null) {
-      throw Job.raise(new MPIException(MPI.ERR_REQUEST, "start: the request has been freed"));
+      throw MpiJob.raise(new MPIException(MPI.ERR_REQUEST, "start: the request has been freed"));
     } else if (flight != null) {
       throw described.raise(
           new MPIException(MPI.ERR_REQUEST, "the request is still active; wait for it first"));
@@ -29,7 +29,7 @@ public final class Prequest extends Request {
     check("startAll", requests);
     for (Prequest request : requests) {
       if (request == null) {
-        throw Job.raise(new MPIException(MPI.ERR_REQUEST, "startAll: a request is null"));
+        throw MpiJob.raise(new MPIException(MPI.ERR_REQUEST, "startAll: a request is null"));
       }
       request.start();
     }

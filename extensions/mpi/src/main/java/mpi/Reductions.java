@@ -13,7 +13,7 @@ final class Reductions {
 
   static Request reduce(
       Comm comm,
-      Mode mode,
+      CallMode mode,
       Object sendbuf,
       @Nullable Object recvbuf,
       int count,
@@ -23,7 +23,7 @@ final class Reductions {
       throws MPIException {
     try {
       if (!Errors.isRoot(comm.team(), root)) {
-        Buffer sent = Blocks.packed(Region.reduced(sendbuf, count, type, op, false));
+        Buffer sent = OwnBlock.packed(Region.reduced(sendbuf, count, type, op, false));
         return mode.launch(comm, Collective.reduce(sent, null, Op.bind(op, type), root), null);
       }
       Region to = Region.reduced(recvbuf, count, type, op, true);
@@ -36,12 +36,12 @@ final class Reductions {
 
   @NotInlined
   static Request allReduce(
-      Comm comm, Mode mode, Object sendbuf, Object recvbuf, int count, Datatype type, Op op)
+      Comm comm, CallMode mode, Object sendbuf, Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
     try {
       Region to = Region.reduced(recvbuf, count, type, op, true);
       Region from = isSame(sendbuf, recvbuf) ? to : Region.reduced(sendbuf, count, type, op, false);
-      Collective made = Collective.allreduce(Blocks.packed(from), to.buffer(), Op.bind(op, type));
+      Collective made = Collective.allreduce(OwnBlock.packed(from), to.buffer(), Op.bind(op, type));
       return mode.launch(comm, made, to);
     } catch (MPIException | RuntimeException e) {
       throw comm.raise("allReduce", e);
@@ -49,7 +49,7 @@ final class Reductions {
   }
 
   static Request scan(
-      Comm comm, Mode mode, Object sendbuf, Object recvbuf, int count, Datatype type, Op op)
+      Comm comm, CallMode mode, Object sendbuf, Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
     try {
       Region to = Region.reduced(recvbuf, count, type, op, true);
@@ -61,14 +61,14 @@ final class Reductions {
   }
 
   static Request exScan(
-      Comm comm, Mode mode, Object sendbuf, Object recvbuf, int count, Datatype type, Op op)
+      Comm comm, CallMode mode, Object sendbuf, Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
     try {
       boolean first = comm.team().rank() == 0;
       // Rank 0 gets no result, so it may have no buffer for one.
       Region to = Region.reduced(first ? sendbuf : recvbuf, count, type, op, !first);
       Buffer sent = source(sendbuf, first ? sendbuf : recvbuf, to, count, type, op);
-      Buffer result = first && sent.segment().isReadOnly() ? Blocks.copyOf(sent) : to.buffer();
+      Buffer result = first && sent.segment().isReadOnly() ? OwnBlock.copyOf(sent) : to.buffer();
       return mode.launch(
           comm, Collective.exclusiveScan(sent, result, Op.bind(op, type)), first ? null : to);
     } catch (MPIException | RuntimeException e) {
@@ -77,15 +77,15 @@ final class Reductions {
   }
 
   static Request reduceScatterBlock(
-      Comm comm, Mode mode, Object sendbuf, Object recvbuf, int count, Datatype type, Op op)
+      Comm comm, CallMode mode, Object sendbuf, Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
     try {
       Team team = comm.team();
       Region all =
-          Region.reduced(sendbuf, Blocks.total(team, count), type, op, isSame(sendbuf, recvbuf));
+          Region.reduced(sendbuf, OwnBlock.total(team, count), type, op, isSame(sendbuf, recvbuf));
       Region to = isSame(sendbuf, recvbuf) ? all : Region.reduced(recvbuf, count, type, op, true);
       Buffer result = to.buffer().slice(0, count * Region.reducedUnit(type, op));
-      Collective call = Collective.reduceScatter(Blocks.packed(all), result, Op.bind(op, type));
+      Collective call = Collective.reduceScatter(OwnBlock.packed(all), result, Op.bind(op, type));
       return mode.launch(comm, call, to, result.byteSize());
     } catch (MPIException | RuntimeException e) {
       throw comm.raise("reduceScatterBlock", e);
@@ -93,7 +93,7 @@ final class Reductions {
   }
 
   static Request reduceScatter(
-      Comm comm, Mode mode, Object sendbuf, Object recvbuf, int[] counts, Datatype type, Op op)
+      Comm comm, CallMode mode, Object sendbuf, Object recvbuf, int[] counts, Datatype type, Op op)
       throws MPIException {
     try {
       Team team = comm.team();
@@ -108,7 +108,7 @@ final class Reductions {
       long[] elements = Arrays.stream(items).map(count -> count * unit).toArray();
       Buffer result = to.buffer().slice(0, elements[team.rank()]);
       Collective call =
-          Collective.reduceScatterv(Blocks.packed(all), result, elements, Op.bind(op, type));
+          Collective.reduceScatterv(OwnBlock.packed(all), result, elements, Op.bind(op, type));
       return mode.launch(comm, call, to, result.byteSize());
     } catch (MPIException | RuntimeException e) {
       throw comm.raise("reduceScatter", e);
@@ -117,20 +117,20 @@ final class Reductions {
 
   static void local(Object in, Object inOut, int count, Datatype type, Op op) throws MPIException {
     try {
-      Job.check();
-      Buffer left = Blocks.packed(Region.reduced(in, count, type, op, false));
+      MpiJob.check();
+      Buffer left = OwnBlock.packed(Region.reduced(in, count, type, op, false));
       Region right = Region.reduced(inOut, count, type, op, true);
-      Blocks.packed(right).reduceFrom(left, Op.bind(op, type));
+      OwnBlock.packed(right).reduceFrom(left, Op.bind(op, type));
       right.unpack();
     } catch (MPIException | RuntimeException e) {
-      throw Job.raise(Errors.describe("reduceLocal", e));
+      throw MpiJob.raise(Errors.describe("reduceLocal", e));
     }
   }
 
   private static Buffer source(
       Object sendbuf, @Nullable Object recvbuf, Region to, int count, Datatype type, Op op)
       throws MPIException {
-    return Blocks.packed(
+    return OwnBlock.packed(
         isSame(sendbuf, recvbuf) ? to : Region.reduced(sendbuf, count, type, op, false));
   }
 

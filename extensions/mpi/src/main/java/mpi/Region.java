@@ -16,9 +16,9 @@ class Region {
   private static final TypeMap ONE_BYTE = new TypeMap(1, 1);
 
   private final Buffer buffer;
-  private final @Nullable Staging staging;
+  private final @Nullable PackedCopy staging;
 
-  Region(Buffer buffer, @Nullable Staging staging) {
+  Region(Buffer buffer, @Nullable PackedCopy staging) {
     this.buffer = buffer;
     this.staging = staging;
   }
@@ -37,7 +37,7 @@ class Region {
     Datatype usable = Datatype.usable(type);
     DataType operand = Op.live(op).operand(usable);
     if (data instanceof java.nio.Buffer nio && count > 0 && Op.live(op).readsNumbers(usable)) {
-      Memory.checkOrder(nio);
+      BufferAccess.checkOrder(nio);
     }
     return isPadded(usable, operand)
         ? padded(data, count, usable, operand, written)
@@ -67,8 +67,8 @@ class Region {
   private static @Nullable Buffer plain(
       @Nullable Object data, long count, Datatype type, DataType element, boolean written)
       throws MPIException {
-    Memory.check(data, type, written);
-    MemorySegment segment = count == 0 ? Memory.EMPTY : Memory.view(data);
+    BufferAccess.check(data, type, written);
+    MemorySegment segment = count == 0 ? BufferAccess.EMPTY : BufferAccess.view(data);
     long bytes = count * type.map.size;
     boolean exact = count >= 0 && (count | type.map.size) <= Integer.MAX_VALUE;
     if (type.plain && exact && bytes <= segment.byteSize()) {
@@ -79,14 +79,14 @@ class Region {
 
   private static Region spread(@Nullable Object data, long count, Datatype type, DataType element)
       throws MPIException {
-    MemorySegment segment = Memory.view(data);
-    Part items = Memory.items(data, segment, 0, count, type);
+    MemorySegment segment = BufferAccess.view(data);
+    Part items = BufferAccess.items(data, segment, 0, count, type);
     if (items.size() == 0) {
       return new Region(Buffer.of(segment.asSlice(0, 0), element), null);
     } else if (items.isOneRun() && !(data instanceof boolean[])) {
       return new Region(Buffer.of(segment.asSlice(items.first(), items.size()), element), null);
     }
-    Staging staging = new Staging(data, segment, List.of(items), items.size());
+    PackedCopy staging = new PackedCopy(data, segment, List.of(items), items.size());
     return new Region(Buffer.of(staging.packed, element), staging);
   }
 
@@ -94,13 +94,14 @@ class Region {
   private static Region padded(
       @Nullable Object data, long count, Datatype type, DataType pair, boolean written)
       throws MPIException {
-    MemorySegment segment = Memory.of(data, type, written);
-    Part items = Memory.items(data, segment, 0, count, type);
+    MemorySegment segment = BufferAccess.of(data, type, written);
+    Part items = BufferAccess.items(data, segment, 0, count, type);
     long bytes = count * pair.byteSize();
     if (bytes <= segment.byteSize()) {
       return new Region(Buffer.of(segment.asSlice(0, bytes), pair), null);
     }
-    Staging staging = new Staging(data, segment, List.of(ONE_BYTE.items(0, items.end())), bytes);
+    PackedCopy staging =
+        new PackedCopy(data, segment, List.of(ONE_BYTE.items(0, items.end())), bytes);
     return new Region(Buffer.of(staging.packed, pair), staging);
   }
 

@@ -13,9 +13,9 @@ public class Request implements Freeable {
   static final Request NULL = new Request(null);
 
   /** The running call, and null if this request is null or inactive. */
-  volatile @Nullable Flight flight;
+  volatile @Nullable PostedCall flight;
 
-  Request(@Nullable Flight flight) {
+  Request(@Nullable PostedCall flight) {
     this.flight = flight;
   }
 
@@ -27,9 +27,9 @@ public class Request implements Freeable {
   /** Makes this request null. Its call goes on, and a message still arrives. */
   @Override
   public void free() throws MPIException {
-    Flight running = flight;
+    PostedCall running = flight;
     if (running != null) {
-      Job.check();
+      MpiJob.check();
       flight = null;
       running.abandon();
     }
@@ -37,24 +37,24 @@ public class Request implements Freeable {
 
   /** Withdraws a receive that nothing has matched. Wait for it, then ask its status. */
   public final void cancel() throws MPIException {
-    Job.check();
-    Flight running = flight;
+    MpiJob.check();
+    PostedCall running = flight;
     if (running != null) {
       running.posted().cancel();
     } else if (isNull()) {
-      throw Job.raise(new MPIException(MPI.ERR_REQUEST, "cancel: the request is null"));
+      throw MpiJob.raise(new MPIException(MPI.ERR_REQUEST, "cancel: the request is null"));
     }
   }
 
   /** Waits until the call is complete. */
   public final void waitFor() throws MPIException {
-    Job.check();
+    MpiJob.check();
     complete("waitFor");
   }
 
   /** Waits until the call is complete, and returns its status. */
   public final Status waitStatus() throws MPIException {
-    Job.check();
+    MpiJob.check();
     return complete("waitStatus");
   }
 
@@ -65,14 +65,14 @@ public class Request implements Freeable {
 
   /** Returns the call's status if it is complete, and else null. */
   public final @Nullable Status testStatus() throws MPIException {
-    Job.check();
+    MpiJob.check();
     return isOver(this) ? complete("test") : null;
   }
 
   /** As {@link #testStatus}, but leaves the request active. */
   public final @Nullable Status getStatus() throws MPIException {
-    Job.check();
-    Flight running = flight;
+    MpiJob.check();
+    PostedCall running = flight;
     if (running == null) {
       return Status.EMPTY;
     }
@@ -160,14 +160,14 @@ public class Request implements Freeable {
   }
 
   static void check(String call, Request[] requests) throws MPIException {
-    Job.check();
+    MpiJob.check();
     if (requests == null) {
-      throw Job.raise(new MPIException(MPI.ERR_REQUEST, call + ": the array is null"));
+      throw MpiJob.raise(new MPIException(MPI.ERR_REQUEST, call + ": the array is null"));
     }
   }
 
   private Status complete(String call) throws MPIException {
-    Flight running = flight;
+    PostedCall running = flight;
     if (running == null) {
       return Status.EMPTY;
     }
@@ -211,7 +211,7 @@ public class Request implements Freeable {
     List<dev.ucc.Request> posted = new ArrayList<>();
     int[] indices = new int[requests.length];
     for (int index = 0; index < requests.length; index++) {
-      Flight running = flightOf(requests[index]);
+      PostedCall running = flightOf(requests[index]);
       if (running != null) {
         indices[posted.size()] = index;
         posted.add(running.posted());
@@ -220,7 +220,7 @@ public class Request implements Freeable {
     try {
       return posted.isEmpty() ? MPI.UNDEFINED : indices[dev.ucc.Request.awaitAny(posted)];
     } catch (RuntimeException e) {
-      throw Job.raise(Errors.describe(call, e));
+      throw MpiJob.raise(Errors.describe(call, e));
     }
   }
 
@@ -229,11 +229,11 @@ public class Request implements Freeable {
   }
 
   private static boolean isOver(@Nullable Request request) {
-    Flight running = flightOf(request);
+    PostedCall running = flightOf(request);
     return running == null || running.isOver();
   }
 
-  private static @Nullable Flight flightOf(@Nullable Request request) {
+  private static @Nullable PostedCall flightOf(@Nullable Request request) {
     return request == null ? null : request.flight;
   }
 

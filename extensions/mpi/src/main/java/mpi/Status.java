@@ -72,7 +72,7 @@ public final class Status {
     try {
       return Datatype.live(type);
     } catch (MPIException e) {
-      throw Job.raise(Errors.describe(call, e));
+      throw MpiJob.raise(Errors.describe(call, e));
     }
   }
 }

@@ -29,7 +29,7 @@ public abstract class UserFunction {
         inOut.put(i, flags[i] ? (byte) 1 : (byte) 0);
       }
     } else {
-      whole(inOut).copyFrom(Memory.of(result, datatype, false).asSlice(0, inOut.capacity()));
+      whole(inOut).copyFrom(BufferAccess.of(result, datatype, false).asSlice(0, inOut.capacity()));
     }
   }
 
@@ -52,7 +52,7 @@ public abstract class UserFunction {
         flags[i] = buffer.get(i) != 0;
       }
     } else {
-      Memory.of(array, datatype, true).copyFrom(whole(buffer));
+      BufferAccess.of(array, datatype, true).copyFrom(whole(buffer));
     }
     return array;
   }

@@ -22,11 +22,11 @@ final class Adder {
   /** Pieces start a multiple of this many elements apart, as a GPU reads them fastest. */
   private static final long ALIGNMENT = 32;
 
-  private final End target;
+  private final DeviceContext target;
   private final DeviceScratch scratch;
   private final Map<SumKernel, Kernel> kernels = new EnumMap<>(SumKernel.class);
 
-  Adder(End target) {
+  Adder(DeviceContext target) {
     this.target = target;
     scratch = new DeviceScratch(target);
   }

@@ -72,7 +72,7 @@ public final class AllToOne implements AutoCloseable {
       return device;
     }
 
-    private long streamOf(End end) throws DriverException {
+    private long streamOf(DeviceContext end) throws DriverException {
       DeviceStream stream = streams.get(end.device());
       long handle = stream == null ? 0 : stream.handle();
       if (!Driver.isDefaultStream(handle) && Driver.contextOf(handle) != end.context()) {
@@ -154,7 +154,7 @@ public final class AllToOne implements AutoCloseable {
       throw new IllegalArgumentException("a sum cannot skip the inputs that are on the target");
     } else if (output.count() > 0) {
       var _ = batches(terms, target); // It checks the memory and the streams.
-      End end = routes.find(terms.getFirst()).target;
+      DeviceContext end = routes.find(terms.getFirst()).target;
       routes
           .adder(end)
           .sum(inputs, output, target.streamOf(end), copies -> enqueue(batches(copies, target)));

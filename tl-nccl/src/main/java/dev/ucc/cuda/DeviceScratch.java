@@ -18,7 +18,7 @@ final class DeviceScratch {
 
   private static final long SMALLEST_BYTES = 64 << 10;
 
-  private final End end;
+  private final DeviceContext end;
 
   /** The last is the largest. The others are kept, since freeing waits for the device. */
   private final List<Long> blocks = new ArrayList<>();
@@ -27,7 +27,7 @@ final class DeviceScratch {
   private long released;
   private boolean used;
 
-  DeviceScratch(End end) {
+  DeviceScratch(DeviceContext end) {
     this.end = end;
   }
 
@@ -48,7 +48,7 @@ final class DeviceScratch {
   }
 
   /** Puts a stream's later work after the last use. */
-  void awaitRelease(End of, long stream) throws DriverException {
+  void awaitRelease(DeviceContext of, long stream) throws DriverException {
     if (used) {
       of.makeWait(stream, released);
     }

@@ -5,8 +5,8 @@ import dev.ucc.tl.nccl.driver.DriverException;
 import dev.ucc.tl.nccl.driver.Peers;
 
 /** Copies matrices from one context straight to another, or within one. */
-record Hop(End from, End to, long maxPitchBytes) {
-  static Hop between(End from, End to) throws DriverException {
+record Hop(DeviceContext from, DeviceContext to, long maxPitchBytes) {
+  static Hop between(DeviceContext from, DeviceContext to) throws DriverException {
     return new Hop(
         from, to, Math.min(Peers.maxPitchBytes(from.device()), Peers.maxPitchBytes(to.device())));
   }

@@ -18,13 +18,13 @@ final class Relay {
   private long stream;
   private long arrived;
 
-  Relay(End source, End via, End target) throws DriverException {
+  Relay(DeviceContext source, DeviceContext via, DeviceContext target) throws DriverException {
     first = Hop.between(source, via);
     second = Hop.between(via, target);
     scratch = new DeviceScratch(via);
   }
 
-  End via() {
+  DeviceContext via() {
     return first.to();
   }
 

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * lock is taken before a context is entered: a virtual thread may change its carrier at a lock.
  */
 final class Route {
-  final End source;
-  final End target;
+  final DeviceContext source;
+  final DeviceContext target;
   private final Hop direct;
   private final @Nullable Relay relay;
 
@@ -22,7 +22,8 @@ final class Route {
   private long copied;
 
   /** Takes the context to go through, if the copies are to take two hops. */
-  Route(End source, @Nullable End via, End target) throws DriverException {
+  Route(DeviceContext source, @Nullable DeviceContext via, DeviceContext target)
+      throws DriverException {
     this.source = source;
     this.target = target;
     direct = Hop.between(source, target);
@@ -63,7 +64,8 @@ final class Route {
     fence(copied, source, sourceStream, target, targetStream);
   }
 
-  private void fence(long event, End first, long firstStream, End then, long thenStream)
+  private void fence(
+      long event, DeviceContext first, long firstStream, DeviceContext then, long thenStream)
       throws DriverException {
     if (!isLocal()) {
       first.record(event, firstStream);

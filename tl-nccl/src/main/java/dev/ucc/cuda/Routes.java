@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
  * each target.
  */
 final class Routes {
-  private record Pair(End source, End target) {}
+  private record Pair(DeviceContext source, DeviceContext target) {}
 
   private final Locator locator = new Locator();
   private final Map<Pair, Route> routes = new HashMap<>();
-  private final Map<End, Adder> adders = new HashMap<>();
-  private final Set<End> ends = new HashSet<>();
+  private final Map<DeviceContext, Adder> adders = new HashMap<>();
+  private final Set<DeviceContext> ends = new HashSet<>();
 
   /** The primary contexts in use, by device. They are retained, so that the events stay valid. */
   private final Map<Integer, Long> primaries = new HashMap<>();
@@ -47,7 +47,7 @@ final class Routes {
     return route;
   }
 
-  synchronized Adder adder(End target) {
+  synchronized Adder adder(DeviceContext target) {
     return adders.computeIfAbsent(target, Adder::new);
   }
 
@@ -56,7 +56,8 @@ final class Routes {
    * device that this process uses already, and that the fewest other routes to the target go
    * through.
    */
-  private @Nullable End via(End source, End target) throws DriverException {
+  private @Nullable DeviceContext via(DeviceContext source, DeviceContext target)
+      throws DriverException {
     if (source.device() == target.device() || Peers.canAccess(source.device(), target.device())) {
       return null;
     }
@@ -76,28 +77,28 @@ final class Routes {
         : primary(Collections.min(able, Comparator.comparingLong(device -> load(device, target))));
   }
 
-  private long load(int device, End target) {
+  private long load(int device, DeviceContext target) {
     return routes.values().stream()
         .filter(route -> route.target.equals(target) && route.goesThrough(device))
         .count();
   }
 
-  private End primary(int device) throws DriverException {
+  private DeviceContext primary(int device) throws DriverException {
     Long context = primaries.get(device);
     if (context == null) {
       context = Driver.retainPrimary(device);
       primaries.put(device, context);
     }
-    return new End(context, device);
+    return new DeviceContext(context, device);
   }
 
-  private End locate(String what, DeviceMatrix matrix) throws DriverException {
+  private DeviceContext locate(String what, DeviceMatrix matrix) throws DriverException {
     Locator.Allocation found = locator.locate(what, matrix.address(), matrix.buffer().byteSize());
     int device = found.device();
     if (found.context() == 0) {
       return primary(device);
     }
-    End end = new End(found.context(), device);
+    DeviceContext end = new DeviceContext(found.context(), device);
     if (ends.add(end)
         && !primaries.containsKey(device)
         && Driver.retainIfPrimary(end.context(), device)) {

@@ -17,6 +17,34 @@ import static dev.ucc.CollectiveKind.SCATTER;
 import static dev.ucc.CollectiveKind.SCATTERV;
 
 import dev.ucc.CollectiveKind;
+import dev.ucc.algorithm.allgather.BruckAllgather;
+import dev.ucc.algorithm.allgather.HierarchicalAllgather;
+import dev.ucc.algorithm.allgather.RingAllgather;
+import dev.ucc.algorithm.allreduce.HalvingAllreduce;
+import dev.ucc.algorithm.allreduce.HierarchicalAllreduce;
+import dev.ucc.algorithm.allreduce.RecursiveDoublingAllreduce;
+import dev.ucc.algorithm.allreduce.RingAllreduce;
+import dev.ucc.algorithm.alltoall.BruckAlltoall;
+import dev.ucc.algorithm.alltoall.PairwiseAlltoall;
+import dev.ucc.algorithm.barrier.DisseminationBarrier;
+import dev.ucc.algorithm.barrier.HierarchicalBarrier;
+import dev.ucc.algorithm.barrier.SignatureCheck;
+import dev.ucc.algorithm.broadcast.ChainBroadcast;
+import dev.ucc.algorithm.broadcast.HierarchicalBroadcast;
+import dev.ucc.algorithm.broadcast.SlicedBroadcast;
+import dev.ucc.algorithm.broadcast.TreeBroadcast;
+import dev.ucc.algorithm.gather.LinearGather;
+import dev.ucc.algorithm.gather.TreeGather;
+import dev.ucc.algorithm.reduce.HalvingReduce;
+import dev.ucc.algorithm.reduce.HierarchicalReduce;
+import dev.ucc.algorithm.reduce.TreeReduce;
+import dev.ucc.algorithm.reducescatter.HalvingReduceScatter;
+import dev.ucc.algorithm.reducescatter.LinearReduceScatter;
+import dev.ucc.algorithm.reducescatter.RingReduceScatter;
+import dev.ucc.algorithm.scan.RecursiveDoublingScan;
+import dev.ucc.algorithm.scatter.LinearScatter;
+import dev.ucc.algorithm.scatter.TreeScatter;
+import dev.ucc.algorithm.schedule.Algorithm;
 import java.util.List;
 
 /**

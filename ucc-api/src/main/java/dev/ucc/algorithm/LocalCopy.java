@@ -1,6 +1,8 @@
 package dev.ucc.algorithm;
 
 import dev.ucc.CollectiveKind;
+import dev.ucc.algorithm.schedule.Algorithm;
+import dev.ucc.algorithm.schedule.Schedule;
 
 /** Any collective on a team of one: the source becomes the destination. */
 final class LocalCopy extends Algorithm {
@@ -9,7 +11,7 @@ final class LocalCopy extends Algorithm {
   }
 
   @Override
-  void plan(Schedule s) {
+  public void plan(Schedule s) {
     if (kind().equals(CollectiveKind.BROADCAST) || kind().equals(CollectiveKind.EXCLUSIVE_SCAN)) {
       return;
     }

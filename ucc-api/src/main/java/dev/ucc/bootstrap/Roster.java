@@ -93,7 +93,7 @@ final class Roster {
   }
 
   void sendToAll(Message message) {
-    byte[] frame = FrameChannel.framed(Packing.pack(MessageCodec.encode(message)));
+    byte[] frame = FrameChannel.framed(FrameCompression.pack(MessageCodec.encode(message)));
     for (FrameChannel channel : channels) {
       if (channel != null) {
         channel.send(frame);

@@ -172,7 +172,8 @@ public final class StoreClient implements AutoCloseable {
   private void read() {
     try {
       while (!stopped) {
-        connection.receive(0, frame -> dispatch(MessageCodec.decode(Packing.unpack(frame))));
+        connection.receive(
+            0, frame -> dispatch(MessageCodec.decode(FrameCompression.unpack(frame))));
       }
     } catch (IOException | IllegalArgumentException e) {
       if (!leaving) {

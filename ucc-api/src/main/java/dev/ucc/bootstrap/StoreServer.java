@@ -34,12 +34,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A job's store. A program may open one context after another, or several at once: the n-th that
- * each rank opens belong together, in a {@link World} of their own. Thread-safe.
+ * each rank opens belong together, in a {@link ContextState} of their own. Thread-safe.
  */
 public final class StoreServer implements AutoCloseable {
   private static final long INQUIRY_TICK_MILLIS = 20;
 
-  private record Member(World world, int rank) {}
+  private record Member(ContextState world, int rank) {}
 
   private final String jobId = Secret.randomHex(8);
   private final String secret;
@@ -59,7 +59,7 @@ public final class StoreServer implements AutoCloseable {
   /** Null unless the store serves one context only. */
   private final @Nullable JoinQueue queue;
 
-  private final Map<Integer, World> worlds = new HashMap<>();
+  private final Map<Integer, ContextState> worlds = new HashMap<>();
   private final Map<FrameChannel, Member> members = new HashMap<>();
   private final Map<FrameChannel, Watch> watches = new HashMap<>();
   private final Map<Integer, String> exits = new LinkedHashMap<>();
@@ -158,7 +158,7 @@ public final class StoreServer implements AutoCloseable {
     server.execute(
         () -> {
           exits.putIfAbsent(rank, how + " before it joined");
-          for (World world : worlds.values()) {
+          for (ContextState world : worlds.values()) {
             if (!world.hasJoined(rank)) {
               world.died(rank, how + " before it joined");
             }
@@ -277,9 +277,9 @@ public final class StoreServer implements AutoCloseable {
       int rank = join.rank();
       everJoined.add(rank);
       int number = joins[rank]++;
-      World world = worlds.get(number);
+      ContextState world = worlds.get(number);
       if (world == null) {
-        world = new World(jobId + "-" + number, size);
+        world = new ContextState(jobId + "-" + number, size);
         worlds.put(number, world);
         for (Map.Entry<Integer, String> exit : exits.entrySet()) {
           world.died(exit.getKey(), exit.getValue());
@@ -337,7 +337,7 @@ public final class StoreServer implements AutoCloseable {
       long nowNanos = clock.getAsLong();
       boolean inquiring = false;
       for (var each = worlds.values().iterator(); each.hasNext(); ) {
-        World world = each.next();
+        ContextState world = each.next();
         inquiring |= world.tick(nowNanos);
         if (world.isOver()) {
           each.remove();

@@ -8,7 +8,7 @@ import java.lang.foreign.MemorySegment;
  * must commute.
  */
 record DirectCombination(Kernels vector, Combination blocks) implements Combination {
-  static Combination of(Lane lane, String op, Combination blocks, Workspace workspace) {
+  static Combination of(KernelType lane, String op, Combination blocks, Workspace workspace) {
     return new DirectCombination(Kernels.vectorCombination(lane, op, workspace), blocks);
   }
 

@@ -31,16 +31,16 @@ final class HalfReducers {
       // Beyond two operands, the vector kernels of the single steps beat these loops.
       sum =
           new HalfSum(
-              DirectCombination.of(Lane.BFLOAT16, op, loops.pair(), workspace),
+              DirectCombination.of(KernelType.BFLOAT16, op, loops.pair(), workspace),
               workspace.hasVectorApi() ? null : loops);
     }
     return create(
         op,
         new DirectConversion(
-            Kernels.vectorConversion(Lane.BFLOAT16, "widen", workspace),
+            Kernels.vectorConversion(KernelType.BFLOAT16, "widen", workspace),
             Bfloat16Conversions.widening(workspace.ints(), workspace.longs())),
         new DirectConversion(
-            Kernels.vectorConversion(Lane.BFLOAT16, average ? "average" : "round", workspace),
+            Kernels.vectorConversion(KernelType.BFLOAT16, average ? "average" : "round", workspace),
             average
                 ? Bfloat16Conversions.averaging(workspace)
                 : Bfloat16Conversions.rounding(workspace.longs(), workspace.ints())),

@@ -25,9 +25,9 @@ final class Kernels {
   private static final List<String> MEMORY =
       List.of("NNN", "NNH", "NHN", "NHH", "HNN", "HNH", "HHN", "HHH");
 
-  record Kernel(MethodHandle handle, Trial trial) {}
+  record Kernel(MethodHandle handle, KernelWarmUp trial) {}
 
-  private final Lane lane;
+  private final KernelType lane;
 
   private final String name;
   private final boolean binary;
@@ -37,7 +37,7 @@ final class Kernels {
   private long coldBytes;
   private boolean linked;
 
-  private Kernels(Lane lane, String name, boolean binary, Workspace workspace) {
+  private Kernels(KernelType lane, String name, boolean binary, Workspace workspace) {
     this.lane = lane;
 
     this.name = name;
@@ -48,11 +48,11 @@ final class Kernels {
     this.linked = !workspace.hasVectorApi();
   }
 
-  static Kernels vectorCombination(Lane lane, String op, Workspace workspace) {
+  static Kernels vectorCombination(KernelType lane, String op, Workspace workspace) {
     return new Kernels(lane, op, true, workspace);
   }
 
-  static Kernels vectorConversion(Lane lane, String name, Workspace workspace) {
+  static Kernels vectorConversion(KernelType lane, String name, Workspace workspace) {
     return new Kernels(lane, name, false, workspace);
   }
 
@@ -86,7 +86,7 @@ final class Kernels {
 
   private boolean warmUp(long bytes) {
     // Calls too short for a probe would never bring a vector kernel through its trial.
-    if (bytes >= Trial.PROBE_BYTES) {
+    if (bytes >= KernelWarmUp.PROBE_BYTES) {
       coldBytes -= bytes;
     }
     if (coldBytes <= 0) {

@@ -37,8 +37,8 @@ final class Workspace {
   }
 
   /** Returns a kernel's trial, which starts as passed if there is no warm-up. */
-  Trial newTrial() {
-    return new Trial(clock, warmUpBytes == 0);
+  KernelWarmUp newTrial() {
+    return new KernelWarmUp(clock, warmUpBytes == 0);
   }
 
   ArrayPair<byte[]> bytes() {

@@ -25,8 +25,8 @@ final class Addresses {
    *
    * @throws IOException if the filter leaves nothing
    */
-  static List<InetAddress> choose(List<Host.Address> all, String setting, InterfaceFilter filter)
-      throws IOException {
+  static List<InetAddress> choose(
+      List<HostNetwork.Address> all, String setting, InterfaceFilter filter) throws IOException {
     List<InetAddress> allowed =
         all.stream()
             .filter(each -> !each.address().isLinkLocalAddress() && filter.allows(each))
@@ -34,7 +34,7 @@ final class Addresses {
                 Comparator.comparingInt(filter::position)
                     .thenComparing(each -> INTERNAL.matcher(each.interfaceName()).matches())
                     .thenComparing(each -> each.address() instanceof Inet6Address))
-            .map(Host.Address::address)
+            .map(HostNetwork.Address::address)
             .distinct()
             .toList();
     if (allowed.isEmpty()) {
@@ -47,8 +47,8 @@ final class Addresses {
 
   /** Returns another host's addresses less those that this one has too. */
   static List<InetSocketAddress> leadingAway(
-      List<InetSocketAddress> addresses, List<Host.Address> own) {
-    List<InetAddress> here = own.stream().map(Host.Address::address).toList();
+      List<InetSocketAddress> addresses, List<HostNetwork.Address> own) {
+    List<InetAddress> here = own.stream().map(HostNetwork.Address::address).toList();
     return addresses.stream()
         .filter(each -> !each.getAddress().isLoopbackAddress() && !here.contains(each.getAddress()))
         .toList();

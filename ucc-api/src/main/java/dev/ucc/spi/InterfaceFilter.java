@@ -17,12 +17,12 @@ record InterfaceFilter(String text, boolean selects, List<Rule> rules) {
 
   /** One item of the list. */
   sealed interface Rule {
-    boolean matches(Host.Address candidate);
+    boolean matches(HostNetwork.Address candidate);
   }
 
   private record Name(String start, boolean wildcard) implements Rule {
     @Override
-    public boolean matches(Host.Address candidate) {
+    public boolean matches(HostNetwork.Address candidate) {
       String name = candidate.interfaceName();
       return wildcard ? name.startsWith(start) : name.equals(start);
     }
@@ -30,7 +30,7 @@ record InterfaceFilter(String text, boolean selects, List<Rule> rules) {
 
   private record Subnet(InetAddress base, int prefixBits) implements Rule {
     @Override
-    public boolean matches(Host.Address candidate) {
+    public boolean matches(HostNetwork.Address candidate) {
       byte[] ours = base.getAddress();
       byte[] theirs = candidate.address().getAddress();
       if (ours.length != theirs.length) {
@@ -86,12 +86,12 @@ record InterfaceFilter(String text, boolean selects, List<Rule> rules) {
     throw new IllegalArgumentException("'" + item + "' is not a subnet; " + VALID);
   }
 
-  boolean allows(Host.Address candidate) {
+  boolean allows(HostNetwork.Address candidate) {
     return selects == (position(candidate) < rules.size());
   }
 
   /** Returns the index of the first rule that matches, or the number of rules. */
-  int position(Host.Address candidate) {
+  int position(HostNetwork.Address candidate) {
     int index = 0;
     while (index < rules.size() && !rules.get(index).matches(candidate)) {
       index++;

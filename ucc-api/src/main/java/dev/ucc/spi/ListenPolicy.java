@@ -89,16 +89,16 @@ public final class ListenPolicy {
     if (interfaces.rules().isEmpty()) {
       return List.of();
     }
-    List<Host.Address> all = Host.addresses();
+    List<HostNetwork.Address> all = HostNetwork.addresses();
     return candidates().stream()
         .flatMap(address -> all.stream().filter(each -> each.address().equals(address)))
-        .map(Host.Address::interfaceName)
+        .map(HostNetwork.Address::interfaceName)
         .distinct()
         .toList();
   }
 
   private List<InetAddress> candidates() throws IOException {
-    return Addresses.choose(Host.addresses(), interfacesName, interfaces);
+    return Addresses.choose(HostNetwork.addresses(), interfacesName, interfaces);
   }
 
   /** As {@link #bind}, for the JDK's listening sockets. They are in blocking mode. */
@@ -171,7 +171,7 @@ public final class ListenPolicy {
    * an address, and reach each other over loopback.
    */
   public static String networkId() {
-    return Host.networkId();
+    return HostNetwork.networkId();
   }
 
   /**
@@ -184,6 +184,6 @@ public final class ListenPolicy {
       List<InetSocketAddress> addresses, String networkId) throws IOException {
     return networkId.equals(networkId())
         ? addresses
-        : Addresses.leadingAway(addresses, Host.addresses());
+        : Addresses.leadingAway(addresses, HostNetwork.addresses());
   }
 }

@@ -10,6 +10,8 @@ import static dev.ucc.CollectiveKind.REDUCE_SCATTER;
 import static dev.ucc.CollectiveKind.SCATTER;
 
 import dev.ucc.CollectiveKind;
+import dev.ucc.algorithm.schedule.NetworkModel;
+import dev.ucc.algorithm.schedule.SimulatedCall;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -60,7 +62,7 @@ public final class SimulatedTable {
         row.add("");
         continue;
       }
-      Contest contest = Contest.hold(model, call, 1);
+      AlgorithmComparison contest = AlgorithmComparison.hold(model, call, 1);
       String better = contest.regret() < 1.05 ? "" : " (" + describe(contest.best()) + ")";
       row.add(describe(contest.chosen()) + better);
     }

@@ -2,14 +2,23 @@ package dev.ucc.algorithm;
 
 import static dev.ucc.CollectiveKind.ALLREDUCE;
 import static dev.ucc.CollectiveKind.BARRIER;
-import static dev.ucc.algorithm.NetworkModel.ETHERNET_25;
+import static dev.ucc.algorithm.schedule.NetworkModel.ETHERNET_25;
 import static java.lang.Double.POSITIVE_INFINITY;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.CollectiveKind;
-import dev.ucc.algorithm.SimulatedNetwork.Cost;
+import dev.ucc.algorithm.allreduce.HalvingAllreduce;
+import dev.ucc.algorithm.allreduce.RingAllreduce;
+import dev.ucc.algorithm.barrier.DisseminationBarrier;
+import dev.ucc.algorithm.gather.LinearGather;
+import dev.ucc.algorithm.schedule.Algorithm;
+import dev.ucc.algorithm.schedule.NetworkModel;
+import dev.ucc.algorithm.schedule.Schedule;
+import dev.ucc.algorithm.schedule.SimulatedCall;
+import dev.ucc.algorithm.schedule.SimulatedNetwork;
+import dev.ucc.algorithm.schedule.SimulatedNetwork.Cost;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -29,7 +38,7 @@ class SimulationTest {
   private static Algorithm planning(Consumer<Schedule> steps) {
     return new Algorithm("made_up", BARRIER) {
       @Override
-      void plan(Schedule s) {
+      public void plan(Schedule s) {
         steps.accept(s);
       }
     };
@@ -81,7 +90,7 @@ class SimulationTest {
   }
 
   private static void assertNearTheBest(NetworkModel model, SimulatedCall call) {
-    Contest contest = Contest.hold(model, call, 1);
+    AlgorithmComparison contest = AlgorithmComparison.hold(model, call, 1);
     assertTrue(contest.regret() <= 1.6, () -> call + ", " + model.name() + ": " + contest);
   }
 

@@ -24,17 +24,17 @@ class PackingTest {
   @Test
   void aLongFrameShrinksAndAShortOneStays() {
     byte[] frame = joined(CARDS);
-    assertTrue(Packing.pack(frame).length < frame.length / 10);
-    assertArrayEquals(frame, Packing.unpack(Packing.pack(frame)));
+    assertTrue(FrameCompression.pack(frame).length < frame.length / 10);
+    assertArrayEquals(frame, FrameCompression.unpack(FrameCompression.pack(frame)));
     byte[] small = joined(CARDS.subList(0, 2));
-    assertSame(small, Packing.unpack(Packing.pack(small)));
+    assertSame(small, FrameCompression.unpack(FrameCompression.pack(small)));
   }
 
   @Test
   void aDamagedFrameIsRefused() {
-    byte[] packed = Packing.pack(joined(CARDS));
+    byte[] packed = FrameCompression.pack(joined(CARDS));
     byte[] cut = Arrays.copyOf(packed, packed.length / 2);
-    assertThrows(IllegalArgumentException.class, () -> Packing.unpack(cut));
+    assertThrows(IllegalArgumentException.class, () -> FrameCompression.unpack(cut));
   }
 
   @Test

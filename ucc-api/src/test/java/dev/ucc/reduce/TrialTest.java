@@ -1,6 +1,6 @@
 package dev.ucc.reduce;
 
-import static dev.ucc.reduce.Trial.PROBE_BYTES;
+import static dev.ucc.reduce.KernelWarmUp.PROBE_BYTES;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import org.junit.jupiter.api.Test;
@@ -12,7 +12,7 @@ class TrialTest {
   private static final long FAST_NANOS = 100;
 
   private long nowNanos = Long.MAX_VALUE - 1000;
-  private final Trial trial = new Trial(() -> nowNanos, false);
+  private final KernelWarmUp trial = new KernelWarmUp(() -> nowNanos, false);
 
   @Test
   void slowKernelGetsOnlyProbesAndAtMostHalfOfTheTime() {
@@ -24,10 +24,10 @@ class TrialTest {
   @Test
   void probesBecomeRareOnceTheKernelIsHot() {
     call(LONG_CALL, SLOW_NANOS);
-    for (int i = 0; i < Trial.EAGER_PROBES; i++) {
+    for (int i = 0; i < KernelWarmUp.EAGER_PROBES; i++) {
       expectProbeAfter(SLOW_NANOS);
     }
-    expectProbeAfter(SLOW_NANOS * Trial.PATIENCE);
+    expectProbeAfter(SLOW_NANOS * KernelWarmUp.PATIENCE);
   }
 
   @Test
@@ -40,7 +40,7 @@ class TrialTest {
   @Test
   void kernelThatSlowsDownIsTriedAnew() {
     call(LONG_CALL, FAST_NANOS);
-    for (int i = 0; i < Trial.WATCH_PERIOD; i++) {
+    for (int i = 0; i < KernelWarmUp.WATCH_PERIOD; i++) {
       assertEquals(LONG_CALL, call(LONG_CALL, SLOW_NANOS));
     }
     assertEquals(PROBE_BYTES, call(LONG_CALL, FAST_NANOS));

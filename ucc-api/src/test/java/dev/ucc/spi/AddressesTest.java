@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The choice of addresses and its settings, on made-up hosts. Nothing here opens a socket. */
 class AddressesTest {
-  private static final List<Host.Address> HOST =
+  private static final List<HostNetwork.Address> HOST =
       host(
           "lo 127.0.0.1",
           "lo 127.0.1.1",
@@ -101,10 +101,10 @@ class AddressesTest {
     assertTrue(error.getMessage().contains("ports from 1 to 65535"));
   }
 
-  private static List<Host.Address> host(String... lines) {
+  private static List<HostNetwork.Address> host(String... lines) {
     return Stream.of(lines)
         .map(line -> line.split(" ", 2))
-        .map(words -> new Host.Address(words[0], InetAddress.ofLiteral(words[1])))
+        .map(words -> new HostNetwork.Address(words[0], InetAddress.ofLiteral(words[1])))
         .toList();
   }
 

@@ -3,6 +3,8 @@ package dev.ucc.kit;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.Ucc;
+import dev.ucc.kit.cases.Findings;
+import dev.ucc.kit.cases.Rule;
 import dev.ucc.spi.Promise;
 import dev.ucc.spi.Transport;
 import java.time.Duration;

@@ -15,7 +15,11 @@ import dev.ucc.ReduceOp;
 import dev.ucc.Request;
 import dev.ucc.Team;
 import dev.ucc.UccException;
-import dev.ucc.kit.Form.Flow;
+import dev.ucc.kit.cases.BufferUse;
+import dev.ucc.kit.cases.BufferUse.Flow;
+import dev.ucc.kit.cases.Case;
+import dev.ucc.kit.cases.Findings;
+import dev.ucc.kit.cases.Rule;
 import java.lang.foreign.Arena;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -39,12 +43,12 @@ final class FailureRules {
               3,
               team -> {
                 if (connected) {
-                  Probe.sum(subject, team, 5);
+                  SampleSum.sum(subject, team, 5);
                 }
                 if (team.rank() == 1) {
                   team.context().close();
                 } else {
-                  assertBlames(1, () -> Probe.sum(subject, team, LONG_COUNT));
+                  assertBlames(1, () -> SampleSum.sum(subject, team, LONG_COUNT));
                 }
               });
     }
@@ -57,12 +61,12 @@ final class FailureRules {
 
   /** Rank 2 dies while the others are in a long call, and then, with links, while they listen. */
   static void deadPeerIsNamed(Subject subject) {
-    Plug announced = new Plug(subject.provider(), 2);
+    CuttableTransport announced = new CuttableTransport(subject.provider(), 2);
     surviveDeath(
         subject,
         announced,
         world -> {
-          try (Probe probe = new Probe(subject, world, LONG_COUNT, 0)) {
+          try (SampleSum probe = new SampleSum(subject, world, LONG_COUNT, 0)) {
             Request request = probe.post();
             assertFalse(request.await(Duration.ofMillis(20)), "a sum completed without a rank");
             if (world.rank() == 0) {
@@ -72,7 +76,7 @@ final class FailureRules {
           }
         });
     if (subject.provider().offersLinks()) {
-      Plug silent = new Plug(subject.provider(), 2);
+      CuttableTransport silent = new CuttableTransport(subject.provider(), 2);
       surviveDeath(
           subject,
           silent,
@@ -83,22 +87,23 @@ final class FailureRules {
     }
   }
 
-  private static void surviveDeath(Subject subject, Plug plug, Consumer<Team> doomedCall) {
-    Meeting meeting = new Meeting(3);
+  private static void surviveDeath(
+      Subject subject, CuttableTransport plug, Consumer<Team> doomedCall) {
+    ThreadBarrier meeting = new ThreadBarrier(3);
     subject
         .job(plug)
         .runLocal(
             3,
             world -> {
               Team rest = world.split(world.rank() / 2, 0);
-              Probe.sum(subject, world, 5);
+              SampleSum.sum(subject, world, 5);
               Buffer none = Buffer.of(new byte[0]);
               world.sendReceive(none, (world.rank() + 1) % 3, 1, none, Team.ANY_SOURCE, 1);
               meeting.meet();
               if (world.rank() < 2) {
                 assertBlames(2, () -> doomedCall.accept(world));
                 assertBlames(2, world::barrier);
-                Probe.sum(subject, rest, LONG_COUNT);
+                SampleSum.sum(subject, rest, LONG_COUNT);
               }
               meeting.meet();
             });
@@ -106,13 +111,13 @@ final class FailureRules {
 
   /** On every algorithm, rank 1 gives another type, count or operator than rank 0. */
   static void mismatchIsFound(Subject subject) {
-    for (Forcing forcing : subject.forcings(List.of(List.of(0, 0)))) {
+    for (ForcedAlgorithm forcing : subject.forcings(List.of(List.of(0, 0)))) {
       forcing.job().runLocal(2, world -> disagreeOnAll(forcing, world));
     }
   }
 
-  private static void disagreeOnAll(Forcing forcing, Team world) {
-    for (Form form : forcing.forms()) {
+  private static void disagreeOnAll(ForcedAlgorithm forcing, Team world) {
+    for (BufferUse form : forcing.forms()) {
       ReduceOp op = form.reduces() ? ReduceOp.SUM : null;
       Case usual = Case.plain(form, DataType.INT32, op, 5, 2);
       if (form.flow != Flow.NONE && forcing.accepts(usual)) {
@@ -127,11 +132,11 @@ final class FailureRules {
     }
   }
 
-  private static void disagree(Forcing forcing, Team world, Case usual, Case odd) {
+  private static void disagree(ForcedAlgorithm forcing, Team world, Case usual, Case odd) {
     List<MemoryKind> memory = forcing.subject().memory().subList(0, 1);
     Findings findings = new Findings();
     try (Team team = world.duplicate();
-        Player player = new Player(team, memory, findings, forcing::describe)) {
+        CaseRunner player = new CaseRunner(team, memory, findings, forcing::describe)) {
       assertThrows(
           CollectiveMismatchException.class,
           () -> {
@@ -144,16 +149,16 @@ final class FailureRules {
   }
 
   static void abortEndsCalls(Subject subject) {
-    for (Forcing forcing : subject.forcings(List.of(List.of(0, 0, 0)))) {
-      Meeting meeting = new Meeting(3);
+    for (ForcedAlgorithm forcing : subject.forcings(List.of(List.of(0, 0, 0)))) {
+      ThreadBarrier meeting = new ThreadBarrier(3);
       forcing.job().runLocal(3, world -> abortUnderACall(subject, world, meeting));
     }
   }
 
-  private static void abortUnderACall(Subject subject, Team world, Meeting meeting) {
+  private static void abortUnderACall(Subject subject, Team world, ThreadBarrier meeting) {
     try (Team team = world.duplicate();
-        Probe probe = new Probe(subject, team, LONG_COUNT, 0)) {
-      Probe.sum(subject, team, LONG_COUNT);
+        SampleSum probe = new SampleSum(subject, team, LONG_COUNT, 0)) {
+      SampleSum.sum(subject, team, LONG_COUNT);
       Request request = team.rank() < 2 ? probe.post() : null;
       meeting.meet();
       if (team.rank() == 0) {
@@ -167,7 +172,7 @@ final class FailureRules {
       meeting.meet();
       assertAborted(call);
       int[] settled = request == null ? probe.read() : atFailure;
-      Probe.sum(subject, world, LONG_COUNT);
+      SampleSum.sum(subject, world, LONG_COUNT);
       assertArrayEquals(settled, probe.read(), "a buffer changed after its call had failed");
     }
   }
@@ -178,14 +183,14 @@ final class FailureRules {
   }
 
   static void closedArenaFailsTheCall(Subject subject) {
-    for (Forcing forcing : subject.forcings(List.of(List.of(0, 0)))) {
-      Meeting meeting = new Meeting(2);
+    for (ForcedAlgorithm forcing : subject.forcings(List.of(List.of(0, 0)))) {
+      ThreadBarrier meeting = new ThreadBarrier(2);
       forcing.job().runLocal(2, world -> freeUnderACall(subject, world, meeting));
     }
   }
 
   @SuppressWarnings("MustBeClosedChecker") // Closing it early is the test.
-  private static void freeUnderACall(Subject subject, Team world, Meeting meeting) {
+  private static void freeUnderACall(Subject subject, Team world, ThreadBarrier meeting) {
     try (Team team = world.duplicate()) {
       Arena arena = team.rank() == 0 ? Arena.ofShared() : Arena.ofAuto();
       Buffer buffer = Buffer.of(arena.allocate(4L * LONG_COUNT), DataType.INT32);
@@ -201,7 +206,7 @@ final class FailureRules {
         assertThrows(UccException.class, () -> team.run(sum));
       }
     }
-    Probe.sum(subject, world, LONG_COUNT);
+    SampleSum.sum(subject, world, LONG_COUNT);
   }
 
   /** A system call holds an arena open while it runs, and closing then throws. */
@@ -218,13 +223,13 @@ final class FailureRules {
 
   /** The root posts 80 MB of broadcasts that the other rank has not begun to take. */
   static void senderIsHeldBack(Subject subject) {
-    Meeting meeting = new Meeting(2);
+    ThreadBarrier meeting = new ThreadBarrier(2);
     subject
         .job()
         .runLocal(
             2,
             team -> {
-              try (Probe probe = new Probe(subject, team, 2000, 0)) {
+              try (SampleSum probe = new SampleSum(subject, team, 2000, 0)) {
                 Collective call = Collective.broadcast(probe.buffer, 0);
                 team.run(call);
                 List<Request> requests = new ArrayList<>();

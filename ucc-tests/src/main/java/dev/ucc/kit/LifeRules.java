@@ -41,7 +41,7 @@ final class LifeRules {
           Set.copyOf(names.getValue()).size(),
           names.getKey().kind() + " has two algorithms of one name: " + names.getValue());
     }
-    Rig.run(
+    LinkedPair.run(
         subject,
         rig -> {
           Settings settings = rig.environment(0).settings();
@@ -52,7 +52,7 @@ final class LifeRules {
 
   static void startsLazily(Subject subject) {
     Set<String> jobIds = ConcurrentHashMap.newKeySet();
-    Rig.run(
+    LinkedPair.run(
         subject,
         rig -> {
           jobIds.add(rig.environment(0).jobId());
@@ -61,7 +61,7 @@ final class LifeRules {
           rig.context(0).progress();
           resources.assertNothingNew(subject.patience(), "creating a context reserved");
         });
-    Meeting meeting = new Meeting(3);
+    ThreadBarrier meeting = new ThreadBarrier(3);
     watched(subject, jobIds)
         .job()
         .runLocal(
@@ -73,7 +73,7 @@ final class LifeRules {
               Team pair = world.rank() < 2 ? world.subteam(0, 1) : world.subteam(2);
               resources.assertNothingNew(subject.patience(), "creating a team reserved");
               meeting.meet();
-              Probe.sum(subject, pair, 5);
+              SampleSum.sum(subject, pair, 5);
               meeting.meet();
               int links = world.context().statistics().connections();
               assertTrue(world.rank() < 2 || links == 0, "a rank that took no part has a link");
@@ -81,7 +81,7 @@ final class LifeRules {
     subject
         .job()
         .set(subject.setting("LAZY_INIT"), "no")
-        .runLocal(3, team -> Probe.sum(subject, team, 5));
+        .runLocal(3, team -> SampleSum.sum(subject, team, 5));
   }
 
   /** Returns a subject whose jobs put their ids into the set. */
@@ -100,12 +100,12 @@ final class LifeRules {
   static void connectsFromBothEnds(Subject subject) {
     int size = 4;
     for (int round = 0; round < 5; round++) {
-      Meeting meeting = new Meeting(size);
+      ThreadBarrier meeting = new ThreadBarrier(size);
       subject.job().runLocal(size, team -> sendToAll(team, meeting));
     }
   }
 
-  private static void sendToAll(Team team, Meeting meeting) {
+  private static void sendToAll(Team team, ThreadBarrier meeting) {
     List<Request> sends = new ArrayList<>();
     meeting.meet();
     for (int i = 0; i < 20 * team.size(); i++) {
@@ -133,9 +133,9 @@ final class LifeRules {
           .runLocal(
               2,
               team -> {
-                try (Probe probe = new Probe(subject, team, count, 0)) {
+                try (SampleSum probe = new SampleSum(subject, team, count, 0)) {
                   int[] message = {team.rank() == 0 ? 42 : 0};
-                  Probe.sum(subject, team, 1);
+                  SampleSum.sum(subject, team, 1);
                   if (team.rank() == 0) {
                     team.broadcast(probe.buffer, 0);
                     team.send(Buffer.of(message), 1, 0);
@@ -162,19 +162,19 @@ final class LifeRules {
         .runLocal(
             2,
             bystander -> {
-              Probe.sum(subject, bystander, LONG_COUNT);
+              SampleSum.sum(subject, bystander, LONG_COUNT);
               if (bystander.rank() == 0) {
                 closeUnderACall(subject, false);
                 closeUnderACall(subject, true);
               }
-              Probe.sum(subject, bystander, LONG_COUNT);
+              SampleSum.sum(subject, bystander, LONG_COUNT);
             });
   }
 
   /** Closes a link whose peer never connected, and returns the job's id. */
   private static String closeHalfOpenLink(Subject subject, int rank) {
     CompletableFuture<String> jobId = new CompletableFuture<>();
-    Rig.run(
+    LinkedPair.run(
         subject,
         rig -> {
           rig.createContexts();
@@ -188,16 +188,16 @@ final class LifeRules {
 
   /** Another thread closes rank 0's context, twice, while it waits for a rank that never calls. */
   private static void closeUnderACall(Subject subject, boolean connected) {
-    Meeting meeting = new Meeting(2);
+    ThreadBarrier meeting = new ThreadBarrier(2);
     subject
         .job()
         .runLocal(
             2,
             team -> {
               if (connected) {
-                Probe.sum(subject, team, LONG_COUNT);
+                SampleSum.sum(subject, team, LONG_COUNT);
               }
-              try (Probe probe = new Probe(subject, team, LONG_COUNT, 0)) {
+              try (SampleSum probe = new SampleSum(subject, team, LONG_COUNT, 0)) {
                 if (team.rank() == 0) {
                   Request request = probe.post();
                   var later = CompletableFuture.delayedExecutor(2, TimeUnit.MILLISECONDS);
@@ -231,7 +231,7 @@ final class LifeRules {
               for (int i = 0; i < 4; i++) {
                 Team team = world.duplicate();
                 team.allocate(DataType.INT8, 10_000);
-                Probe.sum(subject, team, 50_000);
+                SampleSum.sum(subject, team, 50_000);
                 Buffer none = Buffer.of(new byte[0]);
                 team.sendReceive(none, (team.rank() + 1) % ranks, 0, none, Team.ANY_SOURCE, 0);
                 world.barrier();

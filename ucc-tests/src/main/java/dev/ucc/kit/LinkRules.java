@@ -13,21 +13,21 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-/** Checks a link's own methods, on a {@link Rig}. */
+/** Checks a link's own methods, on a {@link LinkedPair}. */
 final class LinkRules {
   private static final long STREAM_BYTES = 8 << 20;
   private static final long MAX_HELD_BYTES = 128 << 20;
 
   private LinkRules() {}
 
-  static void carriesAStream(Rig rig) throws IOException {
+  static void carriesAStream(LinkedPair rig) throws IOException {
     try (Arena confined = Arena.ofConfined()) {
-      Pipe up = new Pipe(rig.link(0), rig.link(1), confined, 1);
-      Pipe down = new Pipe(rig.link(1), rig.link(0), confined, 2);
+      StreamCheck up = new StreamCheck(rig.link(0), rig.link(1), confined, 1);
+      StreamCheck down = new StreamCheck(rig.link(1), rig.link(0), confined, 2);
       rig.until(
           "the link stopped taking bytes",
           () -> {
-            for (Pipe pipe : List.of(up, down)) {
+            for (StreamCheck pipe : List.of(up, down)) {
               pipe.write();
               pipe.read();
             }
@@ -39,9 +39,9 @@ final class LinkRules {
     }
   }
 
-  static void fillsUp(Rig rig) throws IOException {
+  static void fillsUp(LinkedPair rig) throws IOException {
     try (Arena confined = Arena.ofConfined()) {
-      Pipe pipe = new Pipe(rig.link(0), rig.link(1), confined, 3);
+      StreamCheck pipe = new StreamCheck(rig.link(0), rig.link(1), confined, 3);
       fill(pipe);
       pipe.drain(rig);
       rig.until("the link took nothing after it was emptied", pipe::write);
@@ -49,15 +49,15 @@ final class LinkRules {
     }
   }
 
-  private static void fill(Pipe pipe) throws IOException {
+  private static void fill(StreamCheck pipe) throws IOException {
     for (int refusals = 0; refusals < 8; refusals += pipe.write() ? 0 : 1) {
       assertTrue(pipe.written < MAX_HELD_BYTES, "the link takes bytes without limit");
     }
   }
 
-  static void endsAfterClose(Rig rig) throws IOException {
+  static void endsAfterClose(LinkedPair rig) throws IOException {
     try (Arena confined = Arena.ofConfined()) {
-      Pipe pipe = new Pipe(rig.link(0), rig.link(1), confined, 4);
+      StreamCheck pipe = new StreamCheck(rig.link(0), rig.link(1), confined, 4);
       rig.until("the link took nothing", () -> pipe.write() && pipe.written > 0);
       pipe.drain(rig);
       Link left = rig.closeLower();
@@ -68,7 +68,7 @@ final class LinkRules {
     }
   }
 
-  static void survivesAClosedArena(Rig rig) throws IOException {
+  static void survivesAClosedArena(LinkedPair rig) throws IOException {
     MemorySegment freed;
     try (Arena arena = Arena.ofShared()) {
       freed = arena.allocate(4096);
@@ -77,7 +77,7 @@ final class LinkRules {
       MemorySegment header = confined.allocate(16);
       int length = Math.min(4096, rig.link(0).maxBodyBytes());
       assertThrows(IllegalStateException.class, () -> rig.link(0).write(header, freed, 0, length));
-      Pipe pipe = new Pipe(rig.link(0), rig.link(1), confined, 5);
+      StreamCheck pipe = new StreamCheck(rig.link(0), rig.link(1), confined, 5);
       rig.until("the link took nothing", () -> pipe.write() && pipe.written > 0);
       assertThrows(
           IllegalStateException.class,
@@ -87,7 +87,7 @@ final class LinkRules {
   }
 
   /** Each sleep is far longer than the rig's patience, so one that is not ended fails the test. */
-  static void wakesUp(Rig rig) throws IOException {
+  static void wakesUp(LinkedPair rig) throws IOException {
     long forever = TimeUnit.HOURS.toNanos(1);
     try (Arena confined = Arena.ofConfined()) {
       TlContext context = rig.context(1);
@@ -99,7 +99,7 @@ final class LinkRules {
       context.sleep(forever);
       waker.join();
       context.sleep(1_000_000);
-      Pipe pipe = new Pipe(rig.link(0), rig.link(1), confined, 6);
+      StreamCheck pipe = new StreamCheck(rig.link(0), rig.link(1), confined, 6);
       rig.context(0).sleep(1_000_000);
       fill(pipe);
       while (pipe.write()) {

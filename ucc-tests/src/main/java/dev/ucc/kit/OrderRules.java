@@ -7,6 +7,8 @@ import dev.ucc.Collective;
 import dev.ucc.DataType;
 import dev.ucc.Request;
 import dev.ucc.Team;
+import dev.ucc.kit.cases.BufferUse;
+import dev.ucc.kit.cases.Case;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,26 +22,27 @@ final class OrderRules {
 
   /** Holds each rank back in turn, and sees that nobody who depends on it gets through. */
   static void barriersWait(Subject subject) {
-    for (Forcing forcing : subject.forcings()) {
-      List<Form> forms =
+    for (ForcedAlgorithm forcing : subject.forcings()) {
+      List<BufferUse> forms =
           forcing.forms().stream()
               .filter(
                   form ->
-                      form.flow == Form.Flow.NONE
+                      form.flow == BufferUse.Flow.NONE
                           && forcing.accepts(
                               Case.plain(form, DataType.INT8, null, 0, forcing.size())))
               .toList();
       if (forcing.size() > 1 && !forms.isEmpty()) {
-        Meeting meeting = new Meeting(forcing.size());
+        ThreadBarrier meeting = new ThreadBarrier(forcing.size());
         forcing.job().runLocal(forcing.size(), team -> holdBack(team, forcing, forms, meeting));
       }
     }
   }
 
-  private static void holdBack(Team team, Forcing forcing, List<Form> forms, Meeting meeting) {
-    for (Form form : forms) {
+  private static void holdBack(
+      Team team, ForcedAlgorithm forcing, List<BufferUse> forms, ThreadBarrier meeting) {
+    for (BufferUse form : forms) {
       for (int late = 0; late < team.size(); late++) {
-        int root = form == Form.FAN_OUT ? late : (late + 1) % team.size();
+        int root = form == BufferUse.FAN_OUT ? late : (late + 1) % team.size();
         Collective call =
             switch (form) {
               case FAN_IN -> Collective.fanIn(root);
@@ -53,7 +56,7 @@ final class OrderRules {
           continue;
         }
         Request request = team.post(call);
-        if (form != Form.FAN_IN || team.rank() == root) {
+        if (form != BufferUse.FAN_IN || team.rank() == root) {
           assertFalse(
               request.await(GLANCE),
               "%s: %s completed on rank %d before rank %d had called it"
@@ -67,8 +70,10 @@ final class OrderRules {
 
   /** Posts calls of many sizes on two teams, which the ranks take in opposite orders. */
   static void postedCallsKeepOrder(Subject subject) {
-    for (Forcing forcing : subject.forcings()) {
-      if (forcing.size() > 1 && forcing.size() <= 5 && forcing.forms().contains(Form.ALLREDUCE)) {
+    for (ForcedAlgorithm forcing : subject.forcings()) {
+      if (forcing.size() > 1
+          && forcing.size() <= 5
+          && forcing.forms().contains(BufferUse.ALLREDUCE)) {
         forcing.job().runLocal(forcing.size(), team -> postOnTwoTeams(subject, team));
       }
     }
@@ -76,15 +81,15 @@ final class OrderRules {
 
   private static void postOnTwoTeams(Subject subject, Team world) {
     List<Team> teams = List.of(world, world.duplicate());
-    List<Probe> probes = new ArrayList<>();
+    List<SampleSum> probes = new ArrayList<>();
     List<Request> requests = new ArrayList<>();
     try {
-      teams.forEach(team -> Probe.sum(subject, team, 1));
+      teams.forEach(team -> SampleSum.sum(subject, team, 1));
       for (int turn = 0; turn < 2; turn++) {
         int which = (turn + world.rank()) % 2;
         for (int i = 0; i < POSTED; i++) {
           int count = i % 4 == which ? 150_000 : 1 + i;
-          probes.add(new Probe(subject, teams.get(which), count, which * POSTED + i));
+          probes.add(new SampleSum(subject, teams.get(which), count, which * POSTED + i));
           requests.add(probes.getLast().post());
         }
         requests.getLast().await(GLANCE); // This drives a call that others have yet to post.
@@ -96,7 +101,7 @@ final class OrderRules {
       }
     } finally {
       teams.forEach(Team::close);
-      probes.forEach(Probe::close);
+      probes.forEach(SampleSum::close);
     }
   }
 }

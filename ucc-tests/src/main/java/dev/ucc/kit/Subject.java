@@ -3,6 +3,7 @@ package dev.ucc.kit;
 import dev.ucc.CollectiveKind;
 import dev.ucc.MemoryType;
 import dev.ucc.Ucc;
+import dev.ucc.kit.cases.BufferUse;
 import dev.ucc.spi.Promise;
 import dev.ucc.spi.Transport;
 import java.time.Duration;
@@ -89,25 +90,25 @@ record Subject(
   }
 
   /** Returns the jobs that together force every algorithm of every collective on a team. */
-  List<Forcing> forcings() {
+  List<ForcedAlgorithm> forcings() {
     return forcings(placements);
   }
 
-  List<Forcing> forcings(List<List<Integer>> teams) {
-    Map<Form, List<String>> names = new EnumMap<>(Form.class);
+  List<ForcedAlgorithm> forcings(List<List<Integer>> teams) {
+    Map<BufferUse, List<String>> names = new EnumMap<>(BufferUse.class);
     job()
         .runLocal(
             1,
             team -> {
               for (CollectiveKind kind : CollectiveKind.all()) {
-                names.put(Form.of(kind), team.context().algorithms(name, kind));
+                names.put(BufferUse.of(kind), team.context().algorithms(name, kind));
               }
             });
     int most = names.values().stream().mapToInt(List::size).max().orElseThrow();
-    List<Forcing> forcings = new ArrayList<>();
+    List<ForcedAlgorithm> forcings = new ArrayList<>();
     for (List<Integer> hosts : teams) {
       for (int index = 0; index < Math.max(1, most); index++) {
-        forcings.add(new Forcing(this, hosts, index, names));
+        forcings.add(new ForcedAlgorithm(this, hosts, index, names));
       }
     }
     return forcings;

@@ -2,6 +2,12 @@ package dev.ucc.kit;
 
 import dev.ucc.Team;
 import dev.ucc.UccException;
+import dev.ucc.kit.cases.BufferUse;
+import dev.ucc.kit.cases.Case;
+import dev.ucc.kit.cases.CaseGenerator;
+import dev.ucc.kit.cases.Datasets;
+import dev.ucc.kit.cases.Findings;
+import dev.ucc.kit.cases.Rule;
 import dev.ucc.spi.Promise;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,25 +21,25 @@ import java.util.Set;
 /** Runs every collective on every algorithm and team of a subject, and collects what is wrong. */
 final class Sweep {
   private final Subject subject;
-  private final Samples samples;
+  private final Datasets samples;
   private final Findings findings = new Findings();
 
   private Sweep(Subject subject) {
     this.subject = subject;
     int ranks = subject.placements().stream().mapToInt(List::size).max().orElseThrow();
-    samples = new Samples(ranks, subject.promises());
+    samples = new Datasets(ranks, subject.promises());
   }
 
   static Findings run(Subject subject, int minimumCases) {
     Sweep sweep = new Sweep(subject);
-    List<Forcing> forcings = subject.forcings();
+    List<ForcedAlgorithm> forcings = subject.forcings();
     int breadth = 0;
-    for (Forcing forcing : forcings) {
-      for (Form form : forcing.forms()) {
-        breadth += Cases.breadth(sweep.samples, form);
+    for (ForcedAlgorithm forcing : forcings) {
+      for (BufferUse form : forcing.forms()) {
+        breadth += CaseGenerator.breadth(sweep.samples, form);
       }
     }
-    for (Forcing forcing : forcings) {
+    for (ForcedAlgorithm forcing : forcings) {
       if (!sweep.findings.hasBrokenDown()) {
         sweep.run(forcing, Math.max(1, (double) minimumCases / breadth));
       }
@@ -41,12 +47,13 @@ final class Sweep {
     return sweep.findings;
   }
 
-  private void run(Forcing forcing, double rounds) {
+  private void run(ForcedAlgorithm forcing, double rounds) {
     boolean dividesLast = subject.promises().contains(Promise.AVERAGE_DIVIDES_LAST);
     List<Case> cases = new ArrayList<>();
-    for (Form form : forcing.forms()) {
+    for (BufferUse form : forcing.forms()) {
       long seed = Objects.hash(form.name(), forcing.hosts(), forcing.index());
-      cases.addAll(new Cases(samples, dividesLast, form, forcing.size(), seed).deal(rounds));
+      cases.addAll(
+          new CaseGenerator(samples, dividesLast, form, forcing.size(), seed).deal(rounds));
     }
     // One collective after another would never show what a call leaves behind for the next.
     Collections.shuffle(cases, new Random(forcing.size()));
@@ -68,9 +75,9 @@ final class Sweep {
     return byRank.stream().map(digests -> digests.getOrDefault(call, 0L)).toList();
   }
 
-  private void compare(Forcing forcing, Case call, List<Long> first, List<Long> second) {
+  private void compare(ForcedAlgorithm forcing, Case call, List<Long> first, List<Long> second) {
     String what = forcing.describe(call.form()) + ": " + call + ": the ranks' checksums ";
-    if (call.form() == Form.ALLREDUCE) {
+    if (call.form() == BufferUse.ALLREDUCE) {
       findings.check(
           Rule.SAME_ON_ALL_RANKS, Set.copyOf(first).size() == 1, () -> what + "are " + first);
     }
@@ -79,13 +86,13 @@ final class Sweep {
   }
 
   /** Runs cases in a new job, and returns each rank's digests of the inexact results. */
-  private List<Map<Case, Long>> play(Forcing forcing, List<Case> cases, int variant) {
+  private List<Map<Case, Long>> play(ForcedAlgorithm forcing, List<Case> cases, int variant) {
     return forcing.job().callLocal(forcing.size(), team -> play(forcing, cases, variant, team));
   }
 
-  private Map<Case, Long> play(Forcing forcing, List<Case> cases, int variant, Team team) {
+  private Map<Case, Long> play(ForcedAlgorithm forcing, List<Case> cases, int variant, Team team) {
     Map<Case, Long> digests = new HashMap<>();
-    try (Player player = new Player(team, subject.memory(), findings, forcing::describe)) {
+    try (CaseRunner player = new CaseRunner(team, subject.memory(), findings, forcing::describe)) {
       for (int i = 0; i < cases.size(); i++) {
         Case call = cases.get(i);
         boolean accepted = forcing.accepts(call);
@@ -121,7 +128,7 @@ final class Sweep {
   }
 
   private void checkServed(
-      Forcing forcing, Case call, Map<String, Long> before, Map<String, Long> after) {
+      ForcedAlgorithm forcing, Case call, Map<String, Long> before, Map<String, Long> after) {
     List<String> servers =
         after.keySet().stream()
             .filter(key -> !Objects.equals(after.get(key), before.get(key)))

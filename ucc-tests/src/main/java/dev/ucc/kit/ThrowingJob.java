@@ -46,7 +46,7 @@ final class ThrowingJob {
   private final Driver driver;
   private final Duration provocation;
   private final ThrowingTransport transport;
-  private final Meeting meeting = new Meeting(2);
+  private final ThreadBarrier meeting = new ThreadBarrier(2);
   private final Map<Integer, Team> worlds = new ConcurrentHashMap<>();
 
   private ThrowingJob(Subject subject, Fault fault, Driver driver, Duration provocation) {
@@ -81,7 +81,7 @@ final class ThrowingJob {
     if (!fault.point().isSetup()) {
       Buffer none = Buffer.of(new byte[0]);
       world.sendReceive(none, 1 - world.rank(), 0, none, 1 - world.rank(), 0);
-      SUM_COUNTS.forEach(count -> Probe.sum(subject, world, count));
+      SUM_COUNTS.forEach(count -> SampleSum.sum(subject, world, count));
     }
     meeting.meet();
     transport.arm();
@@ -125,7 +125,7 @@ final class ThrowingJob {
   }
 
   private void sum(Team world, int count) {
-    try (Probe probe = new Probe(subject, world, count, 1)) {
+    try (SampleSum probe = new SampleSum(subject, world, count, 1)) {
       if (succeeds(
           driver == Driver.CALLER
               ? () -> world.run(probe.call())

@@ -71,7 +71,7 @@ public abstract class TransportConformance extends CollectiveConformance {
   /** A link carries bytes in order, from and to any memory, and never blocks. */
   @Test
   public final void rule14_linkCarriesAStream() {
-    Rig.linked(subject(), LinkRules::carriesAStream);
+    LinkedPair.linked(subject(), LinkRules::carriesAStream);
   }
 
   /** Ranks that need a link at the same moment get one, and lose no message. */
@@ -83,14 +83,14 @@ public abstract class TransportConformance extends CollectiveConformance {
   /** Neither a link nor a collective takes in data without limit. */
   @Test
   public final void rule16_slowReceiverHoldsTheSenderBack() {
-    Rig.linked(subject(), LinkRules::fillsUp);
+    LinkedPair.linked(subject(), LinkRules::fillsUp);
     FailureRules.senderIsHeldBack(subject());
   }
 
   /** A sleep ends on a wakeup, on data, and on room to write. */
   @Test
   public final void rule17_sleepEnds() {
-    Rig.linked(subject(), LinkRules::wakesUp);
+    LinkedPair.linked(subject(), LinkRules::wakesUp);
   }
 
   /** What a rank has sent arrives, even if it closes at once. */
@@ -114,7 +114,7 @@ public abstract class TransportConformance extends CollectiveConformance {
   /** A link ends when its peer closes, and a call that needs a closed rank names it. */
   @Test
   public final void rule21_closedPeerIsNamed() {
-    Rig.linked(subject(), LinkRules::endsAfterClose);
+    LinkedPair.linked(subject(), LinkRules::endsAfterClose);
     FailureRules.closedPeerIsNamed(subject());
   }
 
@@ -139,7 +139,7 @@ public abstract class TransportConformance extends CollectiveConformance {
   /** Memory that is freed under a call fails that call, and no link. */
   @Test
   public final void rule25_closedArenaGivesAnException() {
-    Rig.linked(subject(), LinkRules::survivesAClosedArena);
+    LinkedPair.linked(subject(), LinkRules::survivesAClosedArena);
     FailureRules.closedArenaFailsTheCall(subject());
   }
 

@@ -3,7 +3,7 @@ package dev.ucc.tools;
 import dev.ucc.tools.hosts.Allocation;
 import dev.ucc.tools.hosts.Host;
 import dev.ucc.tools.hosts.HostLists;
-import dev.ucc.tools.hosts.Placement;
+import dev.ucc.tools.hosts.RankPlacement;
 import dev.ucc.tools.launch.Job;
 import dev.ucc.tools.remote.ShellWords;
 import java.time.Duration;
@@ -69,7 +69,7 @@ final class HostOptions {
   }
 
   /** Places the given number of ranks, else one a slot, else the default number on this host. */
-  Placement placement(@Nullable Integer ranks, int defaultRanks) {
+  RankPlacement placement(@Nullable Integer ranks, int defaultRanks) {
     Integer perHost = ranksPerHost.getValue();
 
     List<Host> all = new ArrayList<>();
@@ -79,12 +79,12 @@ final class HostOptions {
       slots += all.getLast().slots();
     }
     if (all.isEmpty()) {
-      return Placement.local(
+      return RankPlacement.local(
           Objects.requireNonNullElse(ranks, Objects.requireNonNullElse(perHost, defaultRanks)));
     } else if (ranks == null && slots > MAX_RANKS) {
       throw misuse("the hosts have " + slots + " slots, and a job has at most " + MAX_RANKS);
     }
-    return Placement.of(
+    return RankPlacement.of(
         all, Objects.requireNonNullElse(ranks, (int) slots), "node".equals(mapBy.getValue()));
   }
 

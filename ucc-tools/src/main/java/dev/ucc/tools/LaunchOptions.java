@@ -2,9 +2,9 @@ package dev.ucc.tools;
 
 import dev.ucc.tools.launch.Binding;
 import dev.ucc.tools.launch.CpuBinding;
+import dev.ucc.tools.launch.HostLayout;
 import dev.ucc.tools.launch.Job;
 import dev.ucc.tools.launch.Launcher;
-import dev.ucc.tools.launch.Layout;
 import dev.ucc.tools.program.ClassPath;
 import dev.ucc.tools.remote.ShellWords;
 import java.math.BigDecimal;
@@ -132,7 +132,7 @@ final class LaunchOptions {
     String[] bindings = new String[job.ranks()];
     // Only its agent can see another host's CPUs.
     Arrays.fill(bindings, job.binding().unit() == Binding.Unit.SHARE ? "" : " # " + job.binding());
-    List<Integer> local = Layout.of(job.placement()).local();
+    List<Integer> local = HostLayout.of(job.placement()).local();
     if (!local.isEmpty()) {
       try (CpuBinding binding = CpuBinding.of(job.binding(), local.size())) {
         for (int i = 0; i < local.size(); i++) {

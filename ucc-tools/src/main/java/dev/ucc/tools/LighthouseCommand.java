@@ -2,7 +2,7 @@ package dev.ucc.tools;
 
 import dev.ucc.UccException;
 import dev.ucc.managed.Lighthouse;
-import dev.ucc.managed.quorum.Limits;
+import dev.ucc.managed.protocol.Limits;
 import dev.ucc.net.SocketAddresses;
 import dev.ucc.tools.launch.HostAndPort;
 import dev.ucc.tools.program.LaunchException;

@@ -1,6 +1,6 @@
 package dev.ucc.tools;
 
-import dev.ucc.managed.quorum.Limits;
+import dev.ucc.managed.protocol.Limits;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;

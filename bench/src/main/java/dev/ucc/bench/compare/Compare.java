@@ -38,15 +38,16 @@ public final class Compare {
   static void run(Path root, List<String> arguments, PrintStream out)
       throws IOException, InterruptedException {
     Options options = new Options(root, arguments);
-    Peers peers = Peers.of(root);
+    OtherLibraries peers = OtherLibraries.of(root);
     switch (options.mode) {
-      case START -> out.print(new Starts(root, options, peers).run());
-      case PROGRAM -> out.print(new Program(root, options, peers).run());
+      case START -> out.print(new StartTimes(root, options, peers).run());
+      case PROGRAM -> out.print(new SolverTimes(root, options, peers).run());
       case MEASURE, REPORT -> compareCells(root, options, peers, out);
     }
   }
 
-  private static void compareCells(Path root, Options options, Peers peers, PrintStream out)
+  private static void compareCells(
+      Path root, Options options, OtherLibraries peers, PrintStream out)
       throws IOException, InterruptedException {
     Files.createDirectories(options.out);
     Map<String, Results> byName = new LinkedHashMap<>();
@@ -68,7 +69,8 @@ public final class Compare {
     }
     for (String transport : options.transports) {
       String name = options.fileName(transport);
-      String table = TextTable.write(new Contest(root, options, peers, transport).run());
+      String table =
+          TextTable.write(new TransportComparison(root, options, peers, transport).run());
       out.println(table);
       save(options.out.resolve(name + ".txt"), table);
       // Going by the saved form gives the same report now as later.

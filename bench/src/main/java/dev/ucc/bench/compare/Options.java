@@ -47,7 +47,7 @@ final class Options {
   final List<Path> saved = new ArrayList<>();
   Mode mode = Mode.MEASURE;
   Grid grid = Grid.COLLECTIVES;
-  Program.Problem problem = Program.Problem.LARGE;
+  SolverTimes.Problem problem = SolverTimes.Problem.LARGE;
   int ranks = 2;
   int rounds = 3;
   String memory = "native";
@@ -127,7 +127,7 @@ final class Options {
       } else if (word.startsWith("-") || namesProblem) {
         throw new CompareException("program takes one problem and --rounds, not " + word);
       } else {
-        problem = choice("program", word, Program.Problem.values());
+        problem = choice("program", word, SolverTimes.Problem.values());
         namesProblem = true;
       }
     }

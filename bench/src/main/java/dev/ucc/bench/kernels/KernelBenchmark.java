@@ -89,8 +89,8 @@ public class KernelBenchmark {
     if (copies) {
       return () -> out.copyFrom(right);
     }
-    Reduction reduction =
-        new Reduction(reducers.get(type, TypeAndOp.named(name).getFirst().op()), bytes, arena);
+    PairReduction reduction =
+        new PairReduction(reducers.get(type, TypeAndOp.named(name).getFirst().op()), bytes, arena);
     return () -> reduction.run(left, right, out);
   }
 }

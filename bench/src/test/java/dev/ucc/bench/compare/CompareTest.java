@@ -38,7 +38,7 @@ class CompareTest {
   @Test
   void eachContenderKeepsItsBestRoundAndOnlyPeersSetTheBar() {
     Map<String, List<Map<Cell, Double>>> rounds = new LinkedHashMap<>();
-    rounds.put("gloo", List.of(Contest.times("a warning, 1, 2\nallreduce,64,8.000\n")));
+    rounds.put("gloo", List.of(TransportComparison.times("a warning, 1, 2\nallreduce,64,8.000\n")));
     rounds.put("ucc", List.of(round(9, 3), round(10, 2)));
     rounds.put("ours", List.of(round(1, 6), round(3, 4)));
     rounds.put("no-flags", List.of(round(4, 4), round(5, 5)));
@@ -147,7 +147,7 @@ class CompareTest {
 
   @Test
   void aChangedSourceGetsAnotherBinary() throws Exception {
-    Peers peers = new Peers(folder, folder.resolve("home"));
+    OtherLibraries peers = new OtherLibraries(folder, folder.resolve("home"));
     Files.writeString(folder.resolve("timing.h"), "one");
     Path first = peers.glooDriver();
     assertEquals(first, peers.glooDriver());

@@ -16,16 +16,16 @@ class ProgramTest {
   void theDefaultIsFiveRoundsOfTheLargeProblem() {
     Options plain = new Options(Path.of(""), List.of("program"));
     assertEquals(Options.Mode.PROGRAM, plain.mode);
-    assertEquals(Program.Problem.LARGE, plain.problem);
+    assertEquals(SolverTimes.Problem.LARGE, plain.problem);
     assertEquals(5, plain.rounds);
     Options small = new Options(Path.of(""), List.of("program", "--rounds=2", "small"));
-    assertEquals(Program.Problem.SMALL, small.problem);
+    assertEquals(SolverTimes.Problem.SMALL, small.problem);
     assertEquals(2, small.rounds);
   }
 
   @Test
   void onlyTheChecksumsMustAgree() {
-    Program.checkAnswers(Map.of("a", ANSWER, "b", "a warning\n901 1.234567e+09 0.700\n"));
+    SolverTimes.checkAnswers(Map.of("a", ANSWER, "b", "a warning\n901 1.234567e+09 0.700\n"));
     assertRefused(
         "the solvers' checksums differ: {a=1.234567e+09, b=1.234568e+09}",
         "900 1.234568e+09 1.500\n");
@@ -40,10 +40,10 @@ class ProgramTest {
   @Test
   void theSummaryComparesMedians() {
     JobTimes times = new JobTimes();
-    List.of(9.0, 1.0, 2.0).forEach(seconds -> times.add(Program.IN_C, seconds));
-    List.of(3.0, 2.0).forEach(seconds -> times.add(Program.BARE, seconds));
-    times.add(Program.OURS, 3);
-    times.add(Program.ONE_RANK, 4);
+    List.of(9.0, 1.0, 2.0).forEach(seconds -> times.add(SolverTimes.IN_C, seconds));
+    List.of(3.0, 2.0).forEach(seconds -> times.add(SolverTimes.BARE, seconds));
+    times.add(SolverTimes.OURS, 3);
+    times.add(SolverTimes.ONE_RANK, 4);
     assertEquals(
         """
         C, Open MPI   median 2.00 s, from 1.00 to 9.00
@@ -52,13 +52,13 @@ class ProgramTest {
         ours, 1 rank  median 4.00 s, from 4.00 to 4.00
         ours over bare Java 1.20, over C 1.50, over one rank 0.75
         """,
-        Program.summary(times));
+        SolverTimes.summary(times));
   }
 
   private static void assertRefused(String message, String output) {
     Map<String, String> outputs = new TreeMap<>(Map.of("a", ANSWER, "b", output));
     assertEquals(
         message,
-        assertThrows(CompareException.class, () -> Program.checkAnswers(outputs)).getMessage());
+        assertThrows(CompareException.class, () -> SolverTimes.checkAnswers(outputs)).getMessage());
   }
 }

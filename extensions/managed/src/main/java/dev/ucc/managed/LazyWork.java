@@ -1,6 +1,6 @@
 package dev.ucc.managed;
 
-import static dev.ucc.managed.Given.given;
+import static dev.ucc.managed.step.Require.given;
 
 import dev.ucc.DeviceStream;
 import dev.ucc.Request;
@@ -12,16 +12,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A call's result, or one callback's. Thread-safe. */
 final class LazyWork<T> implements ManagedWork<T> {
-  private final Chain chain;
+  private final CallbackChain chain;
   private volatile @Nullable T value;
   private volatile boolean computed;
 
-  private LazyWork(Chain chain) {
+  private LazyWork(CallbackChain chain) {
     this.chain = chain;
   }
 
   /** Returns the work of a call that fills {@code result}. */
-  static <T> LazyWork<T> of(Chain chain, @Nullable T result) {
+  static <T> LazyWork<T> of(CallbackChain chain, @Nullable T result) {
     LazyWork<T> work = new LazyWork<>(chain);
     work.set(result);
     return work;

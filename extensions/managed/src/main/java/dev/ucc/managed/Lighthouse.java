@@ -1,11 +1,12 @@
 package dev.ucc.managed;
 
-import static dev.ucc.managed.Given.given;
+import static dev.ucc.managed.step.Require.given;
 
 import dev.ucc.UccException;
 import dev.ucc.core.context.Startup;
-import dev.ucc.managed.quorum.LighthouseServer;
-import dev.ucc.managed.quorum.Limits;
+import dev.ucc.managed.lighthouse.LighthouseServer;
+import dev.ucc.managed.protocol.Limits;
+import dev.ucc.managed.step.Require;
 import dev.ucc.spi.ListenPolicy;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -85,7 +86,7 @@ public final class Lighthouse implements AutoCloseable {
   }
 
   private static long positiveNanos(String name, Duration time) {
-    return TimeUnit.NANOSECONDS.convert(Given.positive(time, name + ": the time"));
+    return TimeUnit.NANOSECONDS.convert(Require.positive(time, name + ": the time"));
   }
 
   /** Describes a lighthouse. Not thread-safe. */
@@ -128,7 +129,7 @@ public final class Lighthouse implements AutoCloseable {
 
     /** Sets the least number of members in a quorum. The default is 1. */
     public Builder minReplicas(int minReplicas) {
-      Given.atLeast(1, minReplicas, "minReplicas: the count");
+      Require.atLeast(1, minReplicas, "minReplicas: the count");
       this.minReplicas = minReplicas;
       return this;
     }

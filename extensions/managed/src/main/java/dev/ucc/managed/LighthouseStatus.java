@@ -1,7 +1,7 @@
 package dev.ucc.managed;
 
-import dev.ucc.managed.quorum.Snapshot;
-import dev.ucc.managed.quorum.Snapshot.Row;
+import dev.ucc.managed.protocol.Snapshot;
+import dev.ucc.managed.protocol.Snapshot.Row;
 import java.util.List;
 
 /** A lighthouse's snapshot, as users see it. */

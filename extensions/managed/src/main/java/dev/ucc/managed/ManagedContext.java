@@ -5,6 +5,8 @@ import dev.ucc.Context;
 import dev.ucc.Statistics;
 import dev.ucc.Team;
 import dev.ucc.UccException;
+import dev.ucc.managed.step.StepQuorum;
+import dev.ucc.managed.step.StepTeams;
 import java.util.List;
 
 /** Shows the open step's context without giving out its teams, whose calls would be unmanaged. */
@@ -16,13 +18,13 @@ record ManagedContext(Manager manager) implements Context {
 
   @Override
   public int localRank() {
-    Seat seat = manager.step("localRank").meeting().seat();
+    StepTeams seat = manager.step("localRank").meeting().seat();
     return seat == null ? 0 : seat.world().context().localRank();
   }
 
   @Override
   public int localSize() {
-    Seat seat = manager.step("localSize").meeting().seat();
+    StepTeams seat = manager.step("localSize").meeting().seat();
     return seat == null ? 1 : seat.world().context().localSize();
   }
 
@@ -37,8 +39,8 @@ record ManagedContext(Manager manager) implements Context {
   }
 
   private Context current(String operation) {
-    Meeting meeting = manager.step(operation).meeting();
-    Seat seat = meeting.seat();
+    StepQuorum meeting = manager.step(operation).meeting();
+    StepTeams seat = meeting.seat();
     if (seat == null) {
       throw new UccException(operation + ": the step failed before it had a team", meeting.error());
     }

@@ -1,6 +1,6 @@
 package dev.ucc.managed;
 
-import static dev.ucc.managed.Given.given;
+import static dev.ucc.managed.step.Require.given;
 
 import dev.ucc.Buffer;
 import dev.ucc.Collective;
@@ -14,6 +14,9 @@ import dev.ucc.Request;
 import dev.ucc.Status;
 import dev.ucc.Team;
 import dev.ucc.UccException;
+import dev.ucc.managed.step.Require;
+import dev.ucc.managed.step.Roles;
+import dev.ucc.managed.step.StepTeams;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class ManagedTeam implements Team {
   private final Manager manager;
   private final Context context;
-  private final Allocations allocations = new Allocations();
+  private final ManagedMemory allocations = new ManagedMemory();
   private volatile @Nullable Duration timeout;
 
   ManagedTeam(Manager manager) {
@@ -60,7 +63,7 @@ final class ManagedTeam implements Team {
 
   @Override
   public int worldRank(int rank) {
-    Given.rank(rank, size(), "worldRank: rank");
+    Require.rank(rank, size(), "worldRank: rank");
     return rank;
   }
 
@@ -106,7 +109,7 @@ final class ManagedTeam implements Team {
         "send",
         team -> {
           team.send(buffer, destination, tag);
-          return Receipt.NOTHING;
+          return ManagedReceive.NOTHING;
         });
   }
 
@@ -121,7 +124,7 @@ final class ManagedTeam implements Team {
         "send",
         team -> {
           team.sendSynchronous(buffer, destination, tag);
-          return Receipt.NOTHING;
+          return ManagedReceive.NOTHING;
         });
   }
 
@@ -139,7 +142,7 @@ final class ManagedTeam implements Team {
   @Override
   public Pending<Status> postReceive(Buffer buffer, int source, int tag) {
     AtomicReference<Pending<Status>> posted = new AtomicReference<>();
-    Chain chain =
+    CallbackChain chain =
         postMessage(
             "receive",
             team -> {
@@ -147,7 +150,7 @@ final class ManagedTeam implements Team {
               posted.set(receive);
               return receive;
             });
-    return new Receipt(LazyWork.of(chain, posted.get()));
+    return new ManagedReceive(LazyWork.of(chain, posted.get()));
   }
 
   @Override
@@ -168,19 +171,19 @@ final class ManagedTeam implements Team {
   public Optional<Status> tryProbe(int source, int tag) {
     Optional<Status> found =
         manager.step("probe").call("probe", seat -> onTeam(seat, t -> t.tryProbe(source, tag)));
-    return found != null ? found : Optional.of(Receipt.NOTHING);
+    return found != null ? found : Optional.of(ManagedReceive.NOTHING);
   }
 
   private Status message(String operation, Function<Team, Status> call) {
     Status status = manager.step(operation).call(operation, seat -> onTeam(seat, call));
-    return status != null ? status : Receipt.NOTHING;
+    return status != null ? status : ManagedReceive.NOTHING;
   }
 
-  private Chain postMessage(String operation, Function<Team, Request> start) {
+  private CallbackChain postMessage(String operation, Function<Team, Request> start) {
     return manager.step(operation).post(operation, null, seat -> onTeam(seat, start));
   }
 
-  private static <T> @Nullable T onTeam(Seat seat, Function<Team, T> call) {
+  private static <T> @Nullable T onTeam(StepTeams seat, Function<Team, T> call) {
     Team team = seat.participants();
     return team == null ? null : call.apply(team);
   }
@@ -235,7 +238,7 @@ final class ManagedTeam implements Team {
   @Override
   public void setTimeout(Duration timeout) {
     Step step = manager.step("setTimeout");
-    this.timeout = Given.positive(timeout, "setTimeout: the timeout");
+    this.timeout = Require.positive(timeout, "setTimeout: the timeout");
     step.run("setTimeout", seat -> seat.setTimeout(timeout));
   }
 

@@ -1,6 +1,6 @@
 package dev.ucc.managed;
 
-import static dev.ucc.managed.Given.given;
+import static dev.ucc.managed.step.Require.given;
 
 import dev.ucc.Buffer;
 import dev.ucc.Collective;
@@ -9,11 +9,22 @@ import dev.ucc.ConfigException;
 import dev.ucc.ReduceOp;
 import dev.ucc.Team;
 import dev.ucc.UccException;
-import dev.ucc.managed.quorum.Agreement;
-import dev.ucc.managed.quorum.Quorum;
-import dev.ucc.managed.quorum.Referee;
-import dev.ucc.managed.quorum.Terms;
-import dev.ucc.managed.quorum.Version;
+import dev.ucc.managed.member.LocalQuorumService;
+import dev.ucc.managed.member.MemberLog;
+import dev.ucc.managed.member.QuorumService;
+import dev.ucc.managed.protocol.Agreement;
+import dev.ucc.managed.protocol.MemberSettings;
+import dev.ucc.managed.protocol.Quorum;
+import dev.ucc.managed.protocol.StateVersion;
+import dev.ucc.managed.state.CheckpointFolder;
+import dev.ucc.managed.state.Checkpoints;
+import dev.ucc.managed.state.Healing;
+import dev.ucc.managed.state.StateCallbacks;
+import dev.ucc.managed.step.FailedSteps;
+import dev.ucc.managed.step.QuorumContexts;
+import dev.ucc.managed.step.Require;
+import dev.ucc.managed.step.Roles;
+import dev.ucc.managed.step.StepQuorum;
 import java.lang.System.Logger.Level;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,7 +61,7 @@ public final class Manager implements AutoCloseable {
   /** How long a process that is told to end waits for its step, if there is nothing to save. */
   private static final Duration LAST_STEP = Duration.ofSeconds(5);
 
-  private final Referee referee;
+  private final QuorumService referee;
   private final QuorumContexts contexts;
   private final Healing healing;
   private final @Nullable Checkpoints checkpoints;
@@ -60,7 +71,7 @@ public final class Manager implements AutoCloseable {
   private final int minReplicas;
   private final int maxFailures;
   private final ManagedTeam team = new ManagedTeam(this);
-  private final Failures failures = new Failures();
+  private final FailedSteps failures = new FailedSteps();
   private volatile @Nullable Step step;
   private volatile @Nullable Throwable lastError;
   private volatile @Nullable Roles lastRoles;
@@ -73,7 +84,7 @@ public final class Manager implements AutoCloseable {
 
   private int usualStepReads = Integer.MAX_VALUE;
 
-  private Manager(Builder builder, Launch launch, StateCallbacks state) {
+  private Manager(Builder builder, JobEnvironment launch, StateCallbacks state) {
     minReplicas = builder.minReplicas;
     maxFailures = builder.maxFailures;
     ownsProcess = launch.ownsProcess();
@@ -94,16 +105,16 @@ public final class Manager implements AutoCloseable {
       } else if (found.loadedStep() > 0) {
         logResuming(firstStep);
       }
-      referee = new SoleReferee(firstStep);
+      referee = new LocalQuorumService(firstStep);
     } else {
-      Terms terms =
-          new Terms(
+      MemberSettings terms =
+          new MemberSettings(
               launch.expectedMembers(builder.expectedMembers, minReplicas),
               minReplicas,
               TimeUnit.NANOSECONDS.convert(launch.timeout()),
               checkpoints != null,
               found.damagedStep(),
-              Launch.PROCESS);
+              JobEnvironment.PROCESS);
       referee = launch.connect(builder.name, firstStep, terms, events);
     }
     healing = new Healing(state, builder.spoolDirectory, referee);
@@ -139,11 +150,11 @@ public final class Manager implements AutoCloseable {
     usualStepReads = lastRoles == null ? usualStepReads : Math.min(usualStepReads, stepReads);
     while (true) {
       betweenSteps();
-      Meeting meeting;
+      StepQuorum meeting;
       Step opened;
       synchronized (failures) {
         checkCanStart();
-        meeting = new Meeting(referee, contexts, healing, team.timeout());
+        meeting = new StepQuorum(referee, contexts, healing, team.timeout());
         opened = new Step(meeting);
         step = opened;
       }
@@ -151,9 +162,10 @@ public final class Manager implements AutoCloseable {
         return;
       }
       meeting.await();
-      Referee.Standing standing = referee.standing();
+      QuorumService.Standing standing = referee.standing();
       if (closed
-          || (standing != Referee.Standing.MUST_REWIND && standing != Referee.Standing.FINISHED)) {
+          || (standing != QuorumService.Standing.MUST_REWIND
+              && standing != QuorumService.Standing.FINISHED)) {
         return;
       }
       opened.abandon("no quorum has formed");
@@ -182,8 +194,8 @@ public final class Manager implements AutoCloseable {
       leave(Leaving.UNFINISHED);
       throw ProcessEnd.unwind(
           "the process was told to end, and this member has left at step " + last, ownsProcess);
-    } else if (checkpoints != null && referee.standing() == Referee.Standing.MUST_REWIND) {
-      Version held = referee.state();
+    } else if (checkpoints != null && referee.standing() == QuorumService.Standing.MUST_REWIND) {
+      StateVersion held = referee.state();
       healing.outdated();
       // A committed state is no use once the job has left it behind.
       referee.rewound(
@@ -194,7 +206,7 @@ public final class Manager implements AutoCloseable {
   }
 
   private void endIfFinished() {
-    if (referee.standing() == Referee.Standing.FINISHED) {
+    if (referee.standing() == QuorumService.Standing.FINISHED) {
       String reason = referee.whyEnded();
       leave(Leaving.UNFINISHED);
       throw ProcessEnd.unwind(reason, ownsProcess);
@@ -271,7 +283,7 @@ public final class Manager implements AutoCloseable {
     return committed;
   }
 
-  private void remember(Meeting meeting) {
+  private void remember(StepQuorum meeting) {
     lastError = meeting.error();
     Roles roles = meeting.roles();
     if (roles == null) {
@@ -299,7 +311,7 @@ public final class Manager implements AutoCloseable {
       why = failures.count() + " steps in a row have failed";
     } else if (healing.ownFailures() >= MAX_HEALING_FAILURES) {
       why = "this member has failed to heal " + healing.ownFailures() + " times";
-    } else if (referee.standing() == Referee.Standing.FAILED && !closed) {
+    } else if (referee.standing() == QuorumService.Standing.FAILED && !closed) {
       why = "this member cannot go on: " + referee.whyEnded();
     } else {
       return;
@@ -355,8 +367,8 @@ public final class Manager implements AutoCloseable {
    * @throws IllegalStateException if no step is open
    */
   public Share share(int items) {
-    Given.atLeast(0, items, "share: the number of items");
-    Meeting meeting = step("share").meeting();
+    Require.atLeast(0, items, "share: the number of items");
+    StepQuorum meeting = step("share").meeting();
     meeting.await();
     Roles roles = meeting.roles();
     return roles == null || roles.rank() < 0
@@ -399,7 +411,7 @@ public final class Manager implements AutoCloseable {
   Step step(Object operation) {
     Step open = step;
     if (open == null || !open.isOpen()) {
-      throw Calls.outside(operation);
+      throw StepCalls.outside(operation);
     }
     return open;
   }
@@ -509,7 +521,7 @@ public final class Manager implements AutoCloseable {
      * folder, or have one on each host; no other job may use it.
      */
     public Builder checkpoints(Path folder, long everySteps) {
-      Given.atLeast(1, everySteps, "checkpoints: the number of steps");
+      Require.atLeast(1, everySteps, "checkpoints: the number of steps");
       checkpointFolder = given(folder, "checkpoints: the folder");
       checkpointSteps = everySteps;
       return this;
@@ -526,35 +538,35 @@ public final class Manager implements AutoCloseable {
 
     /** Sets the fewest participants with which a step commits, if above the lighthouse's. */
     public Builder minReplicas(int count) {
-      Given.atLeast(1, count, "minReplicas: the count");
+      Require.atLeast(1, count, "minReplicas: the count");
       minReplicas = count;
       return this;
     }
 
     /** Sets how many members the first quorum waits for, in place of the launcher's count. */
     public Builder expectedMembers(int count) {
-      Given.atLeast(1, count, "expectedMembers: the count");
+      Require.atLeast(1, count, "expectedMembers: the count");
       expectedMembers = count;
       return this;
     }
 
     /** Gives the step of a checkpoint that the program has loaded itself. */
     public Builder startingStep(long step) {
-      Given.atLeast(0, step, "startingStep: the step");
+      Require.atLeast(0, step, "startingStep: the step");
       startingStep = step;
       return this;
     }
 
     /** Sets at which failed step in a row {@link Manager#shouldCommit} throws; by default, 20. */
     public Builder maxConsecutiveFailures(int count) {
-      Given.atLeast(1, count, "maxConsecutiveFailures: the count");
+      Require.atLeast(1, count, "maxConsecutiveFailures: the count");
       maxFailures = count;
       return this;
     }
 
     /** Sets {@code UCC_TIMEOUT}: how long to wait for a quorum, a call, healing or a decision. */
     public Builder timeout(Duration timeout) {
-      long nanos = TimeUnit.NANOSECONDS.convert(Given.positive(timeout, "timeout: the time"));
+      long nanos = TimeUnit.NANOSECONDS.convert(Require.positive(timeout, "timeout: the time"));
       long millis = Math.ceilDiv(nanos, 1_000_000);
       return set("UCC_TIMEOUT", nanos > Long.MAX_VALUE / 2 ? "never" : millis + "ms");
     }
@@ -607,7 +619,7 @@ public final class Manager implements AutoCloseable {
         throw new IllegalArgumentException(
             "build: healing needs callbacks; call state(save, load)");
       }
-      Launch launch = new Launch(settings);
+      JobEnvironment launch = new JobEnvironment(settings);
       int needed = Math.max(minReplicas, expectedMembers);
       if (launch.isAlone() && needed > 1) {
         throw new ConfigException(

@@ -1,17 +1,19 @@
 package dev.ucc.managed;
 
-import dev.ucc.managed.quorum.MemberListener;
+import dev.ucc.managed.member.MemberListener;
+import dev.ucc.managed.member.MemberLog;
+import dev.ucc.managed.step.QuorumContexts;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Acts on what a member hears from the lighthouse apart from its calls. Thread-safe. */
 final class MemberEvents implements MemberListener {
   private final QuorumContexts contexts;
-  private final Launch launch;
+  private final JobEnvironment launch;
   private volatile @Nullable Manager manager;
   private volatile boolean hung;
 
-  MemberEvents(QuorumContexts contexts, Launch launch) {
+  MemberEvents(QuorumContexts contexts, JobEnvironment launch) {
     this.contexts = contexts;
     this.launch = launch;
   }

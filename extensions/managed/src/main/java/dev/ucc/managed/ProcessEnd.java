@@ -3,7 +3,9 @@ package dev.ucc.managed;
 import dev.ucc.bootstrap.launcher.ExitOnFailure;
 import dev.ucc.bootstrap.launcher.SignalHandlers;
 import dev.ucc.core.context.LocalRank;
-import dev.ucc.managed.quorum.Referee;
+import dev.ucc.managed.member.MemberLog;
+import dev.ucc.managed.member.QuorumService;
+import dev.ucc.managed.state.Checkpoints;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -26,7 +28,7 @@ final class ProcessEnd {
   private static final long LOOK_MILLIS = 20;
   private static final AtomicBoolean TOOK_USR1 = new AtomicBoolean();
 
-  private final Referee referee;
+  private final QuorumService referee;
   private final @Nullable Checkpoints checkpoints;
   private final Duration patience;
   private final Thread hook = new Thread(null, this::awaitLeaving, "ucc-leave", 0, false);
@@ -35,7 +37,7 @@ final class ProcessEnd {
   private volatile boolean begun;
 
   /** Takes how long the program may need to finish its step. */
-  ProcessEnd(Referee referee, @Nullable Checkpoints checkpoints, Duration patience) {
+  ProcessEnd(QuorumService referee, @Nullable Checkpoints checkpoints, Duration patience) {
     this.referee = referee;
     this.checkpoints = checkpoints;
     this.patience = patience;

@@ -6,7 +6,9 @@ import dev.ucc.DeviceStream;
 import dev.ucc.Request;
 import dev.ucc.UccException;
 import dev.ucc.digest.Digests;
-import dev.ucc.managed.quorum.Decision;
+import dev.ucc.managed.protocol.Decision;
+import dev.ucc.managed.step.StepQuorum;
+import dev.ucc.managed.step.StepTeams;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -18,19 +20,19 @@ import org.jspecify.annotations.Nullable;
  * in place of throwing it, and after one do nothing. Thread-safe, but for {@link #finish}.
  */
 final class Step {
-  private final Meeting meeting;
-  private final Calls calls = new Calls();
+  private final StepQuorum meeting;
+  private final StepCalls calls = new StepCalls();
 
   /** The kinds and roots of the step's collectives. A root learns nothing of the others' calls. */
   private final AtomicLong history = new AtomicLong(1);
 
   private final AtomicBoolean hasRunner = new AtomicBoolean();
 
-  Step(Meeting meeting) {
+  Step(StepQuorum meeting) {
     this.meeting = meeting;
   }
 
-  Meeting meeting() {
+  StepQuorum meeting() {
     return meeting;
   }
 
@@ -63,10 +65,10 @@ final class Step {
   }
 
   /** Makes a call, and returns its result, or null if it has failed or was skipped. */
-  <T> @Nullable T call(Object operation, Function<Seat, @Nullable T> action) {
+  <T> @Nullable T call(Object operation, Function<StepTeams, @Nullable T> action) {
     calls.enter(operation);
     try {
-      Seat seat = meeting.seat();
+      StepTeams seat = meeting.seat();
       return seat == null || hasFailed() ? null : action.apply(seat);
     } catch (UccException e) {
       fail(e);
@@ -77,7 +79,7 @@ final class Step {
   }
 
   /** As {@link #call}, and returns whether it went well. */
-  boolean run(Object operation, Consumer<Seat> action) {
+  boolean run(Object operation, Consumer<StepTeams> action) {
     Boolean done =
         call(
             operation,
@@ -89,22 +91,24 @@ final class Step {
   }
 
   /** Starts a call, which gives null if this member has no part in it. */
-  Chain post(
-      Object operation, @Nullable Collective collective, Function<Seat, @Nullable Request> start) {
-    Chain chain =
-        call(operation, seat -> calls.add(new Chain(this, start.apply(seat), collective)));
-    return chain != null ? chain : Chain.failed(this);
+  CallbackChain post(
+      Object operation,
+      @Nullable Collective collective,
+      Function<StepTeams, @Nullable Request> start) {
+    CallbackChain chain =
+        call(operation, seat -> calls.add(new CallbackChain(this, start.apply(seat), collective)));
+    return chain != null ? chain : CallbackChain.failed(this);
   }
 
   /** Runs a collective on this thread, which may own the buffers, or posts it. */
   ManagedWork<Buffer> collective(Collective collective, boolean blocking) {
-    Chain chain;
+    CallbackChain chain;
     if (!blocking) {
       chain = post(collective.kind(), collective, seat -> seat.post(collective));
     } else if (run(collective.kind(), seat -> seat.run(collective))) {
-      chain = new Chain(this, null, collective);
+      chain = new CallbackChain(this, null, collective);
     } else {
-      chain = Chain.failed(this);
+      chain = CallbackChain.failed(this);
     }
     long call = Digests.mix(collective.root(), collective.kind().toString());
     history.accumulateAndGet(call, (earlier, next) -> Digests.mix(earlier + next));

@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.ucc.Team;
 import dev.ucc.Ucc;
 import dev.ucc.UccException;
-import dev.ucc.managed.quorum.DurableFiles;
+import dev.ucc.managed.protocol.DurableFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -117,7 +117,7 @@ class CheckpointTest {
   void aSaveThatFailsLosesNoEarlierOneAndTrainingGoesOn() throws IOException {
     Counter.run(folder, 10, 30);
     Counter counter = new Counter();
-    StateCallbacks.Saver failing =
+    StateSaver failing =
         out -> {
           out.write(new byte[100_000]);
           throw new IOException("No space left on device");

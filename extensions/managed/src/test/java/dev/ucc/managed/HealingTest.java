@@ -17,6 +17,7 @@ import dev.ucc.Request;
 import dev.ucc.Team;
 import dev.ucc.UccException;
 import dev.ucc.managed.ThreadJob.Replica;
+import dev.ucc.managed.state.StateStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /** Managers as threads around a lighthouse of their own. A member's state is one number. */
-final class ThreadJob implements AutoCloseable {
+public final class ThreadJob implements AutoCloseable {
   private static final String SECRET = "the secret of a test's job";
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
@@ -127,7 +127,7 @@ final class ThreadJob implements AutoCloseable {
     assertTrue(manager.shouldCommit(), () -> manager.errored().toString());
   }
 
-  static void assertSays(String words, Throwable error) {
+  public static void assertSays(String words, Throwable error) {
     assertTrue(String.valueOf(error).contains(words), () -> "it said: " + error);
   }
 

@@ -117,7 +117,7 @@ final class TaskRank {
    */
   private void failed(Throwable error) {
     leave("its task threw " + error);
-    watch.awaitKill(Echoes.isEcho(error) ? ECHO_DELAY : CAUSE_DELAY);
+    watch.awaitKill(SecondaryFailures.isEcho(error) ? ECHO_DELAY : CAUSE_DELAY);
   }
 
   private void completed() {

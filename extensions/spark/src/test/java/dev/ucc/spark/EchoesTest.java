@@ -26,14 +26,16 @@ class EchoesTest {
                   }
                   UccException error = assertThrows(UccException.class, reversed::barrier);
                   world.barrier();
-                  return Echoes.isEcho(new IllegalStateException(error));
+                  return SecondaryFailures.isEcho(new IllegalStateException(error));
                 });
     assertEquals(List.of(false, true, true), echoes);
   }
 
   @Test
   void theTypeDecidesAndNotTheWords() {
-    assertTrue(Echoes.isEcho(new PeerFailedException("gone", 1)));
-    assertFalse(Echoes.isEcho(new UccException("barrier: rank 1 (host, pid 2) aborted the team")));
+    assertTrue(SecondaryFailures.isEcho(new PeerFailedException("gone", 1)));
+    assertFalse(
+        SecondaryFailures.isEcho(
+            new UccException("barrier: rank 1 (host, pid 2) aborted the team")));
   }
 }

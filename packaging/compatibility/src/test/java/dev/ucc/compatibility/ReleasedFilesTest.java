@@ -19,7 +19,7 @@ import dev.ucc.managed.Lighthouse;
 import dev.ucc.managed.Manager;
 import dev.ucc.tools.Parsers;
 import dev.ucc.tools.hosts.HostLists;
-import dev.ucc.tools.hosts.Placement;
+import dev.ucc.tools.hosts.RankPlacement;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.net.InetSocketAddress;
@@ -104,7 +104,7 @@ class ReleasedFilesTest {
     int slots = hosts.stream().mapToInt(host -> host.slots()).sum();
     assertEquals(
         expected,
-        Placement.of(hosts, slots, false).hostOfRank().stream()
+        RankPlacement.of(hosts, slots, false).hostOfRank().stream()
             .map(host -> host.name())
             .collect(joining(" ")));
   }

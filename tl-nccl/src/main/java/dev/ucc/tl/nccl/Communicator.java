@@ -122,7 +122,7 @@ final class Communicator {
    */
   long scratch(long bytes) throws DriverException {
     if (bytes > scratchBytes) {
-      long size = Device.roundUp(bytes);
+      long size = CudaDevice.roundUp(bytes);
       scratches.add(Driver.allocate(size));
       scratchBytes = size;
     }

@@ -25,20 +25,20 @@ final class CudaCall implements DeviceCall {
     CLOSED
   }
 
-  private final Device device;
+  private final CudaDevice device;
   private final long event;
   private final boolean hasData;
   private State state = State.FENCED;
   private @Nullable MemorySegment staging;
   private LaunchOrder.@Nullable Turn turn;
 
-  CudaCall(Device device, long stream, boolean hasData) throws DriverException {
+  CudaCall(CudaDevice device, long stream, boolean hasData) throws DriverException {
     this.device = device;
     this.hasData = hasData;
     event = device.fence(stream);
   }
 
-  Device device() {
+  CudaDevice device() {
     return device;
   }
 

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** A rank's access to CUDA memory. It finds each call's device from the call's addresses. */
 final class CudaMemory implements DeviceMemory {
   private final Locator locator;
-  private final Map<Long, Device> byContext = new HashMap<>();
-  private @Nullable Device last;
+  private final Map<Long, CudaDevice> byContext = new HashMap<>();
+  private @Nullable CudaDevice last;
 
   CudaMemory() throws IOException {
     Driver.init();
@@ -30,7 +30,8 @@ final class CudaMemory implements DeviceMemory {
       throws DriverException {
     long handle = stream == null ? 0 : stream.handle();
     boolean hasData = source.bytes() > 0 || destination.bytes() > 0;
-    Device device = hasData ? deviceOf(source, destination) : guess(source, destination, handle);
+    CudaDevice device =
+        hasData ? deviceOf(source, destination) : guess(source, destination, handle);
     try {
       CudaCall call = new CudaCall(device, handle, hasData);
       last = device;
@@ -44,14 +45,14 @@ final class CudaMemory implements DeviceMemory {
     }
   }
 
-  private Device deviceOf(Range source, Range destination) throws DriverException {
+  private CudaDevice deviceOf(Range source, Range destination) throws DriverException {
     if (source.bytes() == 0) {
       return deviceOf(locate("the destination", destination));
     }
     Allocation from = locate("the source", source);
-    Device device = deviceOf(from);
+    CudaDevice device = deviceOf(from);
     if (destination.bytes() > 0 && !from.holds(destination.address(), destination.bytes())) {
-      Device other = deviceOf(locate("the destination", destination));
+      CudaDevice other = deviceOf(locate("the destination", destination));
       if (!other.equals(device)) {
         throw new IllegalArgumentException(
             "the source is on device %d and the destination on device %d; they must be on one, in one context"
@@ -65,14 +66,14 @@ final class CudaMemory implements DeviceMemory {
     return locator.locate(what, range.address(), range.bytes());
   }
 
-  private Device deviceOf(Allocation allocation) throws DriverException {
+  private CudaDevice deviceOf(Allocation allocation) throws DriverException {
     return allocation.context() == 0
         ? primaryOf(allocation.device())
         : inContext(allocation.context());
   }
 
   /** Returns the likeliest device of a call without data, which may be the one to start NCCL. */
-  private Device guess(Range source, Range destination, long stream) throws DriverException {
+  private CudaDevice guess(Range source, Range destination, long stream) throws DriverException {
     if (!Driver.isDefaultStream(stream)) {
       return inContext(Driver.contextOf(stream));
     }
@@ -92,17 +93,17 @@ final class CudaMemory implements DeviceMemory {
     return last == null ? primaryOf(0) : last;
   }
 
-  private Device inContext(long context) throws DriverException {
-    Device device = byContext.get(context);
+  private CudaDevice inContext(long context) throws DriverException {
+    CudaDevice device = byContext.get(context);
     if (device == null) {
-      device = new Device(context, Driver.deviceOf(context));
+      device = new CudaDevice(context, Driver.deviceOf(context));
       byContext.put(context, device);
     }
     return device;
   }
 
-  private Device primaryOf(int ordinal) throws DriverException {
-    for (Device device : byContext.values()) {
+  private CudaDevice primaryOf(int ordinal) throws DriverException {
+    for (CudaDevice device : byContext.values()) {
       if (device.isPrimary() && device.ordinal() == ordinal) {
         return device;
       }
@@ -122,13 +123,13 @@ final class CudaMemory implements DeviceMemory {
 
   @Override
   public DeviceAllocation allocate(int ordinal, long bytes) throws DriverException {
-    Device device = primaryOf(ordinal);
+    CudaDevice device = primaryOf(ordinal);
     try (Driver.Scope _ = device.enter()) {
       return new Allocated(device, Driver.allocate(Math.max(1, bytes))); // The driver refuses 0.
     }
   }
 
-  private record Allocated(Device device, long address) implements DeviceAllocation {
+  private record Allocated(CudaDevice device, long address) implements DeviceAllocation {
     @Override
     public void close() {
       try (Driver.Scope _ = device.enter()) {
@@ -141,7 +142,7 @@ final class CudaMemory implements DeviceMemory {
 
   @Override
   public void close() {
-    for (Device device : byContext.values()) {
+    for (CudaDevice device : byContext.values()) {
       try {
         device.close();
       } catch (DriverException e) {

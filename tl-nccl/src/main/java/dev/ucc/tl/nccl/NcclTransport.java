@@ -105,7 +105,7 @@ public final class NcclTransport implements Transport {
 
   @Override
   public List<String> describe(Settings settings) {
-    return Probe.describe(settings.get(LIBRARY));
+    return GpuReport.describe(settings.get(LIBRARY));
   }
 
   @Override

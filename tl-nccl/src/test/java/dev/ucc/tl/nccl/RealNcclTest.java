@@ -47,7 +47,7 @@ final class RealNcclTest {
     String version =
         constant("NCCL_MAJOR") + "." + constant("NCCL_MINOR") + "." + constant("NCCL_PATCH");
     assertEquals(version, new Nccl(LIBRARY).version());
-    assertEquals("NCCL: " + version + ", from " + LIBRARY, Probe.describe(LIBRARY).getLast());
+    assertEquals("NCCL: " + version + ", from " + LIBRARY, GpuReport.describe(LIBRARY).getLast());
   }
 
   @Test

@@ -10,7 +10,7 @@ import java.io.IOException;
  * order. An allreduce reads n (p - 1) bytes on each member in one step, so it wins when n is small.
  */
 final class DirectReduction extends SteppedTask {
-  private final Fold fold;
+  private final OrderedReduction fold;
   private final boolean variable;
   private final boolean scans;
   private final boolean includesOwn;
@@ -22,7 +22,7 @@ final class DirectReduction extends SteppedTask {
   DirectReduction(
       ShmAlgorithm algorithm, TeamSegment segment, ZeroCopyReads zeroCopy, ShmContext context) {
     super(algorithm, segment, zeroCopy, context);
-    fold = new Fold(parcels, rank, context);
+    fold = new OrderedReduction(parcels, rank, context);
     variable = algorithm.kind().equals(CollectiveKind.REDUCE_SCATTERV);
     scans = algorithm.readers() == ShmAlgorithm.Readers.HIGHER_READ_LOWER;
     includesOwn = algorithm.kind().equals(CollectiveKind.SCAN);

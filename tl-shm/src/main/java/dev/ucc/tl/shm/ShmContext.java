@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class ShmContext implements TlContext {
   private final TlEnvironment environment;
   private final List<ShmAllocation> freedHere = new ArrayList<>();
-  private @Nullable Folder folder;
+  private @Nullable SegmentFiles folder;
   private @Nullable SegmentQuota quota;
   private @Nullable PeerReader reader;
   private @Nullable MemorySegment scratch;
@@ -25,10 +25,10 @@ final class ShmContext implements TlContext {
     this.environment = environment;
   }
 
-  Folder folder() {
+  SegmentFiles folder() {
     if (folder == null) {
       folder =
-          new Folder(
+          new SegmentFiles(
               environment.settings().get(ShmTransport.DIR),
               environment.jobId(),
               environment.rank());
@@ -58,7 +58,7 @@ final class ShmContext implements TlContext {
   /** Returns memory that a task may use until it returns. */
   MemorySegment scratch() {
     if (scratch == null) {
-      scratch = Arena.ofAuto().allocate(Fold.SCRATCH_BYTES, 64);
+      scratch = Arena.ofAuto().allocate(OrderedReduction.SCRATCH_BYTES, 64);
     }
     return scratch;
   }
@@ -94,6 +94,6 @@ final class ShmContext implements TlContext {
       folder.close();
     }
     // A peer may have been killed with files that this rank never came to open.
-    Sweeper.sweep(environment.settings().get(ShmTransport.DIR));
+    StaleFiles.sweep(environment.settings().get(ShmTransport.DIR));
   }
 }

@@ -36,7 +36,7 @@ final class ShmLink implements Link {
   /** A host's ranks may need many links, so each takes only a small share of what is free. */
   private static final int BUDGET_PERCENT = 1;
 
-  private final Folder folder;
+  private final SegmentFiles folder;
   private final PeerReader peerReader;
   private final ReadPeers mode;
   private final Arena arena = Arena.ofShared();
@@ -60,14 +60,14 @@ final class ShmLink implements Link {
   static ShmLink connect(TlEnvironment environment, ShmContext context, int peer)
       throws IOException {
     ShmLink link = new ShmLink(context);
-    Folder folder = link.folder;
+    SegmentFiles folder = link.folder;
     String key = "link-" + Math.max(peer, environment.rank());
     if (peer < environment.rank()) {
       link.awaitedName = environment.lookup(peer, key);
       return link;
     }
     long budget = folder.budget(fileBytes(Ring.MIN_DATA_BYTES), BUDGET_PERCENT);
-    link.createdName = Folder.name(folder.stem(), key);
+    link.createdName = SegmentFiles.name(folder.stem(), key);
     link.attach(folder.create(link.createdName, fileBytes(dataBytes(budget)), link.arena), true);
     environment.publish(key, link.createdName.getBytes(StandardCharsets.UTF_8));
     return link;

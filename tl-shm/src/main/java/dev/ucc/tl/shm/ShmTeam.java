@@ -41,12 +41,13 @@ final class ShmTeam implements TlTeam {
   }
 
   private String fileName(String stem, long serial) {
-    return Folder.name(stem, String.join("-", Long.toHexString(team.id()), Long.toString(serial)));
+    return SegmentFiles.name(
+        stem, String.join("-", Long.toHexString(team.id()), Long.toString(serial)));
   }
 
   @Override
   public boolean init() throws IOException {
-    Folder folder = context.folder();
+    SegmentFiles folder = context.folder();
     if (arena == null || introductions == null) {
       arena = Arena.ofShared();
       SegmentQuota quota = context.quota();

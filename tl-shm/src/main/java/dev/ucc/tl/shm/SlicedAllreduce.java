@@ -12,7 +12,7 @@ import java.io.IOException;
  * after that member has published the result, and so has finished reading it.
  */
 final class SlicedAllreduce extends SteppedTask {
-  private final Fold fold;
+  private final OrderedReduction fold;
   private int elementBytes;
   private long chunkBytes;
   private long totalBytes;
@@ -22,7 +22,7 @@ final class SlicedAllreduce extends SteppedTask {
   SlicedAllreduce(
       ShmAlgorithm algorithm, TeamSegment segment, ZeroCopyReads zeroCopy, ShmContext context) {
     super(algorithm, segment, zeroCopy, context);
-    fold = new Fold(parcels, rank, context);
+    fold = new OrderedReduction(parcels, rank, context);
   }
 
   @Override

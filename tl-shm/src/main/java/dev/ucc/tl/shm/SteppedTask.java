@@ -23,7 +23,7 @@ abstract class SteppedTask implements TlTask {
 
   final TeamSegment segment;
   final ZeroCopyReads zeroCopy;
-  final Parcels parcels;
+  final PeerData parcels;
   final int rank;
 
   /** How many pieces a chunk has: one for each member, or one for all. */
@@ -34,7 +34,7 @@ abstract class SteppedTask implements TlTask {
   /** The steps of the running call that this member has taken. */
   long taken;
 
-  private final Costs.Meter meter;
+  private final CopyCosts.Meter meter;
   private @Nullable TlCall call;
   private long steps;
   private long given;
@@ -43,11 +43,11 @@ abstract class SteppedTask implements TlTask {
       ShmAlgorithm algorithm, TeamSegment segment, ZeroCopyReads zeroCopy, ShmContext context) {
     this.segment = segment;
     this.zeroCopy = zeroCopy;
-    parcels = new Parcels(segment, zeroCopy, context);
+    parcels = new PeerData(segment, zeroCopy, context);
     rank = segment.rank;
     pieces = algorithm.divided() ? segment.size : 1;
     sources = new ReadSet(segment, algorithm.readers());
-    meter = new Costs.Meter(algorithm.readers() != Readers.ALL_READ_ALL);
+    meter = new CopyCosts.Meter(algorithm.readers() != Readers.ALL_READ_ALL);
   }
 
   /** Prepares for a call, and returns its number of steps, which is the same on all members. */

@@ -6,7 +6,7 @@ import org.junit.jupiter.api.Test;
 
 class CostsTest {
   /** Returns in how many of 128 calls a member lends, among peers that choose as it does. */
-  private static int lendings(Costs costs, double giveCopy, double takeCopy, double read) {
+  private static int lendings(CopyCosts costs, double giveCopy, double takeCopy, double read) {
     int lendings = 0;
     for (int call = 0; call < 128; call++) {
       boolean lends = costs.next();
@@ -18,25 +18,25 @@ class CostsTest {
 
   @Test
   void takesTheQuickerWayAndTriesTheOtherFourTimesAPeriod() {
-    Costs near = new Costs(false);
+    CopyCosts near = new CopyCosts(false);
     lendings(near, 1, 1, 3);
     assertEquals(4, lendings(near, 1, 1, 3));
 
-    Costs far = new Costs(false);
+    CopyCosts far = new CopyCosts(false);
     lendings(far, 2, 2, 3);
     assertEquals(124, lendings(far, 2, 2, 3));
   }
 
   @Test
   void copiesThatOverlapAreNotAddedUp() {
-    Costs costs = new Costs(true);
+    CopyCosts costs = new CopyCosts(true);
     lendings(costs, 2, 2, 3);
     assertEquals(4, lendings(costs, 2, 2, 3));
   }
 
   @Test
   void followsCoresThatMoveApartAndTogether() {
-    Costs costs = new Costs(false);
+    CopyCosts costs = new CopyCosts(false);
     lendings(costs, 1, 1, 3);
     lendings(costs, 4, 4, 3);
     assertEquals(124, lendings(costs, 4, 4, 3));

@@ -21,7 +21,8 @@ final class Binder {
     List<InetSocketAddress> bound = sockets.stream().map(socket -> socket.address).toList();
     try {
       environment.publish(
-          Contact.KEY, new Contact(local ? "" : ListenPolicy.networkId(), bound).encode());
+          ListenerAddresses.KEY,
+          new ListenerAddresses(local ? "" : ListenPolicy.networkId(), bound).encode());
     } catch (RuntimeException e) {
       sockets.forEach(ListeningSocket::close);
       throw e;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A TCP socket that never blocks. This class moves any kind of memory by copying it through the
- * {@link Staging} buffer; a subclass may know a shorter way.
+ * {@link CopyBuffer} buffer; a subclass may know a shorter way.
  *
  * <p>Sockets have {@code TCP_NODELAY} and keep-alive. Their buffer sizes are left alone, because
  * setting one turns off the kernel's tuning and caps it far lower.
@@ -26,14 +26,14 @@ abstract class Connection implements Endpoint {
   /** How much to copy at first for a socket that was full, and so will probably take nothing. */
   private static final int TRIAL_BYTES = 8 * 1024;
 
-  final Watch watch;
-  final Staging staging;
+  final SocketEvents watch;
+  final CopyBuffer staging;
   private boolean full;
 
   /** Bytes that left the socket for a segment that then refused them. */
   private @Nullable MemorySegment undelivered;
 
-  Connection(Watch watch, Staging staging) {
+  Connection(SocketEvents watch, CopyBuffer staging) {
     this.watch = watch;
     this.staging = staging;
   }
@@ -50,12 +50,12 @@ abstract class Connection implements Endpoint {
   /** Does what {@link dev.ucc.spi.Link#write} says, given a range that lies within the body. */
   int write(MemorySegment header, MemorySegment body, long offset, int length) throws IOException {
     int headerBytes = stageHeader(header);
-    int piece = Math.min(length, full ? TRIAL_BYTES : Staging.MAX_BODY_BYTES);
+    int piece = Math.min(length, full ? TRIAL_BYTES : CopyBuffer.MAX_BODY_BYTES);
     SegmentCopy.copy(body, offset, staging.segment, headerBytes, piece);
     int sent = sendStaged(headerBytes + piece);
     full = sent < headerBytes + piece;
     for (int done = piece; !full && done < length; done += piece) {
-      piece = Math.min(length - done, Staging.MAX_BODY_BYTES);
+      piece = Math.min(length - done, CopyBuffer.MAX_BODY_BYTES);
       try {
         SegmentCopy.copy(body, offset + done, staging.segment, 0, piece);
       } catch (IllegalStateException arenaClosed) {
@@ -79,7 +79,7 @@ abstract class Connection implements Endpoint {
     if (!destination.scope().isAlive()) {
       throw new IllegalStateException("read: the destination's arena is closed");
     }
-    int count = receiveStaged(Math.min(length, Staging.MAX_BODY_BYTES));
+    int count = receiveStaged(Math.min(length, CopyBuffer.MAX_BODY_BYTES));
     if (count > 0) {
       try {
         SegmentCopy.copy(staging.segment, 0, destination, offset, count);
@@ -124,7 +124,7 @@ abstract class Connection implements Endpoint {
 
   /** Copies a header to the start of the staging buffer, and returns its length. */
   final int stageHeader(MemorySegment header) {
-    int bytes = (int) Objects.checkIndex(header.byteSize(), Staging.MAX_HEADER_BYTES + 1);
+    int bytes = (int) Objects.checkIndex(header.byteSize(), CopyBuffer.MAX_HEADER_BYTES + 1);
     SegmentCopy.copy(header, 0, staging.segment, 0, bytes);
     return bytes;
   }

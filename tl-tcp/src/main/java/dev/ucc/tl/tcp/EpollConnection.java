@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A Netty socket. Short data passes through the staging buffer and Netty's own calls. Long native
- * data moves between the caller's segment and the socket, uncopied, once the {@link Staging} buffer
- * has had its share.
+ * data moves between the caller's segment and the socket, uncopied, once the {@link CopyBuffer}
+ * buffer has had its share.
  */
 final class EpollConnection extends Connection {
   /** Up to here a copy costs little beside the system call, and spares linking {@link Libc}. */
@@ -17,7 +17,7 @@ final class EpollConnection extends Connection {
   private final LinuxSocket socket;
   private @Nullable Libc libc;
 
-  EpollConnection(LinuxSocket socket, Watch watch, Staging staging) {
+  EpollConnection(LinuxSocket socket, SocketEvents watch, CopyBuffer staging) {
     super(watch, staging);
     this.socket = socket;
   }

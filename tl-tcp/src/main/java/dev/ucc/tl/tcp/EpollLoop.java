@@ -108,7 +108,7 @@ final class EpollLoop extends EventLoop {
     }
   }
 
-  private final class EpollWatch extends Watch implements EpollIoHandle {
+  private final class EpollWatch extends SocketEvents implements EpollIoHandle {
     private final LinuxSocket socket;
     private @Nullable IoRegistration registration;
 

@@ -16,7 +16,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
  *
  * <p>Sockets are registered as bare {@link IoHandle}s, not as channels. That leaves out the
  * pipeline, the allocator and channel ids, which are slow to start, and promises, which may start
- * Netty's global executor. An event only sets flags in a {@link Watch}, so nothing re-enters Netty.
+ * Netty's global executor. An event only sets flags in a {@link SocketEvents}, so nothing re-enters
+ * Netty.
  */
 abstract class EventLoop implements AutoCloseable {
   /** A frozen rank accepts nothing, so the kernel must be able to hold all of its peers. */
@@ -24,7 +25,7 @@ abstract class EventLoop implements AutoCloseable {
 
   private static final long MAX_SLEEP_NANOS = TimeUnit.DAYS.toNanos(1);
 
-  final Staging staging = new Staging();
+  final CopyBuffer staging = new CopyBuffer();
 
   private final IoHandler handler;
   private final AtomicBoolean woken;
@@ -57,7 +58,7 @@ abstract class EventLoop implements AutoCloseable {
   }
 
   /** Records an event that Netty has reported. */
-  final void signal(Watch watch, boolean readable, boolean writable) {
+  final void signal(SocketEvents watch, boolean readable, boolean writable) {
     watch.readable |= readable;
     watch.writable |= writable;
     signalled = true;

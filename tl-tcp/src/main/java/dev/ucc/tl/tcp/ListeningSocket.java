@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A listening socket that never blocks. */
 abstract class ListeningSocket implements Acceptor.Port<Connection> {
-  final Watch watch;
+  final SocketEvents watch;
   final InetSocketAddress address;
 
-  ListeningSocket(Watch watch, InetSocketAddress address) {
+  ListeningSocket(SocketEvents watch, InetSocketAddress address) {
     this.watch = watch;
     this.address = address;
   }

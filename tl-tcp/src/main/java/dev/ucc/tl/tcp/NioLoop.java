@@ -102,7 +102,7 @@ final class NioLoop extends EventLoop {
   private static final class NioConnection extends Connection {
     private final SocketChannel channel;
 
-    NioConnection(SocketChannel channel, Watch watch, Staging staging) {
+    NioConnection(SocketChannel channel, SocketEvents watch, CopyBuffer staging) {
       super(watch, staging);
       this.channel = channel;
     }
@@ -123,7 +123,7 @@ final class NioLoop extends EventLoop {
     }
   }
 
-  private final class NioWatch extends Watch implements NioIoHandle {
+  private final class NioWatch extends SocketEvents implements NioIoHandle {
     private final SelectableChannel channel;
     private @Nullable IoRegistration registration;
 

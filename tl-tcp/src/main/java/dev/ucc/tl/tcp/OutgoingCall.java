@@ -28,7 +28,7 @@ final class OutgoingCall implements Opener {
     this.loop = loop;
     this.credentials = credentials;
     this.peer = peer;
-    this.contact = environment.lookup(peer, Contact.KEY);
+    this.contact = environment.lookup(peer, ListenerAddresses.KEY);
   }
 
   @Override
@@ -51,9 +51,9 @@ final class OutgoingCall implements Opener {
   }
 
   private Dialer<Connection> dial(long nowNanos) throws IOException {
-    Contact published;
+    ListenerAddresses published;
     try {
-      published = Contact.decode(contact.join());
+      published = ListenerAddresses.decode(contact.join());
     } catch (CompletionException | CancellationException | IllegalArgumentException e) {
       throw new IOException(
           "cannot learn the address of "

@@ -118,7 +118,7 @@ final class TcpLink implements Link {
     }
     if (count < 0) {
       endInput(current);
-    } else if (count < Math.min(length, Staging.MAX_BODY_BYTES)) {
+    } else if (count < Math.min(length, CopyBuffer.MAX_BODY_BYTES)) {
       current.watch.readable = false;
     }
     return count;

@@ -34,12 +34,13 @@ class ConnectTest extends Fixture {
       for (int high = low + 1; high < 4; high++) {
         assertCarriesData(link(low, high));
       }
-      Contact contact = Contact.decode(job.entry(low, Contact.KEY).join());
+      ListenerAddresses contact =
+          ListenerAddresses.decode(job.entry(low, ListenerAddresses.KEY).join());
       assertEquals(
           List.of(LOOPBACK),
           contact.addresses().stream().map(InetSocketAddress::getAddress).toList());
     }
-    assertFalse(job.entry(3, Contact.KEY).isDone());
+    assertFalse(job.entry(3, ListenerAddresses.KEY).isDone());
   }
 
   @Test
@@ -176,7 +177,7 @@ class ConnectTest extends Fixture {
 
   @Test
   void aFailedLookupFailsTheLink() throws Exception {
-    job.entry(0, Contact.KEY).completeExceptionally(new IOException("the store is gone"));
+    job.entry(0, ListenerAddresses.KEY).completeExceptionally(new IOException("the store is gone"));
     Link high = rank(1).connect(0);
     assertEquals(
         "cannot learn the address of rank 0: the store is gone",
@@ -188,7 +189,8 @@ class ConnectTest extends Fixture {
   @Test
   void anotherHostsLoopbackIsNeverDialled() throws Exception {
     job.loopbackOnly = false;
-    job.entry(0, Contact.KEY).complete(new Contact("elsewhere", List.of(refusing())).encode());
+    job.entry(0, ListenerAddresses.KEY)
+        .complete(new ListenerAddresses("elsewhere", List.of(refusing())).encode());
     String message = assertThrows(IOException.class, rank(1).connect(0)::open).getMessage();
     assertTrue(message.contains("(not tried, as on this host that address is its own)"), message);
   }
@@ -261,7 +263,9 @@ class ConnectTest extends Fixture {
 
   private static FakeJob job(String id, String secret, InetSocketAddress... rankZero) {
     var other = new FakeJob(id, secret);
-    other.entry(0, Contact.KEY).complete(new Contact("", List.of(rankZero)).encode());
+    other
+        .entry(0, ListenerAddresses.KEY)
+        .complete(new ListenerAddresses("", List.of(rankZero)).encode());
     return other;
   }
 

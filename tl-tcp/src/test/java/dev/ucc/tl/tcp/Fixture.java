@@ -91,7 +91,9 @@ abstract class Fixture {
   }
 
   InetSocketAddress addressOf(int rank) {
-    return Contact.decode(job.entry(rank, Contact.KEY).join()).addresses().getFirst();
+    return ListenerAddresses.decode(job.entry(rank, ListenerAddresses.KEY).join())
+        .addresses()
+        .getFirst();
   }
 
   Pair link(int low, int high) throws Exception {

@@ -49,7 +49,7 @@ final class FolderMethod implements RendezvousMethod {
   }
 
   @Override
-  public void announce(Invitation invitation) throws IOException, InterruptedException {
+  public void announce(StoreAddress invitation) throws IOException, InterruptedException {
     user();
     try {
       Files.createDirectory(
@@ -75,7 +75,7 @@ final class FolderMethod implements RendezvousMethod {
 
   private boolean isLive() throws InterruptedException {
     try {
-      Invitation old = look();
+      StoreAddress old = look();
       FrameClient.connect(Service.STORE, old.addresses(), new Secret(old.secret()), 0).close();
       return true;
     } catch (IOException _) {
@@ -84,7 +84,7 @@ final class FolderMethod implements RendezvousMethod {
   }
 
   @Override
-  public Invitation look() throws IOException {
+  public StoreAddress look() throws IOException {
     user();
     try {
       refresh(parent);
@@ -94,7 +94,7 @@ final class FolderMethod implements RendezvousMethod {
     try {
       checkPrivate();
       refresh(folder);
-      return Invitation.decode(Files.readString(file));
+      return StoreAddress.decode(Files.readString(file));
     } catch (NoSuchFileException e) {
       throw new IOException("it has left no invitation", e);
     }

@@ -29,14 +29,14 @@ final class PmiMethod implements RendezvousMethod {
   private static final long FINALIZE_NANOS = TimeUnit.SECONDS.toNanos(5);
   private static final AtomicBoolean HAS_HOOK = new AtomicBoolean();
 
-  private final Detection place;
+  private final LauncherDetection place;
   private final ListenPolicy policy;
   private final JoinDeadline deadline;
   private final PmiSocket socket;
   private String space = "";
   private @Nullable String invitation;
 
-  PmiMethod(Detection place, ListenPolicy policy, JoinDeadline deadline) {
+  PmiMethod(LauncherDetection place, ListenPolicy policy, JoinDeadline deadline) {
     this.place = place;
     this.policy = policy;
     this.deadline = deadline;
@@ -46,8 +46,8 @@ final class PmiMethod implements RendezvousMethod {
   }
 
   /** A program in between may have closed the socket, and its number may be in other use. */
-  static boolean isOffered(Surroundings around) {
-    int proxy = around.nearest(Launcher.MPICH);
+  static boolean isOffered(ProcessEnvironment around) {
+    int proxy = around.nearest(LauncherKind.MPICH);
     if (proxy < 0 || !around.get("PMI_FD").matches("[0-9]+")) {
       return false;
     }
@@ -68,12 +68,12 @@ final class PmiMethod implements RendezvousMethod {
   }
 
   @Override
-  public void announce(Invitation own) throws IOException, InterruptedException {
+  public void announce(StoreAddress own) throws IOException, InterruptedException {
     putAndWait(own.encode());
   }
 
   @Override
-  public Invitation look() throws IOException, InterruptedException {
+  public StoreAddress look() throws IOException, InterruptedException {
     if (invitation == null) {
       try {
         putAndWait("here");
@@ -82,7 +82,7 @@ final class PmiMethod implements RendezvousMethod {
         throw new UccException("init: " + e.getMessage(), e);
       }
     }
-    return Invitation.decode(invitation);
+    return StoreAddress.decode(invitation);
   }
 
   private void putAndWait(String value) throws IOException, InterruptedException {

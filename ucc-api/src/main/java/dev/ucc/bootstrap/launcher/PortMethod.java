@@ -107,12 +107,12 @@ record PortMethod(
 
   /** Looks the names up anew, since a pod's name comes late and may move. */
   @Override
-  public Invitation look() {
+  public StoreAddress look() {
     List<InetSocketAddress> addresses = new ArrayList<>();
     for (InetSocketAddress place : places) {
       addresses.add(new InetSocketAddress(place.getHostString(), place.getPort()));
     }
-    return new Invitation(secret, addresses);
+    return new StoreAddress(secret, addresses);
   }
 
   @Override

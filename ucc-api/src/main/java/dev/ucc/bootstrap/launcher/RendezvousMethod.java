@@ -19,7 +19,7 @@ interface RendezvousMethod {
   }
 
   /** On rank 0, makes the store known. */
-  default void announce(Invitation invitation) throws IOException, InterruptedException {}
+  default void announce(StoreAddress invitation) throws IOException, InterruptedException {}
 
   /** On rank 0, removes what it has announced, if anything. */
   default void withdraw() {}
@@ -29,7 +29,7 @@ interface RendezvousMethod {
    *
    * @throws IOException if there is nothing to try yet
    */
-  Invitation look() throws IOException, InterruptedException;
+  StoreAddress look() throws IOException, InterruptedException;
 
   /** Returns whether {@link #look} may give an earlier job's invitation, and later a better one. */
   default boolean mayBeStale() {

@@ -28,13 +28,13 @@ final class RendezvousMethods {
     "FLUX_JOB_NNODES"
   };
 
-  private final Detection place;
-  private final Launcher launcher;
-  private final Surroundings around;
+  private final LauncherDetection place;
+  private final LauncherKind launcher;
+  private final ProcessEnvironment around;
   private final ListenPolicy policy;
   private final String secret;
 
-  RendezvousMethods(Detection place, Launcher launcher, ListenPolicy policy) {
+  RendezvousMethods(LauncherDetection place, LauncherKind launcher, ListenPolicy policy) {
     this.place = place;
     this.launcher = launcher;
     this.policy = policy;
@@ -54,13 +54,13 @@ final class RendezvousMethods {
       if (!secret.isEmpty()) {
         return new PortMethod(addresses, sign(""), policy, true);
       }
-    } else if (launcher == Launcher.TORCHRUN) {
+    } else if (launcher == LauncherKind.TORCHRUN) {
       requireMaster();
     }
     if (isOneHost() || (secret.isEmpty() && isMasterHere())) {
       Path temporary = Path.of(System.getProperty("java.io.tmpdir"));
       return new FolderMethod(temporary, name(ListenPolicy.networkId() + localId()), policy, true);
-    } else if (launcher == Launcher.MPICH && PmiMethod.isOffered(around)) {
+    } else if (launcher == LauncherKind.MPICH && PmiMethod.isOffered(around)) {
       return new PmiMethod(place, policy, deadline);
     }
     String host = given.isEmpty() ? firstHost() : given;
@@ -133,7 +133,7 @@ final class RendezvousMethods {
   /** With torchrun's variables set by hand, this is the only sign of a job on one host. */
   private boolean isMasterHere() throws IOException {
     try {
-      return launcher == Launcher.TORCHRUN
+      return launcher == LauncherKind.TORCHRUN
           && !around.has("LOCAL_WORLD_SIZE")
           && around.has("MASTER_ADDR")
           && PortMethod.isHere(InetAddress.getByName(around.get("MASTER_ADDR")));
@@ -186,7 +186,7 @@ final class RendezvousMethods {
 
   /** Returns what further tells jobs apart, but is the same only within a host. */
   private String localId() {
-    int age = launcher == Launcher.MPICH ? around.age(launcher.variables) : 0;
+    int age = launcher == LauncherKind.MPICH ? around.age(launcher.variables) : 0;
     return switch (launcher) {
       case TORCHRUN -> around.get("TORCHELASTIC_RESTART_COUNT");
       case OPEN_MPI -> around.get("PMIX_SERVER_URI2");

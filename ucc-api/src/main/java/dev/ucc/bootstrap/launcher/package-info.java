@@ -1,6 +1,6 @@
 /**
- * Finds which launcher started this process ({@code Detection}), chooses where its ranks meet
- * ({@code RendezvousMethods}), and meets them there ({@code LaunchedMeeting}).
+ * Finds which launcher started this process ({@code LauncherDetection}), chooses where its ranks
+ * meet ({@code RendezvousMethods}), and meets them there ({@code LauncherRendezvous}).
  */
 @NullMarked
 package dev.ucc.bootstrap.launcher;

@@ -1,6 +1,6 @@
 package dev.ucc.core.collective;
 
-import dev.ucc.algorithm.Messenger;
+import dev.ucc.algorithm.schedule.Messenger;
 import dev.ucc.core.job.LoadedTransport;
 import dev.ucc.core.job.Members;
 import dev.ucc.core.message.Channel;

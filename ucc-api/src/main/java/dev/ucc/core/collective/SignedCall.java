@@ -3,9 +3,9 @@ package dev.ucc.core.collective;
 import dev.ucc.CollectiveMismatchException;
 import dev.ucc.core.failure.Cause;
 import dev.ucc.core.failure.History;
+import dev.ucc.core.failure.MemberPosition;
 import dev.ucc.core.failure.Mismatch;
-import dev.ucc.core.failure.Standing;
-import dev.ucc.core.failure.Verdicts;
+import dev.ucc.core.failure.PositionAnalysis;
 import dev.ucc.core.job.Devices;
 import dev.ucc.core.job.Members;
 import dev.ucc.reduce.Reducers;
@@ -182,11 +182,11 @@ final class SignedCall extends Arguments implements TlCall {
   private CollectiveMismatchException found(
       int rank, String mine, long theirNumber, String theirs, boolean explained) {
     Cause cause =
-        Verdicts.mismatch(
+        PositionAnalysis.mismatch(
             members.describe(members.rank()),
-            new Standing.Entry(number, 0, 0, 0, mine),
+            new MemberPosition.Entry(number, 0, 0, 0, mine),
             members.describe(rank),
-            new Standing.Entry(theirNumber, 0, 0, 0, theirs));
+            new MemberPosition.Entry(theirNumber, 0, 0, 0, theirs));
     mismatch = new Mismatch(cause, explained);
     return new CollectiveMismatchException(name.get() + ": " + cause.message());
   }

@@ -4,7 +4,7 @@ import dev.ucc.CollectiveKind;
 import dev.ucc.Context;
 import dev.ucc.Statistics;
 import dev.ucc.Team;
-import dev.ucc.algorithm.ScratchPool;
+import dev.ucc.algorithm.schedule.ScratchPool;
 import dev.ucc.bootstrap.Rendezvous;
 import dev.ucc.core.collective.BusyTeams;
 import dev.ucc.core.collective.CallCounts;
@@ -182,7 +182,7 @@ final class CoreContext implements Context {
    * @param hurried whether to stop a store that this rank holds without waiting for the others
    */
   private @Nullable RuntimeException close(boolean hurried) {
-    Departure departure = new Departure(job, store, teams);
+    ContextCloser departure = new ContextCloser(job, store, teams);
     closing.lock();
     try {
       if (closed) {
@@ -208,7 +208,7 @@ final class CoreContext implements Context {
     return departure.failure();
   }
 
-  private void closeTeamsAndLinks(Departure departure) {
+  private void closeTeamsAndLinks(ContextCloser departure) {
     engine.enter();
     try {
       departure.closeTeams();

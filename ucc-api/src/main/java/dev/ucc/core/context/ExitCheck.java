@@ -46,7 +46,7 @@ final class ExitCheck extends Thread {
     } catch (InterruptedException _) {
       interrupt();
     }
-    UccException difference = Departure.difference("end", job, store);
+    UccException difference = ContextCloser.difference("end", job, store);
     if (difference != null) {
       // The JDK's logging closes its handlers in a hook of its own.
       System.out.flush();

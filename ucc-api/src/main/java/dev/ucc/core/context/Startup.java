@@ -8,9 +8,9 @@ import dev.ucc.bootstrap.JoinDeadline;
 import dev.ucc.bootstrap.OwnRendezvous;
 import dev.ucc.bootstrap.Rendezvous;
 import dev.ucc.bootstrap.StoreClient;
-import dev.ucc.bootstrap.launcher.Detection;
 import dev.ucc.bootstrap.launcher.ExitOnFailure;
-import dev.ucc.bootstrap.launcher.LaunchedMeeting;
+import dev.ucc.bootstrap.launcher.LauncherDetection;
+import dev.ucc.bootstrap.launcher.LauncherRendezvous;
 import dev.ucc.config.Configuration;
 import dev.ucc.config.CoreSettings;
 import dev.ucc.config.Sources;
@@ -81,12 +81,12 @@ public final class Startup {
 
   private static CoreContext joinAsLaunched(Catalog catalog) {
     Configuration settings = catalog.configuration();
-    Detection place = new Detection(settings);
+    LauncherDetection place = new LauncherDetection(settings);
     place.checkNotChildOfRank();
     if (place.isUccrun()) {
       ExitOnFailure.install();
     }
-    Rendezvous ready = LaunchedMeeting.unneeded(place);
+    Rendezvous ready = LauncherRendezvous.unneeded(place);
     if (ready != null) {
       return join(catalog, ready);
     }
@@ -97,7 +97,7 @@ public final class Startup {
     try {
       byte[] card = RankInfo.own(catalog).encode();
       return open(
-          catalog, LaunchedMeeting.hold(place, catalog.listenPolicy(), deadline(catalog), card));
+          catalog, LauncherRendezvous.hold(place, catalog.listenPolicy(), deadline(catalog), card));
     } catch (InterruptedException e) {
       throw interrupted(e);
     }

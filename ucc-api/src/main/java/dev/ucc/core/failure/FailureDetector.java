@@ -373,7 +373,7 @@ public final class FailureDetector extends Task {
     if (!isSound()) {
       return;
     }
-    Verdicts verdicts = findings == null ? null : verdicts(findings);
+    PositionAnalysis verdicts = findings == null ? null : verdicts(findings);
     StallReport report =
         new StallReport(members, store, history, links::describeOpening, calls.running(), verdicts);
     Cause cause = verdicts == null ? suspicion : verdicts.mismatch().orElse(suspicion);
@@ -397,15 +397,15 @@ public final class FailureDetector extends Task {
     }
   }
 
-  private Verdicts verdicts(Message.Findings findings) {
-    List<Standing> standings = new ArrayList<>();
+  private PositionAnalysis verdicts(Message.Findings findings) {
+    List<MemberPosition> standings = new ArrayList<>();
     for (byte[] standing : findings.standings()) {
-      standings.add(Standing.decode(standing));
+      standings.add(MemberPosition.decode(standing));
     }
     standings.set(members.rank(), history.standing());
     List<Integer> silent = new ArrayList<>(findings.silent());
     silent.removeAll(List.of(members.rank()));
-    return new Verdicts(
+    return new PositionAnalysis(
         standings, Set.copyOf(silent), Set.copyOf(findings.left()), members::describe);
   }
 }

@@ -78,19 +78,20 @@ public final class History {
   }
 
   /** Returns the last call that every member is known to have made. */
-  Standing.@Nullable Entry lastMet() {
+  MemberPosition.@Nullable Entry lastMet() {
     return met == 0
         ? null
-        : new Standing.Entry(met, 0, metWord1, metWord2, describer.describe(metWord1, metWord2));
+        : new MemberPosition.Entry(
+            met, 0, metWord1, metWord2, describer.describe(metWord1, metWord2));
   }
 
   /** Returns where this member stands while the team is open. */
-  public Standing standing() {
-    return new Standing(recent(), false, 0, Map.of());
+  public MemberPosition standing() {
+    return new MemberPosition(recent(), false, 0, Map.of());
   }
 
   /** Returns the last few calls, oldest first. */
-  public List<Standing.Entry> recent() {
+  public List<MemberPosition.Entry> recent() {
     long last;
     long first;
     long[] seenWords;
@@ -103,14 +104,14 @@ public final class History {
       // Meanwhile newer calls may have taken the oldest slots, one more than have been published.
       first = Math.max(1, published.get() + 2 - KEPT);
     } while (last > 0 && first > last);
-    List<Standing.Entry> entries = new ArrayList<>();
+    List<MemberPosition.Entry> entries = new ArrayList<>();
     for (long number = first; number <= last; number++) {
       int slot = (int) (number % KEPT);
       long word1 = seenWords[3 * slot + 1];
       long word2 = seenWords[3 * slot + 2];
       String text = seenTexts[slot];
       entries.add(
-          new Standing.Entry(
+          new MemberPosition.Entry(
               number,
               seenWords[3 * slot],
               word1,

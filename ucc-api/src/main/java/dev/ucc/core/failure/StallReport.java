@@ -26,7 +26,7 @@ record StallReport(
     History history,
     IntFunction<Optional<String>> openingLinks,
     @Nullable WatchedCall running,
-    @Nullable Verdicts verdicts) {
+    @Nullable PositionAnalysis verdicts) {
   /** Returns whether the delay is not just that of data on its way. */
   boolean isSomebodyAbsent(Operation operation) {
     return operation instanceof WatchedMessage message
@@ -50,7 +50,7 @@ record StallReport(
     return found;
   }
 
-  private Optional<Cause> closedPeer(Verdicts known, WatchedMessage message) {
+  private Optional<Cause> closedPeer(PositionAnalysis known, WatchedMessage message) {
     int me = members.rank();
     boolean any = message.peer() == Team.ANY_SOURCE;
     int blamed = -1;

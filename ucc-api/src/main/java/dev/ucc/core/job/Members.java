@@ -1,6 +1,6 @@
 package dev.ucc.core.job;
 
-import dev.ucc.algorithm.Placement;
+import dev.ucc.algorithm.schedule.Placement;
 import dev.ucc.digest.Digests;
 import java.util.ArrayList;
 import java.util.Arrays;

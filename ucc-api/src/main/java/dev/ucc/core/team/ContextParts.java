@@ -2,7 +2,7 @@ package dev.ucc.core.team;
 
 import dev.ucc.Context;
 import dev.ucc.Team;
-import dev.ucc.algorithm.ScratchPool;
+import dev.ucc.algorithm.schedule.ScratchPool;
 import dev.ucc.core.collective.BusyTeams;
 import dev.ucc.core.collective.CallCounts;
 import dev.ucc.core.failure.FailureNews;

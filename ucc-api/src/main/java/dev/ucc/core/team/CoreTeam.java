@@ -21,7 +21,7 @@ import dev.ucc.core.collective.Trace;
 import dev.ucc.core.collective.TransportTeams;
 import dev.ucc.core.failure.FailureDetector;
 import dev.ucc.core.failure.History;
-import dev.ucc.core.failure.Standing;
+import dev.ucc.core.failure.MemberPosition;
 import dev.ucc.core.failure.TimeLimits;
 import dev.ucc.core.job.Checks;
 import dev.ucc.core.job.JobStore;
@@ -76,7 +76,7 @@ final class CoreTeam implements Team {
   private @Nullable TeamShrinker shrinker;
 
   /** What this member has said that it will still do, once it is closing. */
-  private volatile @Nullable Standing closing;
+  private volatile @Nullable MemberPosition closing;
 
   CoreTeam(ContextParts parts, Registry registry, Members members, @Nullable TimeLimits parent) {
     this.parts = parts;
@@ -167,18 +167,18 @@ final class CoreTeam implements Team {
 
   /** Any thread may call this, without the lock. */
   private Message.Report report(Stage stage) {
-    Standing said = closing;
-    Standing now =
+    MemberPosition said = closing;
+    MemberPosition now =
         said == null
             ? history.standing()
-            : new Standing(history.recent(), true, said.lastCall(), said.messagesSent());
+            : new MemberPosition(history.recent(), true, said.lastCall(), said.messagesSent());
     return now.toReport(members, stage);
   }
 
   /** Says where this member leaves off. Once it has closed, gives up all that it holds. */
   private void reached(Stage stage) {
     closing =
-        new Standing(
+        new MemberPosition(
             List.of(),
             true,
             history.started() + pendingCalls.countUnstarted(),

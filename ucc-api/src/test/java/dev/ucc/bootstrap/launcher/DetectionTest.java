@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What each launcher's variables mean, alone, nested and half-set. */
 class DetectionTest {
-  private static Detection place(String descent) {
+  private static LauncherDetection place(String descent) {
     return Places.of(
         descent
             .replace("$srun", "SLURM_PROCID=1 SLURM_STEP_ID=0 SLURM_STEP_NUM_TASKS=2")
@@ -87,8 +87,8 @@ class DetectionTest {
   }
 
   private static void choose(String descent) throws Exception {
-    Detection place = place(descent);
-    LaunchedMeeting.unneeded(place);
+    LauncherDetection place = place(descent);
+    LauncherRendezvous.unneeded(place);
     new RendezvousMethods(place, place.launcher, ListenPolicy.ANY)
         .choose(new JoinDeadline(place.settings, _ -> {}, Long::toString));
   }

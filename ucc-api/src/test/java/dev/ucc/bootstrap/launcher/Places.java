@@ -16,7 +16,7 @@ final class Places {
    * Takes a line of descent such as {@code slurmstepd > mpirun A=1 > java B=2}. Each process
    * inherits the variables of the one before it.
    */
-  static Detection of(String descent) {
+  static LauncherDetection of(String descent) {
     Map<String, String> environment = new HashMap<>();
     List<Ancestor> ancestors = new ArrayList<>();
     for (String process : descent.split(">", -1)) {
@@ -31,8 +31,8 @@ final class Places {
           new Ancestor(ancestors.size(), words[0], List.of(words), Map.copyOf(environment)));
     }
     ancestors.removeFirst();
-    return new Detection(
+    return new LauncherDetection(
         Configuration.load(new Sources(Map.of(), Map.of(), environment), CoreSettings.ALL),
-        new Surroundings(environment, ancestors));
+        new ProcessEnvironment(environment, ancestors));
   }
 }

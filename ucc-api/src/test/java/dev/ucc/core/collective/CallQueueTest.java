@@ -13,7 +13,7 @@ import dev.ucc.Collective;
 import dev.ucc.ReduceOp;
 import dev.ucc.Request;
 import dev.ucc.UccException;
-import dev.ucc.algorithm.ScratchPool;
+import dev.ucc.algorithm.schedule.ScratchPool;
 import dev.ucc.core.failure.FailureDetector;
 import dev.ucc.core.failure.History;
 import dev.ucc.core.job.JobInfo;

@@ -1,7 +1,7 @@
 package dev.ucc.tests.failure;
 
 import dev.ucc.tests.soak.Layout;
-import dev.ucc.tests.soak.PuppetJob;
+import dev.ucc.tests.soak.SoakRankJob;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -55,7 +55,7 @@ final class Cases {
   }
 
   private void end(String name) throws Throwable {
-    Throwable failure = failures.get(name).get(2 * PuppetJob.HANG.toSeconds(), TimeUnit.SECONDS);
+    Throwable failure = failures.get(name).get(2 * SoakRankJob.HANG.toSeconds(), TimeUnit.SECONDS);
     if (failure != null) {
       throw failure;
     }

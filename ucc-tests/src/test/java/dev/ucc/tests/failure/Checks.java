@@ -1,6 +1,6 @@
 package dev.ucc.tests.failure;
 
-import static dev.ucc.tests.soak.PuppetJob.await;
+import static dev.ucc.tests.soak.SoakRankJob.await;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -9,7 +9,7 @@ import dev.ucc.Ucc;
 import dev.ucc.UccException;
 import dev.ucc.tests.soak.Layout;
 import dev.ucc.tests.soak.Outcome;
-import dev.ucc.tests.soak.PuppetJob;
+import dev.ucc.tests.soak.SoakRankJob;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
@@ -26,7 +26,7 @@ final class Checks {
   /** Runs ranks as threads, with a deadline that turns a hang into an exception of another type. */
   static void onRanks(Ucc.Builder builder, int ranks, Body body) {
     builder
-        .set("UCC_TIMEOUT", PuppetJob.HANG.toSeconds() + "s")
+        .set("UCC_TIMEOUT", SoakRankJob.HANG.toSeconds() + "s")
         .runLocal(
             ranks,
             world -> {
@@ -45,7 +45,7 @@ final class Checks {
   static void until(BooleanSupplier condition) throws InterruptedException {
     long start = System.nanoTime();
     while (!condition.getAsBoolean()) {
-      assertTrue(System.nanoTime() - start < PuppetJob.HANG.toNanos(), "the wait was in vain");
+      assertTrue(System.nanoTime() - start < SoakRankJob.HANG.toNanos(), "the wait was in vain");
       Thread.sleep(5);
     }
   }

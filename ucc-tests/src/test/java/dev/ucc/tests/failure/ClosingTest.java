@@ -3,8 +3,8 @@ package dev.ucc.tests.failure;
 import static dev.ucc.tests.failure.Checks.assertBlames;
 import static dev.ucc.tests.failure.Checks.assertSays;
 import static dev.ucc.tests.failure.Checks.onRanks;
-import static dev.ucc.tests.soak.PuppetJob.await;
-import static dev.ucc.tests.soak.PuppetJob.succeed;
+import static dev.ucc.tests.soak.SoakRankJob.await;
+import static dev.ucc.tests.soak.SoakRankJob.succeed;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -15,10 +15,10 @@ import dev.ucc.Buffer;
 import dev.ucc.PeerFailedException;
 import dev.ucc.tests.soak.Layout;
 import dev.ucc.tests.soak.Outcome;
-import dev.ucc.tests.soak.Puppet;
-import dev.ucc.tests.soak.PuppetJob;
-import dev.ucc.tests.soak.PuppetProcess;
 import dev.ucc.tests.soak.Ranks;
+import dev.ucc.tests.soak.SoakProcess;
+import dev.ucc.tests.soak.SoakRank;
+import dev.ucc.tests.soak.SoakRankJob;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -98,8 +98,8 @@ class ClosingTest {
   }
 
   private static void closingEndsAWait(Layout layout) {
-    Puppet here = new Puppet();
-    try (PuppetJob job = new PuppetJob(Collections.nCopies(4, here)).join(layout)) {
+    SoakRank here = new SoakRank();
+    try (SoakRankJob job = new SoakRankJob(Collections.nCopies(4, here)).join(layout)) {
       job.run("barrier");
       job.run(1, "post");
       var waiting = job.ask(1, "receive", "0", "1");
@@ -116,14 +116,14 @@ class ClosingTest {
   @Test
   void closingWhileConnectingLeavesNothingAndSparesOtherContexts() throws Exception {
     String files = "UCC_TL_SHM_DIR=" + folder;
-    try (PuppetProcess process = new PuppetProcess()) {
+    try (SoakProcess process = new SoakProcess()) {
       List<Ranks> places = Collections.nCopies(4, process);
-      try (PuppetJob bystander = new PuppetJob(places).join(Layout.HIERARCHY, files)) {
+      try (SoakRankJob bystander = new SoakRankJob(places).join(Layout.HIERARCHY, files)) {
         bystander.run("sum", "1000", "1");
         assertSays(holdings(process), "thread ucc-", "socket:", folder.toString());
         for (Layout layout : Layout.values()) {
           for (String lazy : List.of("yes", "no")) {
-            try (PuppetJob job = new PuppetJob(places)) {
+            try (SoakRankJob job = new SoakRankJob(places)) {
               job.join(
                   layout, files, "UCC_TL_TCP_LAZY_INIT=" + lazy, "UCC_TL_SHM_LAZY_INIT=" + lazy);
               var calls = job.ask(job.allBut(0), "barrier");
@@ -142,7 +142,7 @@ class ClosingTest {
     }
   }
 
-  private static String holdings(PuppetProcess process) {
+  private static String holdings(SoakProcess process) {
     return succeed(List.of(process.ask("", "holdings"))).getFirst();
   }
 }

@@ -1,11 +1,11 @@
 package dev.ucc.tests.failure;
 
-import static dev.ucc.tests.soak.PuppetJob.succeed;
+import static dev.ucc.tests.soak.SoakRankJob.succeed;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.ucc.tests.soak.PuppetProcess;
+import dev.ucc.tests.soak.SoakProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +23,7 @@ final class Commands {
   }
 
   /** Runs a script in the network namespace that a puppet was started in. */
-  static void inNetworkOf(PuppetProcess host, String script) throws Exception {
+  static void inNetworkOf(SoakProcess host, String script) throws Exception {
     succeed(List.of(host.ask("", "cpu"))); // Only a running JVM shows that unshare has acted.
     assertNotEquals(
         Files.readSymbolicLink(Path.of("/proc/self/ns/net")),

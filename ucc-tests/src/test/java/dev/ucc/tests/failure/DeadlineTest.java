@@ -16,8 +16,8 @@ import dev.ucc.Request;
 import dev.ucc.Ucc;
 import dev.ucc.UccException;
 import dev.ucc.tests.soak.Layout;
-import dev.ucc.tests.soak.Puppet;
-import dev.ucc.tests.soak.PuppetJob;
+import dev.ucc.tests.soak.SoakRank;
+import dev.ucc.tests.soak.SoakRankJob;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -117,7 +117,7 @@ class DeadlineTest {
   /** In a section the setting spares start-up, which may take any time. */
   private void settingBoundsACall() throws IOException {
     Path file = Files.writeString(folder.resolve("ucc.conf"), "[team_size=2]\nUCC_TIMEOUT=4s");
-    try (PuppetJob job = new PuppetJob(Collections.nCopies(2, new Puppet()))) {
+    try (SoakRankJob job = new SoakRankJob(Collections.nCopies(2, new SoakRank()))) {
       job.join(Layout.SHM, "UCC_CONFIG_FILE=" + file);
       assertBlames(
           List.of(job.ask(0, "barrier")),

@@ -2,17 +2,17 @@ package dev.ucc.tests.failure;
 
 import static dev.ucc.tests.failure.Checks.assertBlames;
 import static dev.ucc.tests.failure.Checks.until;
-import static dev.ucc.tests.soak.PuppetJob.succeed;
+import static dev.ucc.tests.soak.SoakRankJob.succeed;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.PeerFailedException;
 import dev.ucc.tests.soak.Layout;
 import dev.ucc.tests.soak.Outcome;
-import dev.ucc.tests.soak.Puppet;
-import dev.ucc.tests.soak.PuppetJob;
-import dev.ucc.tests.soak.PuppetProcess;
 import dev.ucc.tests.soak.Ranks;
+import dev.ucc.tests.soak.SoakProcess;
+import dev.ucc.tests.soak.SoakRank;
+import dev.ucc.tests.soak.SoakRankJob;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,11 +34,11 @@ class DeathTest {
   private static final String DIED = "died, or exited without closing";
 
   @TempDir Path folder;
-  private final Puppet here = new Puppet();
+  private final SoakRank here = new SoakRank();
 
   /** Brings a job to its point, and returns the checks for after the death. */
   private interface Scene {
-    Runnable prepare(PuppetJob job, int victim) throws Exception;
+    Runnable prepare(SoakRankJob job, int victim) throws Exception;
   }
 
   @TestFactory
@@ -55,11 +55,11 @@ class DeathTest {
         "polled for",
         (job, victim) -> blamed(job.ask(job.allBut(victim), "poll", "" + victim), victim));
     Map<String, Executable> checks = new LinkedHashMap<>();
-    try (PuppetProcess process = new PuppetProcess()) {
+    try (SoakProcess process = new SoakProcess()) {
       for (var scene : scenes.entrySet()) {
         for (Layout layout : Layout.values()) {
           int victim = checks.size() % 4;
-          PuppetJob job = new PuppetJob(places(process, victim)).join(layout);
+          SoakRankJob job = new SoakRankJob(places(process, victim)).join(layout);
           Runnable check = scene.getValue().prepare(job, victim);
           checks.put(
               "rank " + victim + " " + scene.getKey() + " on " + layout,
@@ -81,7 +81,7 @@ class DeathTest {
     return cases.tests();
   }
 
-  private List<Ranks> places(PuppetProcess process, int victim) {
+  private List<Ranks> places(SoakProcess process, int victim) {
     List<Ranks> places = new ArrayList<>(Collections.nCopies(4, here));
     places.set(victim, process);
     return places;
@@ -91,7 +91,7 @@ class DeathTest {
     return () -> {
       assertBlames(calls, PeerFailedException.class, victim, "rank " + victim + " (");
       // A kernel resets the connection of a killed process that had not read all of it.
-      for (Outcome outcome : PuppetJob.await(calls)) {
+      for (Outcome outcome : SoakRankJob.await(calls)) {
         assertTrue(
             outcome.text().contains(DIED) || outcome.text().contains("it was killed"),
             outcome::toString);
@@ -99,20 +99,20 @@ class DeathTest {
     };
   }
 
-  private static Runnable beforeACall(PuppetJob job, int victim) {
+  private static Runnable beforeACall(SoakRankJob job, int victim) {
     job.run("sum", "10", "1");
     return () -> blamed(job.ask(job.allBut(victim), "sum", "10", "1"), victim).run();
   }
 
-  private static Runnable duringLazyInit(PuppetJob job, int victim) {
+  private static Runnable duringLazyInit(SoakRankJob job, int victim) {
     return blamed(job.ask(job.allBut(victim), "sum", "10", "1"), victim);
   }
 
-  private static Runnable neverSent(PuppetJob job, int victim) {
+  private static Runnable neverSent(SoakRankJob job, int victim) {
     return blamed(job.ask(job.allBut(victim), "receive", "" + victim, "1"), victim);
   }
 
-  private static Runnable inALargeCall(PuppetJob job, int victim) throws InterruptedException {
+  private static Runnable inALargeCall(SoakRankJob job, int victim) throws InterruptedException {
     var calls = job.ask(job.all(), "sum", "2000000", "1000000");
     until(() -> !job.run(victim, "count").equals("0"));
     return blamed(job.allBut(victim).stream().map(calls::get).toList(), victim);
@@ -120,10 +120,10 @@ class DeathTest {
 
   @Test
   void rankZeroExitsWithoutClosing() throws Exception {
-    try (PuppetProcess process = new PuppetProcess();
-        PuppetJob launched = new PuppetJob(places(process, 0)).join(Layout.HIERARCHY);
-        PuppetJob holding = new PuppetJob(places(process, 0));
-        PuppetJob bystanding = new PuppetJob(places(process, 3))) {
+    try (SoakProcess process = new SoakProcess();
+        SoakRankJob launched = new SoakRankJob(places(process, 0)).join(Layout.HIERARCHY);
+        SoakRankJob holding = new SoakRankJob(places(process, 0));
+        SoakRankJob bystanding = new SoakRankJob(places(process, 3))) {
       succeed(holding.startMeeting(Files.createTempDirectory(folder, ""), Layout.TCP::settings));
       succeed(bystanding.startMeeting(Files.createTempDirectory(folder, ""), Layout.SHM::settings));
       holding.run("barrier");
@@ -140,7 +140,7 @@ class DeathTest {
 
   @Test
   void lostLauncherFailsEveryRank() {
-    try (PuppetJob job = new PuppetJob(Collections.nCopies(3, here)).join(Layout.SHM)) {
+    try (SoakRankJob job = new SoakRankJob(Collections.nCopies(3, here)).join(Layout.SHM)) {
       job.run("barrier");
       var calls = job.ask(job.allBut(0), "barrier");
       job.store().close();

@@ -2,18 +2,18 @@ package dev.ucc.tests.failure;
 
 import static dev.ucc.tests.failure.Checks.assertBlames;
 import static dev.ucc.tests.failure.Checks.assertSays;
-import static dev.ucc.tests.soak.PuppetJob.await;
-import static dev.ucc.tests.soak.PuppetJob.succeed;
+import static dev.ucc.tests.soak.SoakRankJob.await;
+import static dev.ucc.tests.soak.SoakRankJob.succeed;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.ucc.CollectiveTimeoutException;
 import dev.ucc.PeerFailedException;
 import dev.ucc.tests.soak.Layout;
 import dev.ucc.tests.soak.Outcome;
-import dev.ucc.tests.soak.Puppet;
-import dev.ucc.tests.soak.PuppetJob;
-import dev.ucc.tests.soak.PuppetProcess;
 import dev.ucc.tests.soak.Ranks;
+import dev.ucc.tests.soak.SoakProcess;
+import dev.ucc.tests.soak.SoakRank;
+import dev.ucc.tests.soak.SoakRankJob;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,30 +30,30 @@ class FreezeTest {
   private static final String FROZEN = "does not answer, so it is frozen or cut off";
 
   @TempDir Path folder;
-  private final Puppet here = new Puppet();
-  private final List<PuppetJob> jobs = new ArrayList<>();
+  private final SoakRank here = new SoakRank();
+  private final List<SoakRankJob> jobs = new ArrayList<>();
 
   @Test
   void deadlinesNameTheFrozenRankAndAShorterPauseIsNoFailure() throws Exception {
-    try (PuppetProcess process = new PuppetProcess()) {
+    try (SoakProcess process = new SoakProcess()) {
       List<Ranks> places = List.of(here, process, here, here);
-      List<PuppetJob> hasty = new ArrayList<>();
-      List<PuppetJob> patient = new ArrayList<>();
+      List<SoakRankJob> hasty = new ArrayList<>();
+      List<SoakRankJob> patient = new ArrayList<>();
       for (Layout layout : Layout.values()) {
-        hasty.add(warm(new PuppetJob(places).join(layout)));
-        patient.add(warm(new PuppetJob(places).join(layout)));
+        hasty.add(warm(new SoakRankJob(places).join(layout)));
+        patient.add(warm(new SoakRankJob(places).join(layout)));
       }
-      PuppetJob chain = warm(new PuppetJob(places).join(Layout.TCP));
-      PuppetJob frozenHolder = meet(List.of(process, here, here, here));
-      PuppetJob closingHolder = meet(places);
+      SoakRankJob chain = warm(new SoakRankJob(places).join(Layout.TCP));
+      SoakRankJob frozenHolder = meet(List.of(process, here, here, here));
+      SoakRankJob closingHolder = meet(places);
       process.freeze();
 
       List<CompletableFuture<Outcome>> late = new ArrayList<>();
       List<CompletableFuture<Outcome>> paused = new ArrayList<>();
-      for (PuppetJob job : patient) {
+      for (SoakRankJob job : patient) {
         paused.addAll(job.ask(job.all(), "sum", "300000", "2"));
       }
-      for (PuppetJob job : hasty) {
+      for (SoakRankJob job : hasty) {
         succeed(job.ask(job.allBut(1), "timeout", "2000"));
         late.addAll(job.ask(job.allBut(1), "sum", "10", "1"));
       }
@@ -81,21 +81,21 @@ class FreezeTest {
 
       process.thaw();
       succeed(paused);
-      for (PuppetJob job : hasty) {
+      for (SoakRankJob job : hasty) {
         assertBlames(List.of(job.ask(1, "sum", "10", "2")), CollectiveTimeoutException.class, 1);
       }
     } finally {
-      jobs.forEach(PuppetJob::close);
+      jobs.forEach(SoakRankJob::close);
     }
   }
 
-  private PuppetJob meet(List<Ranks> places) throws IOException {
-    PuppetJob job = new PuppetJob(places);
+  private SoakRankJob meet(List<Ranks> places) throws IOException {
+    SoakRankJob job = new SoakRankJob(places);
     succeed(job.startMeeting(Files.createTempDirectory(folder, ""), Layout.TCP::settings));
     return warm(job);
   }
 
-  private PuppetJob warm(PuppetJob job) {
+  private SoakRankJob warm(SoakRankJob job) {
     jobs.add(job);
     job.run("sum", "300000", "1");
     return job;

@@ -2,8 +2,8 @@ package dev.ucc.tests.failure;
 
 import static dev.ucc.tests.failure.Checks.assertBlames;
 import static dev.ucc.tests.failure.Checks.assertSays;
-import static dev.ucc.tests.soak.PuppetJob.await;
-import static dev.ucc.tests.soak.PuppetJob.succeed;
+import static dev.ucc.tests.soak.SoakRankJob.await;
+import static dev.ucc.tests.soak.SoakRankJob.succeed;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -11,8 +11,8 @@ import dev.ucc.CollectiveTimeoutException;
 import dev.ucc.PeerFailedException;
 import dev.ucc.tests.soak.Layout;
 import dev.ucc.tests.soak.Outcome;
-import dev.ucc.tests.soak.PuppetJob;
-import dev.ucc.tests.soak.PuppetProcess;
+import dev.ucc.tests.soak.SoakProcess;
+import dev.ucc.tests.soak.SoakRankJob;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,14 +33,14 @@ class NetworkTest {
       "nft add table inet wall; nft add chain inet wall in '{ type filter hook input priority 0; }'";
 
   @TempDir Path folder;
-  @AutoClose private PuppetProcess first;
-  @AutoClose private PuppetProcess second;
+  @AutoClose private SoakProcess first;
+  @AutoClose private SoakProcess second;
 
   /** Joins the hosts by eth0 and eth1. The script sets each up, with its number in {@code $n}. */
   private void startHosts(String script) throws Exception {
     Commands.assumeAllowed("-n", "ip link add name one type veth peer name two; " + FIREWALL);
-    first = new PuppetProcess("unshare", "-n");
-    second = new PuppetProcess("unshare", "-n");
+    first = new SoakProcess("unshare", "-n");
+    second = new SoakProcess("unshare", "-n");
     String docker = "ip link add name docker0 type veth peer name inside; " + FIREWALL;
     Commands.inNetworkOf(first, docker);
     Commands.inNetworkOf(second, docker);
@@ -60,16 +60,16 @@ class NetworkTest {
   }
 
   private void filter(String rule) throws Exception {
-    for (PuppetProcess host : List.of(first, second)) {
+    for (SoakProcess host : List.of(first, second)) {
       Commands.inNetworkOf(host, "nft add rule inet wall in iifname != lo " + rule);
     }
   }
 
-  private PuppetJob job() {
-    return new PuppetJob(List.of(first, first, second, second));
+  private SoakRankJob job() {
+    return new SoakRankJob(List.of(first, first, second, second));
   }
 
-  private List<CompletableFuture<Outcome>> meet(PuppetJob job, String... settings)
+  private List<CompletableFuture<Outcome>> meet(SoakRankJob job, String... settings)
       throws IOException {
     return job.startMeeting(
         Files.createTempDirectory(folder, ""), Layout.HIERARCHY::settings, settings);
@@ -101,14 +101,14 @@ class NetworkTest {
   }
 
   private void works(String... settings) throws IOException {
-    try (PuppetJob job = job()) {
+    try (SoakRankJob job = job()) {
       succeed(meet(job, settings));
       job.run("sum", "500000", "2");
     }
   }
 
   private void storeKeepsToTheSettings() throws Exception {
-    try (PuppetJob job = job()) {
+    try (SoakRankJob job = job()) {
       succeed(meet(job, ports(5070), "UCC_TL_TCP_IFACE=eth1"));
       Commands.inNetworkOf(
           first, "test \"$(ss -Hltn 'sport = :5070' | awk '{ print $4 }')\" = 10.2.0.1:5070");
@@ -117,7 +117,7 @@ class NetworkTest {
   }
 
   private void blockedPort() throws IOException {
-    try (PuppetJob job = job()) {
+    try (SoakRankJob job = job()) {
       succeed(meet(job, ports(5020)));
       for (Outcome outcome : await(job.ask(job.all(), "barrier"))) {
         assertTrue(outcome.is(PeerFailedException.class), outcome::toString);
@@ -129,7 +129,7 @@ class NetworkTest {
   }
 
   private void blockedPortAtStart() throws IOException {
-    try (PuppetJob job = job()) {
+    try (SoakRankJob job = job()) {
       var joining =
           meet(job, ports(5030), "UCC_TL_TCP_LAZY_INIT=no", "UCC_TL_TCP_IFACE=^10.1.0.0/24");
       for (Outcome outcome : await(joining)) {
@@ -140,7 +140,7 @@ class NetworkTest {
   }
 
   private void droppedPort() throws IOException {
-    try (PuppetJob job = job()) {
+    try (SoakRankJob job = job()) {
       succeed(meet(job, ports(5050), "UCC_TL_TCP_IFACE=eth1"));
       job.run(2, "timeout", "10000"); // Midway between the first attempt's end and the last's.
       assertBlames(
@@ -154,7 +154,7 @@ class NetworkTest {
   }
 
   private void cutLink() throws Exception {
-    try (PuppetJob job = job()) {
+    try (SoakRankJob job = job()) {
       succeed(meet(job, ports(5040)));
       job.run("sum", "10", "1");
       filter("tcp dport 5041-5049 drop");
@@ -168,7 +168,7 @@ class NetworkTest {
   }
 
   private void resetLink() throws Exception {
-    try (PuppetJob job = job()) {
+    try (SoakRankJob job = job()) {
       succeed(meet(job, ports(5060)));
       job.run("sum", "10", "1");
       filter("tcp dport 5061-5069 reject with tcp reset");
@@ -183,11 +183,11 @@ class NetworkTest {
   void ipv6AloneWorksUntilTheHostsArePartitioned() throws Exception {
     Commands.assumeAllowed("-n", "ip link set dev lo up; ip addr add fd00::1/64 dev lo");
     startHosts("ip addr del 127.0.0.1/8 dev lo; ip addr add fd00::$n/64 dev eth0 nodad");
-    try (PuppetJob local = new PuppetJob(List.of(first, first))) {
+    try (SoakRankJob local = new SoakRankJob(List.of(first, first))) {
       succeed(local.startMeeting(Files.createTempDirectory(folder, ""), Layout.TCP::settings));
       local.run("sum", "10", "1");
     }
-    try (PuppetJob job = job()) {
+    try (SoakRankJob job = job()) {
       succeed(meet(job));
       job.run("sum", "500000", "2");
       filter("drop");

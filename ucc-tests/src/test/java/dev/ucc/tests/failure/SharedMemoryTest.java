@@ -2,17 +2,17 @@ package dev.ucc.tests.failure;
 
 import static dev.ucc.tests.failure.Checks.assertSays;
 import static dev.ucc.tests.failure.Checks.until;
-import static dev.ucc.tests.soak.PuppetJob.succeed;
+import static dev.ucc.tests.soak.SoakRankJob.succeed;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.ucc.tests.soak.Layout;
 import dev.ucc.tests.soak.Outcome;
-import dev.ucc.tests.soak.Puppet;
-import dev.ucc.tests.soak.PuppetJob;
-import dev.ucc.tests.soak.PuppetProcess;
 import dev.ucc.tests.soak.Ranks;
+import dev.ucc.tests.soak.SoakProcess;
+import dev.ucc.tests.soak.SoakRank;
+import dev.ucc.tests.soak.SoakRankJob;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -31,7 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 class SharedMemoryTest {
   @TempDir Path folder;
   @AutoClose private final Warnings warnings = new Warnings();
-  private final Puppet here = new Puppet();
+  private final SoakRank here = new SoakRank();
 
   @TestFactory
   Stream<DynamicTest> sharedMemory() {
@@ -47,19 +47,19 @@ class SharedMemoryTest {
         .tests();
   }
 
-  private static PuppetProcess withTmpfs(String size) throws Exception {
+  private static SoakProcess withTmpfs(String size) throws Exception {
     String mount = "mount -t tmpfs -o size=" + size + " tmpfs /dev/shm";
     Commands.assumeAllowed("-m", mount);
-    return new PuppetProcess("unshare", "-m", "sh", "-ec", mount + "; exec \"$@\"", "sh");
+    return new SoakProcess("unshare", "-m", "sh", "-ec", mount + "; exec \"$@\"", "sh");
   }
 
-  private static PuppetProcess withOwnPids() throws Exception {
+  private static SoakProcess withOwnPids() throws Exception {
     Commands.assumeAllowed("-pf --mount-proc", "true");
-    return new PuppetProcess("unshare", "-pf", "--mount-proc");
+    return new SoakProcess("unshare", "-pf", "--mount-proc");
   }
 
   /** Runs the checked workload for a while, and returns rank 0's calls by algorithm. */
-  private static String work(PuppetJob job) throws InterruptedException {
+  private static String work(SoakRankJob job) throws InterruptedException {
     var running = job.ask(job.all(), "work", "3");
     until(() -> running.getFirst().isDone() || Long.parseLong(job.run(0, "count")) > 60);
     job.run(0, "stop");
@@ -67,17 +67,17 @@ class SharedMemoryTest {
     return job.run(0, "calls");
   }
 
-  private static PuppetJob onOneHost(List<? extends Ranks> places) {
-    return new PuppetJob(places).join(Layout.SHM, "UCC_TLS=shm,tcp", "UCC_TL_SHM_READ_PEERS=yes");
+  private static SoakRankJob onOneHost(List<? extends Ranks> places) {
+    return new SoakRankJob(places).join(Layout.SHM, "UCC_TLS=shm,tcp", "UCC_TL_SHM_READ_PEERS=yes");
   }
 
-  private static long countWarnings(PuppetProcess process) {
+  private static long countWarnings(SoakProcess process) {
     return process.output().stream().filter(line -> line.contains("--shm-size")).count();
   }
 
   private static void dockersDefaultIsEnough() throws Exception {
-    try (PuppetProcess process = withTmpfs("64m");
-        PuppetJob job = onOneHost(Collections.nCopies(4, process))) {
+    try (SoakProcess process = withTmpfs("64m");
+        SoakRankJob job = onOneHost(Collections.nCopies(4, process))) {
       assertFalse(work(job).contains("tcp"));
       assertEquals(List.of(), process.output());
       job.run("allocate", "" + (6 << 20));
@@ -87,8 +87,8 @@ class SharedMemoryTest {
   }
 
   private static void smallerSegments() throws Exception {
-    try (PuppetProcess process = withTmpfs("4m");
-        PuppetJob job = onOneHost(Collections.nCopies(4, process))) {
+    try (SoakProcess process = withTmpfs("4m");
+        SoakRankJob job = onOneHost(Collections.nCopies(4, process))) {
       job.run("sum", "1000000", "2");
       assertSays(job.run(0, "calls"), "allreduce/shm");
       assertEquals(List.of(), process.output());
@@ -96,14 +96,14 @@ class SharedMemoryTest {
   }
 
   private static void tooLittleRoom() throws Exception {
-    try (PuppetProcess process = withTmpfs("512k")) {
-      List<PuppetProcess> places = Collections.nCopies(4, process);
-      try (PuppetJob job = onOneHost(places)) {
+    try (SoakProcess process = withTmpfs("512k")) {
+      List<SoakProcess> places = Collections.nCopies(4, process);
+      try (SoakRankJob job = onOneHost(places)) {
         assertFalse(work(job).contains("shm"));
         job.run("allocate", "1000000");
       }
       assertEquals(1, countWarnings(process), process.output()::toString);
-      try (PuppetJob job = new PuppetJob(places).join(Layout.HIERARCHY)) {
+      try (SoakRankJob job = new SoakRankJob(places).join(Layout.HIERARCHY)) {
         work(job);
       }
       assertEquals(2, countWarnings(process), process.output()::toString);
@@ -111,16 +111,16 @@ class SharedMemoryTest {
   }
 
   private void separateFolder() throws Exception {
-    try (PuppetProcess process = withTmpfs("64m");
-        PuppetJob job = onOneHost(List.of(here, process, here))) {
+    try (SoakProcess process = withTmpfs("64m");
+        SoakRankJob job = onOneHost(List.of(here, process, here))) {
       assertFalse(work(job).contains("shm"));
       assertEquals(1, warnings.containing("do not share that folder").size());
     }
   }
 
   private void separatePids() throws Exception {
-    try (PuppetProcess process = withOwnPids();
-        PuppetJob job = onOneHost(List.of(here, process))) {
+    try (SoakProcess process = withOwnPids();
+        SoakRankJob job = onOneHost(List.of(here, process))) {
       assertFalse(work(job).contains("tcp"));
     }
   }
@@ -128,8 +128,8 @@ class SharedMemoryTest {
   /** A process may not trace one that has a capability which it lacks. */
   private void refusedReading() throws Exception {
     Commands.assumeAllowed("-m", "setpriv --bounding-set=-sys_ptrace true");
-    try (PuppetProcess process = new PuppetProcess("setpriv", "--bounding-set=-sys_ptrace");
-        PuppetJob job = onOneHost(List.of(here, process))) {
+    try (SoakProcess process = new SoakProcess("setpriv", "--bounding-set=-sys_ptrace");
+        SoakRankJob job = onOneHost(List.of(here, process))) {
       Outcome trace = job.ask(1, "trace", "" + ProcessHandle.current().pid()).get();
       assumeTrue(trace.type().equals("AccessDeniedException"), trace::toString);
       assertFalse(work(job).contains("tcp"));
@@ -138,9 +138,9 @@ class SharedMemoryTest {
 
   private void sweeping() throws Exception {
     Path files = Files.createTempDirectory(folder, "");
-    try (PuppetProcess process = new PuppetProcess();
-        PuppetJob _ = leftInInit(process, files);
-        PuppetJob sameJvm = leftInInit(here, files)) {
+    try (SoakProcess process = new SoakProcess();
+        SoakRankJob _ = leftInInit(process, files);
+        SoakRankJob sameJvm = leftInInit(here, files)) {
       Set<String> live = Set.of(files.toFile().list());
       assertEquals(4, live.size(), live::toString);
       runAJob(here, files);
@@ -160,27 +160,27 @@ class SharedMemoryTest {
 
   private void sweepingUnderTheSamePid() throws Exception {
     Path files = Files.createTempDirectory(folder, "");
-    try (PuppetProcess first = withOwnPids();
-        PuppetJob _ = leftInInit(first, files)) {
+    try (SoakProcess first = withOwnPids();
+        SoakRankJob _ = leftInInit(first, files)) {
       first.kill();
     }
     assertEquals(2, files.toFile().list().length);
-    try (PuppetProcess second = withOwnPids()) {
+    try (SoakProcess second = withOwnPids()) {
       runAJob(second, files);
     }
     assertEquals(List.of(), List.of(files.toFile().list()));
   }
 
   /** Returns a job whose rank 0 has made the team's file and a lock, and waits for rank 1. */
-  private static PuppetJob leftInInit(Ranks place, Path files) {
-    PuppetJob job =
-        new PuppetJob(List.of(place, place)).join(Layout.SHM, "UCC_TL_SHM_DIR=" + files);
+  private static SoakRankJob leftInInit(Ranks place, Path files) {
+    SoakRankJob job =
+        new SoakRankJob(List.of(place, place)).join(Layout.SHM, "UCC_TL_SHM_DIR=" + files);
     job.run(0, "post");
     return job;
   }
 
   private static void runAJob(Ranks place, Path files) {
-    try (PuppetJob job = new PuppetJob(List.of(place, place))) {
+    try (SoakRankJob job = new SoakRankJob(List.of(place, place))) {
       job.join(Layout.SHM, "UCC_TL_SHM_DIR=" + files).run("barrier");
     }
   }

@@ -3,7 +3,7 @@ package dev.ucc.tests.failure;
 import static dev.ucc.tests.failure.Checks.assertSays;
 import static dev.ucc.tests.failure.Checks.onRanks;
 import static dev.ucc.tests.failure.Checks.until;
-import static dev.ucc.tests.soak.PuppetJob.succeed;
+import static dev.ucc.tests.soak.SoakRankJob.succeed;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -19,11 +19,11 @@ import dev.ucc.Request;
 import dev.ucc.Team;
 import dev.ucc.Ucc;
 import dev.ucc.UccException;
-import dev.ucc.tests.soak.Holdings;
+import dev.ucc.tests.soak.HeldResources;
 import dev.ucc.tests.soak.Layout;
-import dev.ucc.tests.soak.Puppet;
-import dev.ucc.tests.soak.PuppetJob;
-import dev.ucc.tests.soak.PuppetProcess;
+import dev.ucc.tests.soak.SoakProcess;
+import dev.ucc.tests.soak.SoakRank;
+import dev.ucc.tests.soak.SoakRankJob;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -63,18 +63,18 @@ class SuccessionTest {
     }
 
     T end() throws Exception {
-      return task.get(PuppetJob.HANG.toSeconds(), TimeUnit.SECONDS);
+      return task.get(SoakRankJob.HANG.toSeconds(), TimeUnit.SECONDS);
     }
   }
 
   @BeforeEach
   void noteWhatIsHeld() throws IOException {
-    heldBefore = Holdings.ofThisProcess();
+    heldBefore = HeldResources.ofThisProcess();
   }
 
   @AfterEach
   void nothingMoreIsHeld() throws IOException {
-    List<String> held = Holdings.ofThisProcess();
+    List<String> held = HeldResources.ofThisProcess();
     heldBefore.forEach(held::remove);
     assertEquals(List.of(), held);
   }
@@ -298,8 +298,8 @@ class SuccessionTest {
   @Test
   void aSurvivorRemovesAKilledMembersFiles() throws Exception {
     Path files = Files.createDirectory(folder.resolve("files"));
-    try (PuppetProcess process = new PuppetProcess();
-        PuppetJob job = new PuppetJob(List.of(process, new Puppet()))) {
+    try (SoakProcess process = new SoakProcess();
+        SoakRankJob job = new SoakRankJob(List.of(process, new SoakRank()))) {
       Path meeting = Files.createDirectory(folder.resolve("meeting"));
       succeed(job.startMeeting(meeting, Layout.SHM::settings, "UCC_TL_SHM_DIR=" + files));
       job.run(0, "post");

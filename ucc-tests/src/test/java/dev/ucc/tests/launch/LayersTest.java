@@ -40,7 +40,7 @@ class LayersTest {
   /** Where a failure has no caller left to throw to, and where MPI's rules end the job. */
   private static final DescribedPredicate<JavaClass> ENDINGS =
       nameMatching(
-              "(mpi\\.Ending|.*\\.ExitCheck|.*\\.ExitOnFailure|.*\\.ProcessEnd|.*\\.MemberLog)(\\$.*)?")
+              "(mpi\\.JobAbort|.*\\.ExitCheck|.*\\.ExitOnFailure|.*\\.ProcessEnd|.*\\.MemberLog)(\\$.*)?")
           .forSubtype();
 
   /**

@@ -10,7 +10,7 @@ import dev.ucc.Collective;
 import dev.ucc.DataType;
 import dev.ucc.Team;
 import dev.ucc.bootstrap.Message;
-import dev.ucc.tests.soak.Holdings;
+import dev.ucc.tests.soak.HeldResources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -96,7 +96,7 @@ class FormulasTest {
   @ParameterizedTest
   @ValueSource(ints = {2, 6, 32})
   void linksSocketsAndRequestsOverTcp(int p) throws Exception {
-    List<String> before = Holdings.ofThisProcess();
+    List<String> before = HeldResources.ofThisProcess();
     int links = partners(0, p).size();
     CountedJob job = new CountedJob(p, "tcp", folder);
     try (job) {
@@ -130,7 +130,7 @@ class FormulasTest {
   }
 
   private static long sockets(List<String> before) throws IOException {
-    return Holdings.ofThisProcess().stream()
+    return HeldResources.ofThisProcess().stream()
         .filter(held -> held.startsWith("socket:") && !before.contains(held))
         .count();
   }

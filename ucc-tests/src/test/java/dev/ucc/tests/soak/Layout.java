@@ -21,7 +21,7 @@ public enum Layout {
     return "host" + (this == HIERARCHY ? rank / 2 : 0);
   }
 
-  /** Returns a rank's settings, for a {@link Puppet}. */
+  /** Returns a rank's settings, for a {@link SoakRank}. */
   public List<String> settings(int rank) {
     return List.of("UCC_TLS=" + transports, "UCC_HOST_ID=" + host(rank));
   }

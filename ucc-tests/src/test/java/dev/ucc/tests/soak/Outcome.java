@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * How a {@link Puppet}'s command has ended.
+ * How a {@link SoakRank}'s command has ended.
  *
  * @param type {@link #OK}, {@link #GONE} or the simple name of an exception
  * @param ranks the ranks that the exception blames

@@ -43,10 +43,10 @@ final class Round {
   private final Layout layout;
   private final int victim;
   private final int momentMillis;
-  private final List<PuppetProcess> processes;
+  private final List<SoakProcess> processes;
   private final Path folder;
 
-  Round(long seed, List<PuppetProcess> pool, Path folder) {
+  Round(long seed, List<SoakProcess> pool, Path folder) {
     random = new SplittableRandom(seed);
     fault = FAULTS.get(Math.floorMod(seed, FAULTS.size()));
     layout = List.of(Layout.values()).get(random.nextInt(Layout.values().length));
@@ -66,7 +66,7 @@ final class Round {
    */
   long run() throws InterruptedException {
     long detectionNanos;
-    try (PuppetJob job = new PuppetJob(processes)) {
+    try (SoakRankJob job = new SoakRankJob(processes)) {
       var joining = job.startJoining(layout, "UCC_TL_SHM_DIR=" + folder);
       detectionNanos = fault == Fault.KILL_JOINING ? killJoining(job, joining) : work(job, joining);
     }
@@ -74,7 +74,7 @@ final class Round {
     return detectionNanos;
   }
 
-  private long killJoining(PuppetJob job, List<CompletableFuture<Outcome>> joining)
+  private long killJoining(SoakRankJob job, List<CompletableFuture<Outcome>> joining)
       throws InterruptedException {
     Thread.sleep(momentMillis);
     long faultNanos = System.nanoTime();
@@ -90,29 +90,29 @@ final class Round {
     return checkBlame(ends, PeerFailedException.class) - faultNanos;
   }
 
-  private long work(PuppetJob job, List<CompletableFuture<Outcome>> joining)
+  private long work(SoakRankJob job, List<CompletableFuture<Outcome>> joining)
       throws InterruptedException {
-    PuppetJob.succeed(joining);
+    SoakRankJob.succeed(joining);
     var survivors = new ArrayList<>(job.ask(job.all(), "work", "" + random.nextInt()));
     var victims = List.of(survivors.remove(victim));
     job.run(random.nextInt(processes.size()), "delay", "" + random.nextInt(100));
     Thread.sleep(momentMillis);
-    PuppetProcess process = processes.get(victim);
+    SoakProcess process = processes.get(victim);
     long faultNanos = System.nanoTime();
     switch (fault) {
       case PAUSE, DELAY -> {
         hold(job, random.nextInt(1800));
         job.run(victim, "stop");
-        PuppetJob.succeed(survivors);
-        PuppetJob.succeed(victims);
+        SoakRankJob.succeed(survivors);
+        SoakRankJob.succeed(victims);
         return 0;
       }
       case FREEZE -> {
         process.freeze();
-        PuppetJob.succeed(job.ask(job.allBut(victim), "timeout", "" + FREEZE_TIMEOUT_MILLIS));
+        SoakRankJob.succeed(job.ask(job.allBut(victim), "timeout", "" + FREEZE_TIMEOUT_MILLIS));
       }
       case CLOSE -> job.run(victim, "close");
-      case EXIT -> PuppetJob.await(List.of(job.ask(victim, "exit")));
+      case EXIT -> SoakRankJob.await(List.of(job.ask(victim, "exit")));
       default -> process.kill();
     }
     long knownNanos =
@@ -124,12 +124,12 @@ final class Round {
     } else if (fault == Fault.EXIT) {
       process.kill();
     }
-    Outcome own = PuppetJob.await(victims).getFirst();
+    Outcome own = SoakRankJob.await(victims).getFirst();
     check(!own.isOk() && !own.is(AssertionError.class), "the victim ended with " + own);
     return knownNanos - faultNanos;
   }
 
-  private void hold(PuppetJob job, int millis) throws InterruptedException {
+  private void hold(SoakRankJob job, int millis) throws InterruptedException {
     if (fault == Fault.DELAY) {
       job.run(victim, "delay", "" + millis);
       Thread.sleep(millis / 2);
@@ -146,7 +146,7 @@ final class Round {
    */
   private long checkBlame(
       List<CompletableFuture<Outcome>> survivors, Class<? extends Throwable> exception) {
-    List<Outcome> outcomes = PuppetJob.await(survivors);
+    List<Outcome> outcomes = SoakRankJob.await(survivors);
     for (Outcome outcome : outcomes) {
       check(outcome.is(exception) && outcome.ranks().contains(victim), "a survivor got " + outcome);
       for (String line : outcome.text().lines().toList()) {
@@ -159,9 +159,9 @@ final class Round {
   }
 
   private void checkNothingIsLeft() {
-    for (PuppetProcess process : processes) {
+    for (SoakProcess process : processes) {
       if (process.isAlive()) {
-        String held = PuppetJob.succeed(List.of(process.ask("", "holdings"))).getFirst();
+        String held = SoakRankJob.succeed(List.of(process.ask("", "holdings"))).getFirst();
         check(held.equals("[]"), "process " + process.pid() + " still holds " + held);
         check(process.output().isEmpty(), "a rank logged " + process.output());
       }

@@ -26,7 +26,7 @@ public final class Soak implements AutoCloseable {
       seed 1. Each round takes the next seed, so --rounds 1 --seed N repeats one's choices.
       With --managed the job is managed training, which must go on with the same weights everywhere.""";
 
-  private final List<PuppetProcess> pool = new ArrayList<>();
+  private final List<SoakProcess> pool = new ArrayList<>();
   private final Path folder;
 
   Soak() throws IOException {
@@ -89,19 +89,19 @@ public final class Soak implements AutoCloseable {
     return failures;
   }
 
-  private synchronized List<PuppetProcess> refill() {
-    pool.stream().filter(process -> !process.isAlive()).forEach(PuppetProcess::close);
-    pool.replaceAll(process -> process.isAlive() ? process : new PuppetProcess());
+  private synchronized List<SoakProcess> refill() {
+    pool.stream().filter(process -> !process.isAlive()).forEach(SoakProcess::close);
+    pool.replaceAll(process -> process.isAlive() ? process : new SoakProcess());
     while (pool.size() < PROCESSES) {
-      pool.add(new PuppetProcess());
+      pool.add(new SoakProcess());
     }
     // A JVM's start must not count as time taken to notice a fault.
-    PuppetJob.succeed(pool.stream().map(process -> process.ask("", "cpu")).toList());
+    SoakRankJob.succeed(pool.stream().map(process -> process.ask("", "cpu")).toList());
     return List.copyOf(pool);
   }
 
   private synchronized void clear() {
-    pool.forEach(PuppetProcess::close);
+    pool.forEach(SoakProcess::close);
     pool.clear();
     for (File file : folder.toFile().listFiles()) {
       file.delete();

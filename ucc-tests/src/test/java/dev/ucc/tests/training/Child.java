@@ -20,7 +20,7 @@ final class Child {
 
   Child(
       int number,
-      Ledger ledger,
+      StepLog ledger,
       Map<String, String> variables,
       List<String> prefix,
       List<String> program)
@@ -39,7 +39,7 @@ final class Child {
     reader = Thread.ofPlatform().name("child-reader").daemon().start(() -> read(ledger));
   }
 
-  private void read(Ledger ledger) {
+  private void read(StepLog ledger) {
     try (BufferedReader in = process.inputReader(UTF_8)) {
       for (String line; (line = in.readLine()) != null; ) {
         if (line.startsWith(Entry.PREFIX)) {

@@ -15,7 +15,7 @@ class LedgerTest {
   private static final List<Long> FIRST = List.of(A + 1, B + 1);
   private static final List<Long> SECOND = List.of(A + 2, B + 2);
 
-  private final Ledger ledger = new Ledger(2);
+  private final StepLog ledger = new StepLog(2);
   private final Model a = new Model(2);
   private final Model b = new Model(2);
 

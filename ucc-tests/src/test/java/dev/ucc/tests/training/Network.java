@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  */
 final class Network implements AutoCloseable {
   /** The lighthouse's number, after the seats'. */
-  static final int HUB = Crew.SEATS;
+  static final int HUB = TrainingJob.SEATS;
 
   private static final boolean ROOT = System.getProperty("user.name").equals("root");
 

@@ -1,11 +1,11 @@
 package dev.ucc.tests.training;
 
-import static dev.ucc.tests.training.Saboteur.ANY;
-import static dev.ucc.tests.training.Saboteur.KILL;
-import static dev.ucc.tests.training.Saboteur.SELF;
-import static dev.ucc.tests.training.Saboteur.STOP;
+import static dev.ucc.tests.training.FaultInjector.ANY;
+import static dev.ucc.tests.training.FaultInjector.KILL;
+import static dev.ucc.tests.training.FaultInjector.SELF;
+import static dev.ucc.tests.training.FaultInjector.STOP;
 
-import dev.ucc.tests.training.Saboteur.Order;
+import dev.ucc.tests.training.FaultInjector.Order;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -44,7 +44,7 @@ record Scenario(Fault fault, Point point, int rank, int percent) {
   static Scenario of(long seed, boolean cuts) {
     List<Scenario> all = new ArrayList<>();
     Random random = new Random(seed * 0x9E3779B97F4A7C15L);
-    int rank = random.nextInt(Crew.SEATS);
+    int rank = random.nextInt(TrainingJob.SEATS);
     int percent = random.nextInt(120);
     if (cuts && seed % 5 == 0) {
       List<Fault> kinds = Stream.of(Fault.values()).filter(Fault::isCut).toList();
@@ -64,11 +64,11 @@ record Scenario(Fault fault, Point point, int rank, int percent) {
     return all.get(Math.floorMod(seed, all.size()));
   }
 
-  void run(Crew crew) throws Exception {
+  void run(TrainingJob crew) throws Exception {
     List<Child> byRank = crew.awaitCommit(crew.members);
     boolean healing = point == Point.SAVE || point == Point.LOAD;
     Child chosen = healing ? crew.replace(byRank.get(rank)) : byRank.get(rank);
-    Child second = byRank.get((rank + 1 + percent % (Crew.SEATS - 1)) % Crew.SEATS);
+    Child second = byRank.get((rank + 1 + percent % (TrainingJob.SEATS - 1)) % TrainingJob.SEATS);
     if (fault.isCut()) {
       cut(crew, crew.members.indexOf(chosen), crew.members.indexOf(second));
       return;
@@ -115,12 +115,12 @@ record Scenario(Fault fault, Point point, int rank, int percent) {
     crew.awaitCommit(crew.members);
   }
 
-  private static void restartLighthouse(Crew crew) throws Exception {
+  private static void restartLighthouse(TrainingJob crew) throws Exception {
     crew.await("the lighthouse's death", List.of(), () -> !crew.lighthouse.isAlive());
     crew.startLighthouse();
   }
 
-  private void restartAll(Crew crew) throws Exception {
+  private void restartAll(TrainingJob crew) throws Exception {
     // Killing the striker any sooner could keep it from killing the lighthouse.
     if (fault == Fault.KILL_ALL_WITH_LIGHTHOUSE) {
       crew.await("the lighthouse's death", List.of(), () -> !crew.lighthouse.isAlive());
@@ -137,7 +137,7 @@ record Scenario(Fault fault, Point point, int rank, int percent) {
     }
   }
 
-  private void cut(Crew crew, int seat, int other) throws Exception {
+  private void cut(TrainingJob crew, int seat, int other) throws Exception {
     List<int[]> ways =
         switch (fault) {
           case CUT_PAIR -> List.of(new int[] {seat, other}, new int[] {other, seat});
@@ -157,19 +157,21 @@ record Scenario(Fault fault, Point point, int rank, int percent) {
     crew.awaitCommit(crew.members);
   }
 
-  private static Child awaitStrike(Crew crew) throws Exception {
+  private static Child awaitStrike(TrainingJob crew) throws Exception {
     List<Child> strikers = new ArrayList<>();
     crew.await(
         "the fault",
         List.of(),
         () -> {
-          crew.members.stream().filter(each -> each.said(Saboteur.STRUCK)).forEach(strikers::add);
+          crew.members.stream()
+              .filter(each -> each.said(FaultInjector.STRUCK))
+              .forEach(strikers::add);
           return !strikers.isEmpty();
         });
     return strikers.getFirst();
   }
 
-  private static void outlive(Crew crew, List<Child> victims) throws Exception {
+  private static void outlive(TrainingJob crew, List<Child> victims) throws Exception {
     crew.await("the deaths", List.of(), () -> victims.stream().noneMatch(Child::isAlive));
     List<Child> survivors = crew.allBut(victims);
     List<Child> successors = new ArrayList<>();

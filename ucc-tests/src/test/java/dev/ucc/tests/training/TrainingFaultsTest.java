@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @Tag("long")
 class TrainingFaultsTest {
-  private Crew crew;
+  private TrainingJob crew;
 
   @ParameterizedTest
   @Timeout(300)
@@ -37,7 +37,7 @@ class TrainingFaultsTest {
       throws Exception {
     try {
       if (crew == null) {
-        crew = new Crew("all", null);
+        crew = new TrainingJob("all", null);
         crew.start();
       }
       new Scenario(fault, point, rank, percent).run(crew);
@@ -58,7 +58,7 @@ class TrainingFaultsTest {
     } catch (IOException e) {
       network = Assumptions.abort(e.getMessage());
     }
-    try (Crew apart = new Crew("tcp", network)) {
+    try (TrainingJob apart = new TrainingJob("tcp", network)) {
       apart.start();
       new Scenario(Fault.CUT_PAIR, Point.ALLREDUCE, rank, 0).run(apart);
     }

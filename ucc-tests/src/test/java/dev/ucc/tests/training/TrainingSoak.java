@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 public final class TrainingSoak implements AutoCloseable {
   private static final int ROUNDS_A_JOB = 10;
 
-  private volatile Crew crew;
+  private volatile TrainingJob crew;
 
   /** Runs the rounds, and returns how many failed. */
   public int run(long firstSeed, long rounds, Consumer<String> report) throws Exception {
@@ -20,7 +20,7 @@ public final class TrainingSoak implements AutoCloseable {
       try {
         if (crew == null || seed % ROUNDS_A_JOB == 0) {
           close();
-          crew = new Crew(transport, transport.equals("tcp") ? network(report) : null);
+          crew = new TrainingJob(transport, transport.equals("tcp") ? network(report) : null);
           crew.start();
         }
         Scenario scenario = Scenario.of(seed, crew.network != null);

@@ -10,7 +10,7 @@ import dev.ucc.tools.program.ClassPath;
 import dev.ucc.tools.program.Invocation;
 import dev.ucc.tools.program.LaunchException;
 import dev.ucc.tools.program.Program;
-import dev.ucc.tools.remote.Connection;
+import dev.ucc.tools.remote.AgentConnection;
 import dev.ucc.tools.remote.Frame;
 import dev.ucc.tools.remote.Frame.Kind;
 import dev.ucc.tools.remote.Ssh;
@@ -34,11 +34,11 @@ import org.jspecify.annotations.Nullable;
  * The launcher's hand on another host: a {@link LocalHost} that takes its orders from standard
  * input. When they stop, it ends the ranks.
  */
-public final class Agent implements Connection.Listener {
+public final class Agent implements AgentConnection.Listener {
   /** The stream that carries the launcher's standard input. */
   static final int INPUT = 0;
 
-  private final Connection connection = new Connection(this);
+  private final AgentConnection connection = new AgentConnection(this);
   private final RankInput input = new RankInput(connection.inflow(INPUT));
   private final BlockingQueue<Frame> orders = new LinkedBlockingQueue<>();
   private final CountDownLatch dismissed = new CountDownLatch(1);

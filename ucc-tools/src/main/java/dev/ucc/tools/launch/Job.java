@@ -1,7 +1,7 @@
 package dev.ucc.tools.launch;
 
-import dev.ucc.managed.quorum.Limits;
-import dev.ucc.tools.hosts.Placement;
+import dev.ucc.managed.protocol.Limits;
+import dev.ucc.tools.hosts.RankPlacement;
 import dev.ucc.tools.program.Invocation;
 import java.time.Duration;
 import java.util.List;
@@ -16,7 +16,7 @@ import java.util.Set;
  * @param grace how long ranks have between TERM and KILL
  */
 public record Job(
-    Placement placement,
+    RankPlacement placement,
     Invocation invocation,
     Remoting remoting,
     boolean tagOutput,

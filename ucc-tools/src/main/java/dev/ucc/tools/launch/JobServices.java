@@ -1,8 +1,8 @@
 package dev.ucc.tools.launch;
 
 import dev.ucc.bootstrap.StoreServer;
-import dev.ucc.managed.quorum.LighthouseServer;
-import dev.ucc.managed.quorum.Limits;
+import dev.ucc.managed.lighthouse.LighthouseServer;
+import dev.ucc.managed.protocol.Limits;
 import dev.ucc.net.SocketAddresses;
 import dev.ucc.spi.ListenPolicy;
 import dev.ucc.tools.program.Invocation;

@@ -31,7 +31,7 @@ public final class Launcher {
   /** As above, with a filter before this process's standard output. */
   public static int run(Job job, OutputStream out) throws InterruptedException {
     var _ = OpenFiles.limit();
-    Layout layout = Layout.of(job.placement());
+    HostLayout layout = HostLayout.of(job.placement());
     Invocation invocation = job.invocation();
     // Finding the program and opening the servers load many classes, so they run side by side.
     FutureTask<Optional<Program>> program =
@@ -46,7 +46,7 @@ public final class Launcher {
       try (JobServices services =
               JobServices.start(job, settings.listenPolicy(), layout.remote().isEmpty());
           StopSignal signal = new StopSignal()) {
-        Fleet fleet = new Fleet(job, layout, program.get(), settings, services);
+        JobHosts fleet = new JobHosts(job, layout, program.get(), settings, services);
         Supervisor supervisor = new Supervisor(job, services, fleet, signal, out);
         try (var _ = new SignalHandlers(Supervisor.SIGNALS, supervisor::signalled)) {
           return supervisor.run();

@@ -4,8 +4,8 @@ import dev.ucc.tools.hosts.Host;
 import dev.ucc.tools.output.Pump;
 import dev.ucc.tools.output.RankOutput;
 import dev.ucc.tools.program.LaunchException;
-import dev.ucc.tools.remote.Connection;
-import dev.ucc.tools.remote.Delivery;
+import dev.ucc.tools.remote.AgentConnection;
+import dev.ucc.tools.remote.AgentFiles;
 import dev.ucc.tools.remote.Frame;
 import dev.ucc.tools.remote.Frame.Kind;
 import dev.ucc.tools.remote.Ssh;
@@ -39,12 +39,12 @@ final class RemoteHost implements RankHost {
   private final String name;
   private final int port;
   private final List<String> sshCommand;
-  private final Delivery delivery;
+  private final AgentFiles delivery;
   private final AgentSetup setup;
   private final Map<Integer, Consumer<Exit>> running = new ConcurrentHashMap<>();
   private final CountDownLatch over = new CountDownLatch(1);
   private @Nullable Ssh ssh;
-  private volatile @Nullable Connection connection;
+  private volatile @Nullable AgentConnection connection;
   private volatile @Nullable InetSocketAddress storeAddress;
   private volatile boolean foundFolder;
   private boolean forwardsInput;
@@ -52,7 +52,7 @@ final class RemoteHost implements RankHost {
   private volatile boolean gone;
   private int nextStream = Agent.INPUT + 1;
 
-  RemoteHost(Host host, List<String> sshCommand, Delivery delivery, AgentSetup setup) {
+  RemoteHost(Host host, List<String> sshCommand, AgentFiles delivery, AgentSetup setup) {
     name = host.name();
     port = host.port();
     this.sshCommand = sshCommand;
@@ -100,7 +100,7 @@ final class RemoteHost implements RankHost {
       RankOutput output,
       Consumer<Exit> onExit)
       throws IOException {
-    Connection link = Objects.requireNonNull(connection);
+    AgentConnection link = Objects.requireNonNull(connection);
     running.put(rank, onExit);
     if (gone) {
       throw new IOException("host " + name + " was lost");
@@ -138,7 +138,7 @@ final class RemoteHost implements RankHost {
   }
 
   private void tell(Frame order) {
-    Connection link = connection;
+    AgentConnection link = connection;
     if (link != null) {
       link.send(order);
     }
@@ -165,10 +165,10 @@ final class RemoteHost implements RankHost {
     return "cannot start on host " + name + ": " + why;
   }
 
-  private final class Session implements Connection.Listener {
+  private final class Session implements AgentConnection.Listener {
     private final Ssh process;
     private final Observer observer;
-    private final Connection link = new Connection(this);
+    private final AgentConnection link = new AgentConnection(this);
     private volatile boolean saidGoodbye;
 
     Session(Ssh process, Observer observer) {

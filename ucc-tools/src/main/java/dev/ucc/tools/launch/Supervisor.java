@@ -57,7 +57,7 @@ final class Supervisor implements RemoteHost.Observer {
 
   private final Job job;
   private final JobServices services;
-  private final Fleet fleet;
+  private final JobHosts fleet;
   private final StopSignal signal;
   private final JobOutput output;
   private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
@@ -93,7 +93,7 @@ final class Supervisor implements RemoteHost.Observer {
   /** Whether a second Ctrl-C has cut the grace short. */
   private volatile boolean killed;
 
-  Supervisor(Job job, JobServices services, Fleet fleet, StopSignal signal, OutputStream out) {
+  Supervisor(Job job, JobServices services, JobHosts fleet, StopSignal signal, OutputStream out) {
     this.job = job;
     this.services = services;
     this.restarts = new int[job.ranks()];
@@ -254,7 +254,7 @@ final class Supervisor implements RemoteHost.Observer {
       fail(INTERRUPTED);
       return false;
     }
-    Fleet.Seat seat = fleet.seatOf(rank);
+    JobHosts.Seat seat = fleet.seatOf(rank);
     InetSocketAddress store =
         seat.host() instanceof RemoteHost remote
             ? remote.storeAddress()

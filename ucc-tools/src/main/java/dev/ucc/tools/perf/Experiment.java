@@ -68,15 +68,15 @@ public record Experiment(
     return new Experiment(other, sizes, type, op, memory, mode, root, iterations, csv);
   }
 
-  Flow flow() {
-    return Flow.of(kind);
+  DataFlow flow() {
+    return DataFlow.of(kind);
   }
 
   /** Returns the elements in one rank's block for each size: rounded down, but not to nothing. */
   SortedSet<Long> blockCounts(int ranks) {
     SortedSet<Long> counts = new TreeSet<>();
     for (long size : sizes) {
-      counts.add(size == 0 || flow() == Flow.SIGNAL ? 0 : Math.max(1, size / bytes(1, ranks)));
+      counts.add(size == 0 || flow() == DataFlow.SIGNAL ? 0 : Math.max(1, size / bytes(1, ranks)));
     }
     return counts;
   }

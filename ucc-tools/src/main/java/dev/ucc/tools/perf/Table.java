@@ -14,7 +14,7 @@ record Table(Experiment experiment, int ranks) {
       return CSV_HEADING;
     }
     String data =
-        experiment.flow() == Flow.SIGNAL
+        experiment.flow() == DataFlow.SIGNAL
             ? ""
             : "%s, %s memory, results checked, "
                 .formatted((experiment.type() + " " + op()).strip(), experiment.memory());

@@ -87,16 +87,16 @@ final class Tuner {
     }
     List<Long> counts = List.copyOf(experiment.blockCounts(world.size()));
     List<Long> sizes = counts.stream().map(count -> experiment.bytes(count, world.size())).toList();
-    List<Heat.Outcome> outcomes = measure(experiment, ways, counts);
-    List<String> present = outcomes.stream().map(Heat.Outcome::present).toList();
-    boolean sized = experiment.flow() != Flow.SIGNAL && !WITHOUT_AGREED_SIZE.contains(kind);
+    List<AlgorithmTimes.Outcome> outcomes = measure(experiment, ways, counts);
+    List<String> present = outcomes.stream().map(AlgorithmTimes.Outcome::present).toList();
+    boolean sized = experiment.flow() != DataFlow.SIGNAL && !WITHOUT_AGREED_SIZE.contains(kind);
     int shortest = sized ? Math.min(2, sizes.size()) : sizes.size();
 
     // The best of many may just have been lucky, so it must win again, in fresh contexts.
     Gain[][] first = gains(outcomes);
     List<Integer> winners =
-        Stretch.best(first, sizes.size(), shortest).stream()
-            .map(Stretch::algorithm)
+        SizeRange.best(first, sizes.size(), shortest).stream()
+            .map(SizeRange::algorithm)
             .distinct()
             .toList();
     List<Way> finalists = winners.stream().map(ways::get).toList();
@@ -109,7 +109,7 @@ final class Tuner {
     }
 
     List<String> found = new ArrayList<>();
-    for (Stretch stretch : Stretch.best(gains, sizes.size(), shortest)) {
+    for (SizeRange stretch : SizeRange.best(gains, sizes.size(), shortest)) {
       found.add(
           adopt(
               kind,
@@ -125,7 +125,7 @@ final class Tuner {
   }
 
   /** Returns the gains by algorithm and then by size. */
-  private static Gain[][] gains(List<Heat.Outcome> bySize) {
+  private static Gain[][] gains(List<AlgorithmTimes.Outcome> bySize) {
     Gain[][] gains = new Gain[bySize.getFirst().gains().size()][];
     Arrays.setAll(
         gains, way -> bySize.stream().map(size -> size.gains().get(way)).toArray(Gain[]::new));
@@ -156,19 +156,20 @@ final class Tuner {
         speedUps.getMax());
   }
 
-  private List<Heat.Outcome> measure(Experiment experiment, List<Way> ways, List<Long> counts) {
+  private List<AlgorithmTimes.Outcome> measure(
+      Experiment experiment, List<Way> ways, List<Long> counts) {
     List<Context> contexts = new ArrayList<>();
     try (Workload workload = new Workload(experiment, world)) {
       contexts.add(join(Map.of()));
-      List<Heat.Entrant> entrants = new ArrayList<>();
+      List<AlgorithmTimes.Entrant> entrants = new ArrayList<>();
       for (Way way : ways) {
         contexts.add(join(forcing(way, experiment.kind())));
-        entrants.add(new Heat.Entrant(way.toString(), contexts.getLast().world()));
+        entrants.add(new AlgorithmTimes.Entrant(way.toString(), contexts.getLast().world()));
       }
-      List<Heat.Outcome> outcomes = new ArrayList<>();
+      List<AlgorithmTimes.Outcome> outcomes = new ArrayList<>();
       long warmUpNanos = warm ? NEW_CODE_WARM_UP_NANOS : FIRST_WARM_UP_NANOS;
       for (long count : counts) {
-        Heat heat = new Heat(experiment, workload, count);
+        AlgorithmTimes heat = new AlgorithmTimes(experiment, workload, count);
         outcomes.add(heat.run(contexts.getFirst().world(), entrants, warmUpNanos));
         warmUpNanos = WARM_UP_NANOS;
       }

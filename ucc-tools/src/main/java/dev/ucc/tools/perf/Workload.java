@@ -17,7 +17,7 @@ final class Workload implements AutoCloseable {
 
   private final Experiment experiment;
   private final Team team;
-  private final Flow flow;
+  private final DataFlow flow;
   private final Samples samples;
   private final Arena arena = Arena.ofShared();
   private final Buffer source;
@@ -40,7 +40,7 @@ final class Workload implements AutoCloseable {
     source =
         memory.allocate(team, arena, experiment.type(), count * flow.sourceBlocks(team.size()));
     destination =
-        flow == Flow.BROADCAST
+        flow == DataFlow.BROADCAST
             ? source
             : memory.allocate(
                 team, arena, experiment.type(), count * flow.destinationBlocks(team.size()));
@@ -50,7 +50,7 @@ final class Workload implements AutoCloseable {
       measuredDestination = destination;
     } else {
       measuredDestination =
-          flow == Flow.BROADCAST ? measuredSource : device.allocateLike(destination);
+          flow == DataFlow.BROADCAST ? measuredSource : device.allocateLike(destination);
       device.copy(source, measuredSource);
     }
   }
@@ -96,7 +96,7 @@ final class Workload implements AutoCloseable {
 
   /** Wipes the result of earlier calls, so that it cannot pass for a later one's. */
   void wipe(long count) {
-    if (flow != Flow.BROADCAST || team.rank() != experiment.root()) {
+    if (flow != DataFlow.BROADCAST || team.rank() != experiment.root()) {
       result(count).segment().fill(UNWRITTEN);
       if (device != null) {
         device.copy(result(count), measuredResult(count));
@@ -144,7 +144,7 @@ final class Workload implements AutoCloseable {
   public void close() {
     if (experiment.memory() == Memory.TEAM) {
       team.free(source);
-      if (flow != Flow.BROADCAST) {
+      if (flow != DataFlow.BROADCAST) {
         team.free(destination);
       }
     }

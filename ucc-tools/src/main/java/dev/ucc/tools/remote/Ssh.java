@@ -75,7 +75,7 @@ public final class Ssh {
    *
    * @throws IOException with the reason, which {@link #end} may add to
    */
-  public boolean startAgent(Delivery delivery) throws IOException {
+  public boolean startAgent(AgentFiles delivery) throws IOException {
     try (InputStream script = Objects.requireNonNull(Ssh.class.getResourceAsStream("agent.sh"))) {
       // A shell may read ahead, so it gets one compound command and nothing more until it asks.
       String text = delivery.variables() + new String(script.readAllBytes(), UTF_8);

@@ -124,14 +124,14 @@ class HostListsTest {
         "a slots=1 max_slots=2,b | 6 | false | ababbb",
       })
   void ranksTakeSlotsInRounds(String list, int ranks, boolean byNode, String expected) {
-    Placement placement = Placement.of(read(List.of(list), null), ranks, byNode);
+    RankPlacement placement = RankPlacement.of(read(List.of(list), null), ranks, byNode);
     assertEquals(expected, placement.hostOfRank().stream().map(Host::name).collect(joining()));
   }
 
   @Test
   void maxSlotsIsNeverExceeded() {
     List<Host> hosts = read(List.of("a max_slots=2,b max_slots=1"), null);
-    assertRefused("add up to 3", () -> Placement.of(hosts, 4, false));
+    assertRefused("add up to 3", () -> RankPlacement.of(hosts, 4, false));
   }
 
   @Test

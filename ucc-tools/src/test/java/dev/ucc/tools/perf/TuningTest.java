@@ -48,25 +48,25 @@ class TuningTest {
   void rangesDoNotFlicker() {
     assertEquals(List.of(), stretches("0.5 3 0.5 1.05 1.05"), "a lone size");
     assertEquals(List.of(), stretches("1.11 1.11 1 1 1"), "too little gain");
-    assertEquals(List.of(new Stretch(0, 0, 4)), stretches("1.5 1.5 0.97 1.5 1.5"), "a dip");
-    assertEquals(List.of(new Stretch(0, 1, 4)), stretches("0.7 1.5 = = ="), "a moved threshold");
+    assertEquals(List.of(new SizeRange(0, 0, 4)), stretches("1.5 1.5 0.97 1.5 1.5"), "a dip");
+    assertEquals(List.of(new SizeRange(0, 1, 4)), stretches("0.7 1.5 = = ="), "a moved threshold");
     assertEquals(
-        List.of(new Stretch(0, 0, 4)),
+        List.of(new SizeRange(0, 0, 4)),
         stretches("1.5 1.4 1.5 1.4 1.5", "1.4 1.5 1.4 1.5 1.4"),
         "two that are level");
     assertEquals(
-        List.of(new Stretch(0, 0, 1), new Stretch(1, 2, 4)),
+        List.of(new SizeRange(0, 0, 1), new SizeRange(1, 2, 4)),
         stretches("2 2 1 0.5 0.5", "0.5 1 2 2 2"));
   }
 
   @Test
   void aRangeGoesBeyondTheMeasuredSizesOnlyAtTheExtremes() {
     List<Long> wide = List.of(64L, 1024L, 4096L, 16L << 20);
-    assertEquals("0-2k", new Stretch(0, 0, 1).bytes(wide).toBytesString());
-    assertEquals("2049-inf", new Stretch(0, 2, 3).bytes(wide).toBytesString());
+    assertEquals("0-2k", new SizeRange(0, 0, 1).bytes(wide).toBytesString());
+    assertEquals("2049-inf", new SizeRange(0, 2, 3).bytes(wide).toBytesString());
     List<Long> narrow = List.of(1000L, 1001L, 2000L);
-    assertEquals(new Range(1000, 1000), new Stretch(0, 0, 0).bytes(narrow));
-    assertEquals(new Range(1001, 2000), new Stretch(0, 1, 2).bytes(narrow));
+    assertEquals(new Range(1000, 1000), new SizeRange(0, 0, 0).bytes(narrow));
+    assertEquals(new Range(1001, 2000), new SizeRange(0, 1, 2).bytes(narrow));
   }
 
   @Test
@@ -125,8 +125,9 @@ class TuningTest {
               .set("UCC_TL_TCP_IFACE", "127.0.0.0/8");
           try (var context = builder.build();
               Workload workload = new Workload(experiment, world)) {
-            var entrant = new Heat.Entrant("tcp/ring", WorkloadTest.faulty(context.world()));
-            Heat heat = new Heat(experiment, workload, 16);
+            var entrant =
+                new AlgorithmTimes.Entrant("tcp/ring", WorkloadTest.faulty(context.world()));
+            AlgorithmTimes heat = new AlgorithmTimes(experiment, workload, 16);
             String message =
                 assertThrows(UccException.class, () -> heat.run(world, List.of(entrant), 1))
                     .getMessage();
@@ -136,13 +137,13 @@ class TuningTest {
   }
 
   /** Takes each algorithm's speed-ups by size, with {@code =} where it is the present choice. */
-  private static List<Stretch> stretches(String... algorithms) {
+  private static List<SizeRange> stretches(String... algorithms) {
     Gain[][] gains = new Gain[algorithms.length][];
     Arrays.setAll(
         gains,
         i ->
             Arrays.stream(algorithms[i].split(" ", -1)).map(TuningTest::gain).toArray(Gain[]::new));
-    return Stretch.best(gains, gains[0].length, 2);
+    return SizeRange.best(gains, gains[0].length, 2);
   }
 
   private static Gain gain(String word) {

@@ -47,7 +47,7 @@ class WorkloadTest {
     long count = experiment.blockCounts(team.size()).getLast();
     try (Workload workload = new Workload(experiment, team)) {
       workload.wipe(count);
-      if (hasResult && experiment.flow() != Flow.BROADCAST) {
+      if (hasResult && experiment.flow() != DataFlow.BROADCAST) {
         assertTrue(workload.firstWrong(count).isPresent(), experiment.toString());
       }
       experiment.mode().call(team, workload.collective(count)).run();

@@ -1,8 +1,0 @@
-package dev.ucc.managed.quorum;
-
-/**
- * The outcome of a step.
- *
- * @param reason why it did not commit; empty if it did
- */
-public record Decision(boolean committed, String reason) {}

@@ -1,0 +1,5 @@
+/** The shared algorithms for allgather. */
+@NullMarked
+package dev.ucc.algorithm.allgather;
+
+import org.jspecify.annotations.NullMarked;

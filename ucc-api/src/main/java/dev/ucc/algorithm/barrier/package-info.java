@@ -1,0 +1,5 @@
+/** The shared algorithms for the barrier. */
+@NullMarked
+package dev.ucc.algorithm.barrier;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The shared algorithms for gather. */
+@NullMarked
+package dev.ucc.algorithm.gather;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The shared algorithms for reduce. */
+@NullMarked
+package dev.ucc.algorithm.reduce;
+
+import org.jspecify.annotations.NullMarked;
