@@ -168,6 +168,11 @@
               <id>default-testCompile</id>
               <configuration>
                 <useModulePath>false</useModulePath>
+                <!-- Every module's tests start processes and namespaces with the same classes. -->
+                <compileSourceRoots>
+                  <root>${project.basedir}/src/test/java</root>
+                  <root>${maven.multiModuleProjectDirectory}/ucc-tests/src/support/java</root>
+                </compileSourceRoots>
               </configuration>
             </execution>
           </executions>

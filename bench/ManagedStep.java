@@ -12,7 +12,6 @@ import dev.ucc.managed.Manager;
 static final int WARM_UP_BLOCKS = 400;
 static final int BLOCKS = 200;
 static final int CALLS = 10;
-static final double GOAL_MILLIS = 0.5;
 
 final float[] values = new float[1 << 20];
 final Buffer gradients = Buffer.of(values);
@@ -34,9 +33,7 @@ void main() {
     }
     if (world.rank() == 0) {
       double extra = report("managed step", managed) - report("plain allreduce", plain);
-      System.out.printf(
-          "%d ranks: a step costs %.3f ms more; the goal is at most %.1f ms%n",
-          world.size(), extra, GOAL_MILLIS);
+      System.out.printf("%d ranks: a step costs %.3f ms more%n", world.size(), extra);
     }
   }
 }

@@ -43,8 +43,7 @@ void measure(Manager manager) {
   awaitAll(manager);
   Arrays.sort(millis);
   System.out.printf(
-      "%d ranks, %d kills: the next commit comes after a median of %.0f ms, and at worst %.0f ms;"
-          + " the goal is at most 1000 ms%n",
+      "%d ranks, %d kills: the next commit comes after a median of %.0f ms, and at worst %.0f ms%n",
       ranks, KILLS, millis[KILLS / 2], millis[KILLS - 1]);
 }
 

@@ -224,12 +224,16 @@ exec_java() {
     -Xlog:disable -cp "$home/lib/*" "$@"
 }
 
+# A JVM opens its own files in the place of closed streams, and rank 0 would then read one.
+open_standard_streams() {
+  true 3>&2 || exec 2>/dev/null
+  true 2>/dev/null 3<&0 || exec </dev/null
+  true 2>/dev/null 3>&1 || exec >/dev/null
+}
+
 # Replaces this shell by the main class $1 of ucc-tools, with the remaining arguments.
 exec_tool() {
-  # A JVM opens its own files in the place of closed streams, and rank 0 would then read one.
-  [[ -e /dev/fd/0 ]] || exec </dev/null
-  [[ -e /dev/fd/1 ]] || exec >/dev/null
-  [[ -e /dev/fd/2 ]] || exec 2>/dev/null
+  open_standard_streams
   find_jdk
   local home=$root archives
   if [[ -f $root/pom.xml && -d $root/ucc-tools ]]; then

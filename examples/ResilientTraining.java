@@ -1,4 +1,4 @@
-// Logistic regression by SGD that outlives a dead rank. See docs/fault-tolerance.md.
+// Logistic regression by SGD that outlives a dead rank. See docs/reference/fault-tolerance.md.
 //
 //   bin/uccrun -n 4 --max-restarts 1 examples/ResilientTraining.java --crash-rank 0 --crash-step 50
 //   bin/uccrun -n 4 examples/ResilientTraining.java --steps 100000 --checkpoints run1

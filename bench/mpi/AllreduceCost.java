@@ -24,8 +24,8 @@ void main(String[] args) throws MPIException {
   MPI.Init(args);
   try (Context context = Ucc.init()) {
     world = context.world();
-    print("| Buffer | Bytes | `Team`, us | `mpi.*`, us | More, us | Allowed, us | Goal |");
-    print("| --- | --- | --- | --- | --- | --- | --- |");
+    print("| Buffer | Bytes | `Team`, us | `mpi.*`, us | More, us |");
+    print("| --- | --- | --- | --- | --- |");
     for (int count : COUNTS) {
       compare(DoubleBuffer.allocate(count), DoubleBuffer.allocate(count));
       compare(MPI.newDoubleBuffer(count), MPI.newDoubleBuffer(count));
@@ -91,11 +91,7 @@ void report(String name, Calls team, Calls mpi, DoubleBuffer out) throws MPIExce
   Arrays.sort(micros[1]);
   double plain = micros[0][BLOCKS / 2];
   double more = micros[1][BLOCKS / 2] - plain;
-  double allowed = Math.max(0.05, plain / 10);
-  String goal = more <= allowed ? "met" : "missed";
-  print(
-      "| %s | %.3f | %.3f | %.3f | %.3f | %s |"
-          .formatted(name, plain, plain + more, more, allowed, goal));
+  print("| %s | %.3f | %.3f | %.3f |".formatted(name, plain, plain + more, more));
 }
 
 /** Returns the slowest rank's mean time a call, having checked the sum. */

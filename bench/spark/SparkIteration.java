@@ -26,7 +26,7 @@ public final class SparkIteration {
   private static final int WARM_UP = 10;
   private static final int ITERATIONS = 20;
   private static final int STARTS = 5;
-  private static final double GOAL = 5;
+  
 
   /** The final weights, and the milliseconds of each iteration. */
   @SuppressWarnings("ArrayRecordComponent")
@@ -58,7 +58,7 @@ public final class SparkIteration {
       IO.println(ranks + " partitions on " + spark.master() + ", " + DOUBLES + " doubles");
       print("treeAggregate plus broadcast, an iteration", tree.median(), "ms");
       print("allreduce in one stage, an iteration", ucc.median(), "ms");
-      print("speed-up (the goal is " + GOAL + ")", tree.median() / ucc.median(), "x");
+      print("speed-up", tree.median() / ucc.median(), "x");
       print("start-up, an executor's first stage", firstStart, "ms");
       print("start-up, a later stage", start, "ms");
       print("an empty stage without a team", plain, "ms");

@@ -36,8 +36,6 @@ module dev.ucc {
       dev.ucc.mpi,
       dev.ucc.tl.shm,
       dev.ucc.tl.tcp;
-  exports dev.ucc.reduce to
-      dev.ucc.tools;
 
   uses dev.ucc.spi.Transport;
 }

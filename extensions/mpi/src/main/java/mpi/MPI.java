@@ -17,111 +17,263 @@ import java.nio.file.Path;
 
 /** Starts and ends an MPI program, and holds the constants. Their values are Open MPI's. */
 public final class MPI {
+
+  /** Matches a message from any rank. */
   public static final int ANY_SOURCE = -1;
+
+  /** Matches a message with any tag. */
   public static final int ANY_TAG = -1;
+
+  /** No rank: a send to it or a receive from it completes at once. */
   public static final int PROC_NULL = -2;
+
+  /** No value, as for the rank of a process outside a group. */
   public static final int UNDEFINED = -32766;
 
-  // Levels of thread support.
+  /** The program has one thread. */
   public static final int THREAD_SINGLE = 0;
+
+  /** Only the main thread calls MPI. */
   public static final int THREAD_FUNNELED = 1;
+
+  /** One thread at a time calls MPI. */
   public static final int THREAD_SERIALIZED = 2;
+
+  /** Threads call MPI at the same time. */
   public static final int THREAD_MULTIPLE = 3;
 
-  // Results of comparing groups or communicators.
+  /** The same communicator, or groups with the same members in the same order. */
   public static final int IDENT = 0;
+
+  /** Two communicators with the same members in the same order. */
   public static final int CONGRUENT = 1;
+
+  /** The same members in another order. */
   public static final int SIMILAR = 2;
+
+  /** Different members. */
   public static final int UNEQUAL = 3;
 
-  // Topologies. Only a Cartesian one can be made.
+  /** A Cartesian topology. */
   public static final int CART = 1;
+
+  /** A graph topology, which cannot be made here. */
   public static final int GRAPH = 2;
+
+  /** A distributed graph topology, which cannot be made here. */
   public static final int DIST_GRAPH = 3;
 
-  // Classes of error.
+  /** No error. */
   public static final int SUCCESS = 0;
+
+  /** A bad buffer. */
   public static final int ERR_BUFFER = 1;
+
+  /** A bad count. */
   public static final int ERR_COUNT = 2;
+
+  /** A bad datatype. */
   public static final int ERR_TYPE = 3;
+
+  /** A bad tag. */
   public static final int ERR_TAG = 4;
+
+  /** A bad communicator. */
   public static final int ERR_COMM = 5;
+
+  /** A bad rank. */
   public static final int ERR_RANK = 6;
+
+  /** A bad request. */
   public static final int ERR_REQUEST = 7;
+
+  /** A bad root. */
   public static final int ERR_ROOT = 8;
+
+  /** A bad group. */
   public static final int ERR_GROUP = 9;
+
+  /** A bad operator. */
   public static final int ERR_OP = 10;
+
+  /** A bad topology. */
   public static final int ERR_TOPOLOGY = 11;
+
+  /** Bad dimensions. */
   public static final int ERR_DIMS = 12;
+
+  /** Another bad argument. */
   public static final int ERR_ARG = 13;
+
+  /** An error of unknown cause. */
   public static final int ERR_UNKNOWN = 14;
+
+  /** A message that is longer than its receive. */
   public static final int ERR_TRUNCATE = 15;
+
+  /** An error of no other class, such as a dead rank. */
   public static final int ERR_OTHER = 16;
+
+  /** An error within the library. */
   public static final int ERR_INTERN = 17;
+
+  /** The statuses hold the errors. */
   public static final int ERR_IN_STATUS = 18;
+
+  /** A request that has neither completed nor failed. */
   public static final int ERR_PENDING = 19;
+
+  /** A bad key of an {@link Info}. */
   public static final int ERR_INFO_KEY = 31;
+
+  /** A key that the {@link Info} lacks. */
   public static final int ERR_INFO_NOKEY = 32;
+
+  /** A bad value of an {@link Info}. */
   public static final int ERR_INFO_VALUE = 33;
+
+  /** A bad {@link Info}. */
   public static final int ERR_INFO = 34;
+
+  /** A bad attribute key. */
   public static final int ERR_KEYVAL = 36;
+
+  /** Too little memory. */
   public static final int ERR_NO_MEM = 39;
+
+  /** The ranks made different collective calls. */
   public static final int ERR_NOT_SAME = 40;
+
+  /** An operation that is not supported. */
   public static final int ERR_UNSUPPORTED_OPERATION = 52;
+
+  /** A process has aborted. */
   public static final int ERR_PROC_ABORTED = 74;
+
+  /** The highest class of error. */
   public static final int ERR_LASTCODE = 92;
 
+  /** No datatype. */
   public static final Datatype DATATYPE_NULL = Datatype.none();
 
   /** A byte, which operators take as unsigned. */
   public static final Datatype BYTE = Datatype.number(Primitive.BYTE);
 
+  /** Java's {@code char}. */
   public static final Datatype CHAR = Datatype.number(Primitive.CHAR);
+
+  /** Java's {@code short}. */
   public static final Datatype SHORT = Datatype.number(Primitive.SHORT);
+
+  /** Java's {@code boolean}. */
   public static final Datatype BOOLEAN = Datatype.number(Primitive.BOOLEAN);
+
+  /** Java's {@code int}. */
   public static final Datatype INT = Datatype.number(Primitive.INT);
+
+  /** Java's {@code long}. */
   public static final Datatype LONG = Datatype.number(Primitive.LONG);
+
+  /** Java's {@code float}. */
   public static final Datatype FLOAT = Datatype.number(Primitive.FLOAT);
+
+  /** Java's {@code double}. */
   public static final Datatype DOUBLE = Datatype.number(Primitive.DOUBLE);
+
+  /** Two floats: the real part, then the imaginary one. */
   public static final Datatype FLOAT_COMPLEX =
       Datatype.number("MPI_FLOAT_COMPLEX", Primitive.FLOAT, DataType.FLOAT32_COMPLEX);
+
+  /** Two doubles: the real part, then the imaginary one. */
   public static final Datatype DOUBLE_COMPLEX =
       Datatype.number("MPI_DOUBLE_COMPLEX", Primitive.DOUBLE, DataType.FLOAT64_COMPLEX);
 
-  // A value and an int index with C's layout, for MINLOC and MAXLOC, and the views of them.
+  /** An int and an int index in C's layout, for {@link #MINLOC} and {@link #MAXLOC}. */
   public static final Datatype INT2 = Datatype.pair("MPI_INT2", INT, INT, DataType.INT32_INDEX);
+
+  /** A short and an int index in C's layout, for {@link #MINLOC} and {@link #MAXLOC}. */
   public static final Datatype SHORT_INT =
       Datatype.pair("MPI_SHORT_INT", SHORT, INT, DataType.INT16_INDEX);
+
+  /** A long and an int index in C's layout, for {@link #MINLOC} and {@link #MAXLOC}. */
   public static final Datatype LONG_INT =
       Datatype.pair("MPI_LONG_INT", LONG, INT, DataType.INT64_INDEX);
+
+  /** A float and an int index in C's layout, for {@link #MINLOC} and {@link #MAXLOC}. */
   public static final Datatype FLOAT_INT =
       Datatype.pair("MPI_FLOAT_INT", FLOAT, INT, DataType.FLOAT32_INDEX);
+
+  /** A double and an int index in C's layout, for {@link #MINLOC} and {@link #MAXLOC}. */
   public static final Datatype DOUBLE_INT =
       Datatype.pair("MPI_DOUBLE_INT", DOUBLE, INT, DataType.FLOAT64_INDEX);
+
+  /** Views a buffer of {@link #INT2}. */
   public static final Int2 int2 = new Int2(INT2);
+
+  /** Views a buffer of {@link #SHORT_INT}. */
   public static final ShortInt shortInt = new ShortInt(SHORT_INT);
+
+  /** Views a buffer of {@link #LONG_INT}. */
   public static final LongInt longInt = new LongInt(LONG_INT);
+
+  /** Views a buffer of {@link #FLOAT_INT}. */
   public static final FloatInt floatInt = new FloatInt(FLOAT_INT);
+
+  /** Views a buffer of {@link #DOUBLE_INT}. */
   public static final DoubleInt doubleInt = new DoubleInt(DOUBLE_INT);
 
+  /** The sum. */
   public static final Op SUM = new Op(ReduceOp.SUM);
+
+  /** The product. */
   public static final Op PROD = new Op(ReduceOp.PROD);
+
+  /** The minimum. */
   public static final Op MIN = new Op(ReduceOp.MIN);
+
+  /** The maximum. */
   public static final Op MAX = new Op(ReduceOp.MAX);
+
+  /** Logical and. */
   public static final Op LAND = new Op(ReduceOp.LAND);
+
+  /** Logical or. */
   public static final Op LOR = new Op(ReduceOp.LOR);
+
+  /** Logical exclusive or. */
   public static final Op LXOR = new Op(ReduceOp.LXOR);
+
+  /** Bitwise and. */
   public static final Op BAND = new Op(ReduceOp.BAND);
+
+  /** Bitwise or. */
   public static final Op BOR = new Op(ReduceOp.BOR);
+
+  /** Bitwise exclusive or. */
   public static final Op BXOR = new Op(ReduceOp.BXOR);
+
+  /** The least value of pairs, with the lowest index that has it. */
   public static final Op MINLOC = new Op(ReduceOp.MINLOC);
+
+  /** The greatest value of pairs, with the lowest index that has it. */
   public static final Op MAXLOC = new Op(ReduceOp.MAXLOC);
 
+  /** The group with no members. */
   public static final Group GROUP_EMPTY = Group.of(new int[0]);
+
+  /** No request. */
   public static final Request REQUEST_NULL = Request.NULL;
+
+  /** No hints. */
   public static final Info INFO_NULL = Info.NULL;
+
+  /** An error ends the job. This is the default. */
   public static final Errhandler ERRORS_ARE_FATAL = Errhandler.FATAL;
+
+  /** An error ends the job, as {@link Comm#abort} does. */
   public static final Errhandler ERRORS_ABORT = Errhandler.ABORT;
+
+  /** An error is thrown as an {@link MPIException}. */
   public static final Errhandler ERRORS_RETURN = Errhandler.RETURN;
 
   /** All processes of the job. */

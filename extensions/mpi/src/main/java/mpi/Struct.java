@@ -242,114 +242,142 @@ public abstract class Struct {
       return inner.dataAt(view(), at(field, index, type.map.extent));
     }
 
+    /** Reads a byte field. */
     protected final byte getByte(int field) {
       return getByte(field, 0);
     }
 
+    /** Reads an item of a field of bytes. */
     protected final byte getByte(int field, int index) {
       return view().get(at(field, index, Byte.BYTES));
     }
 
+    /** Writes a byte field. */
     protected final void putByte(int field, byte v) {
       putByte(field, 0, v);
     }
 
+    /** Writes an item of a field of bytes. */
     protected final void putByte(int field, int index, byte v) {
       view().put(at(field, index, Byte.BYTES), v);
     }
 
+    /** Reads a char field. */
     protected final char getChar(int field) {
       return getChar(field, 0);
     }
 
+    /** Reads an item of a field of chars. */
     protected final char getChar(int field, int index) {
       return view().getChar(at(field, index, Character.BYTES));
     }
 
+    /** Writes a char field. */
     protected final void putChar(int field, char v) {
       putChar(field, 0, v);
     }
 
+    /** Writes an item of a field of chars. */
     protected final void putChar(int field, int index, char v) {
       view().putChar(at(field, index, Character.BYTES), v);
     }
 
+    /** Reads a short field. */
     protected final short getShort(int field) {
       return getShort(field, 0);
     }
 
+    /** Reads an item of a field of shorts. */
     protected final short getShort(int field, int index) {
       return view().getShort(at(field, index, Short.BYTES));
     }
 
+    /** Writes a short field. */
     protected final void putShort(int field, short v) {
       putShort(field, 0, v);
     }
 
+    /** Writes an item of a field of shorts. */
     protected final void putShort(int field, int index, short v) {
       view().putShort(at(field, index, Short.BYTES), v);
     }
 
+    /** Reads an int field. */
     protected final int getInt(int field) {
       return getInt(field, 0);
     }
 
+    /** Reads an item of a field of ints. */
     protected final int getInt(int field, int index) {
       return view().getInt(at(field, index, Integer.BYTES));
     }
 
+    /** Writes an int field. */
     protected final void putInt(int field, int v) {
       putInt(field, 0, v);
     }
 
+    /** Writes an item of a field of ints. */
     protected final void putInt(int field, int index, int v) {
       view().putInt(at(field, index, Integer.BYTES), v);
     }
 
+    /** Reads a long field. */
     protected final long getLong(int field) {
       return getLong(field, 0);
     }
 
+    /** Reads an item of a field of longs. */
     protected final long getLong(int field, int index) {
       return view().getLong(at(field, index, Long.BYTES));
     }
 
+    /** Writes a long field. */
     protected final void putLong(int field, long v) {
       putLong(field, 0, v);
     }
 
+    /** Writes an item of a field of longs. */
     protected final void putLong(int field, int index, long v) {
       view().putLong(at(field, index, Long.BYTES), v);
     }
 
+    /** Reads a float field. */
     protected final float getFloat(int field) {
       return getFloat(field, 0);
     }
 
+    /** Reads an item of a field of floats. */
     protected final float getFloat(int field, int index) {
       return view().getFloat(at(field, index, Float.BYTES));
     }
 
+    /** Writes a float field. */
     protected final void putFloat(int field, float v) {
       putFloat(field, 0, v);
     }
 
+    /** Writes an item of a field of floats. */
     protected final void putFloat(int field, int index, float v) {
       view().putFloat(at(field, index, Float.BYTES), v);
     }
 
+    /** Reads a double field. */
     protected final double getDouble(int field) {
       return getDouble(field, 0);
     }
 
+    /** Reads an item of a field of doubles. */
     protected final double getDouble(int field, int index) {
       return view().getDouble(at(field, index, Double.BYTES));
     }
 
+    /** Writes a double field. */
     protected final void putDouble(int field, double v) {
       putDouble(field, 0, v);
     }
 
+    /** Writes an item of a field of doubles. */
     protected final void putDouble(int field, int index, double v) {
       view().putDouble(at(field, index, Double.BYTES), v);
     }

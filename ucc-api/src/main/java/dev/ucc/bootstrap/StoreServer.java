@@ -29,7 +29,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
-import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +50,6 @@ public final class StoreServer implements AutoCloseable {
   private final Set<Integer> everJoined = ConcurrentHashMap.newKeySet();
   private final Set<Integer> leftOut = ConcurrentHashMap.newKeySet();
   private volatile boolean teamFailed;
-  private volatile @Nullable ObjIntConsumer<Message> observer;
 
   // These belong to the server's thread.
   private final int[] joins;
@@ -166,11 +164,6 @@ public final class StoreServer implements AutoCloseable {
         });
   }
 
-  /** Shows an observer each request that a rank makes after joining, on the store's thread. */
-  public void observe(ObjIntConsumer<Message> requests) {
-    observer = requests;
-  }
-
   /** Returns whether a rank has ever opened a context of this job. */
   public boolean hasJoined(int rank) {
     return everJoined.contains(rank);
@@ -222,10 +215,6 @@ public final class StoreServer implements AutoCloseable {
     public void frame(FrameChannel from, byte[] frame) {
       Message message = MessageCodec.decode(frame);
       Member member = members.get(from);
-      ObjIntConsumer<Message> requests = observer;
-      if (requests != null && member != null) {
-        requests.accept(message, member.rank());
-      }
       if (member == null && message instanceof Watch watch) {
         watch(from, watch);
       } else if (member == null && message instanceof Join join) {

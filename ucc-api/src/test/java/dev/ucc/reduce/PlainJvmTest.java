@@ -1,16 +1,15 @@
 package dev.ucc.reduce;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import com.sun.management.ThreadMXBean;
 import dev.ucc.DataType;
 import dev.ucc.ReduceOp;
 import dev.ucc.spi.Reducer;
+import dev.ucc.testing.Subprocess;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -19,26 +18,11 @@ import org.junit.jupiter.api.Test;
 class PlainJvmTest {
   @Test
   void reducesWithNoWarningAndNoAllocation() throws Exception {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    ProcessBuilder builder =
-        new ProcessBuilder(
-                java, "-cp", System.getProperty("java.class.path"), Program.class.getName())
-            .redirectErrorStream(true);
-    builder
-        .environment()
-        .keySet()
-        .removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
-    Process process = builder.start();
-    try {
-      assertEquals(
-          List.of(
-              "array loops; the Vector API is off: --add-modules=jdk.incubator.vector turns it on",
-              "3.0 3.0, 0 bytes allocated"),
-          new String(process.getInputStream().readAllBytes(), UTF_8).lines().toList());
-      assertEquals(0, process.waitFor());
-    } finally {
-      process.destroyForcibly();
-    }
+    assertEquals(
+        List.of(
+            "array loops; the Vector API is off: --add-modules=jdk.incubator.vector turns it on",
+            "3.0 3.0, 0 bytes allocated"),
+        Subprocess.output(Subprocess.java(List.of(), Program.class)).lines().toList());
   }
 
   static final class Program {

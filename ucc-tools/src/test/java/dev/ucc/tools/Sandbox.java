@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.ucc.testing.Subprocess;
 import dev.ucc.tools.Run.Result;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** A folder in which a test runs real commands, and which holds every file that they make. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD) // Pipes ignore interrupts.
 abstract class Sandbox {
-  static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+  static final String JAVA = Subprocess.JAVA;
 
   /** What the scripts put on the class path: no test, and no test's library. */
   private static final String PRODUCT =
@@ -48,23 +49,15 @@ abstract class Sandbox {
 
   @AfterEach
   void endWhatIsLeft() {
-    for (Process process : started) {
-      process.descendants().forEach(ProcessHandle::destroyForcibly);
-      process.destroyForcibly();
-    }
+    started.forEach(Subprocess::kill);
   }
 
   /** Returns the command that runs a main class as the scripts would. */
   static List<String> tool(Class<?> mainClass, String... arguments) {
-    return join(
-        List.of(
-            JAVA,
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "-XX:-UsePerfData",
-            "-cp",
-            PRODUCT,
-            mainClass.getName()),
+    return Subprocess.concat(
+        List.of(JAVA),
+        Subprocess.QUICK_START,
+        List.of("-cp", PRODUCT, mainClass.getName()),
         List.of(arguments));
   }
 
@@ -75,11 +68,7 @@ abstract class Sandbox {
   Run start(List<String> command) throws IOException {
     Path errorFile = folder.resolve("stderr-" + started.size());
     ProcessBuilder builder =
-        new ProcessBuilder(command).directory(folder.toFile()).redirectError(errorFile.toFile());
-    builder
-        .environment()
-        .keySet()
-        .removeIf(name -> name.matches("UCC_.*|CLASSPATH|.*JAVA.*OPTIONS"));
+        Subprocess.builder(command).directory(folder.toFile()).redirectError(errorFile.toFile());
     builder.environment().putAll(environment);
     started.add(builder.start());
     return new Run(started.getLast(), errorFile);

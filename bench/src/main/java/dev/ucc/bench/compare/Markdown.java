@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 
-/** Words results as a section of docs/performance.md. */
+/** Words results as a section of docs/reference/performance.md. */
 final class Markdown {
   /** From {@link Results#STEADY_BYTES} to this, copies within the caches decide the time. */
   private static final long CACHED_BYTES = 4 << 20;

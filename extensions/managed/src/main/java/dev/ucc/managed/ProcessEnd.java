@@ -49,7 +49,7 @@ final class ProcessEnd {
     } catch (IllegalStateException _) {
       // The manager was made in a shutdown hook.
     }
-    if (!TOOK_USR1.getAndSet(true)) {
+    if (!System.getProperty("os.name", "").startsWith("Windows") && !TOOK_USR1.getAndSet(true)) {
       SignalHandlers handlers = new SignalHandlers(List.of("USR1"), ProcessEnd::exit);
       if (handlers.replacedAHandler()) {
         handlers.close();

@@ -3,10 +3,13 @@ package dev.ucc.managed;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.ucc.testing.Subprocess;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,23 +23,9 @@ final class LargeStateTest {
   @Test
   void statePast2GiBHealsAndIsSavedInBoundedMemory(@TempDir Path folder) throws Exception {
     assumeTrue(Files.getFileStore(folder).getUsableSpace() > 2L * BLOCKS * BLOCK_BYTES);
-    Path output = folder.resolve("output");
-    Process child =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx48m",
-                "-Djava.io.tmpdir=" + folder,
-                "-cp",
-                System.getProperty("java.class.path"),
-                LargeStateTest.class.getName())
-            .redirectErrorStream(true)
-            .redirectOutput(output.toFile())
-            .start();
-    try {
-      assertEquals(0, child.waitFor(), Files.readString(output));
-    } finally {
-      child.destroyForcibly();
-    }
+    List<String> flags = List.of("-Xmx48m", "-Djava.io.tmpdir=" + folder);
+    Subprocess.output(
+        Subprocess.builder(Subprocess.java(flags, LargeStateTest.class)), Duration.ofMinutes(3));
   }
 
   static void main() {

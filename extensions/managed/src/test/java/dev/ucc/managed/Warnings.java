@@ -23,6 +23,11 @@ final class Warnings extends Handler implements AutoCloseable {
     lines.clear();
   }
 
+  void assertSaidOnly(String words) {
+    assertTrue(lines.stream().allMatch(line -> line.contains(words)), lines::toString);
+    assertSaid(words);
+  }
+
   @Override
   public void publish(LogRecord entry) {
     lines.add(entry.getMessage());

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.ucc.testing.Subprocess;
 import japicmp.cmp.JApiCmpArchive;
 import japicmp.cmp.JarArchiveComparator;
 import japicmp.cmp.JarArchiveComparatorOptions;
@@ -14,6 +15,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -48,23 +50,20 @@ class ReleasedApiTest {
   @BeforeAll
   static void buildTheRelease() throws Exception {
     assumeTrue(
-        shell("git cat-file -e " + RELEASE).exitValue() == 0,
+        Subprocess.succeeds("git cat-file -e " + RELEASE),
         "this needs the Git history, back to " + RELEASE);
     String build =
         "git archive %s | tar -x -C \"$1\" && cd \"$1\" && \"$2/bin/mvn\" -B -q -Dquick -Dmaven.test.skip -pl ucc-tests,ucc-spark -am package";
-    assertEquals(
-        0, shell(build.formatted(RELEASE)).exitValue(), Files.readString(released.resolve("log")));
-  }
-
-  private static Process shell(String script) throws Exception {
-    return new ProcessBuilder(
-            "sh", "-c", script, "sh", released.toString(), System.getProperty("maven.home"))
-        .directory(new File("../.."))
-        .redirectErrorStream(true)
-        .redirectOutput(released.resolve("log").toFile())
-        .start()
-        .onExit()
-        .get();
+    List<String> command =
+        List.of(
+            "sh",
+            "-c",
+            build.formatted(RELEASE),
+            "sh",
+            released.toString(),
+            System.getProperty("maven.home"));
+    Subprocess.output(
+        Subprocess.builder(command).directory(new File("../..")), Duration.ofMinutes(10));
   }
 
   private static List<JApiCmpArchive> archives(Stream<String> paths) {

@@ -70,6 +70,9 @@ public final class ShmTransport implements Transport {
   @Override
   public Optional<String> unavailableReason(Settings settings) {
     Path folder = settings.get(DIR);
+    if (!folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      return Optional.of("it needs POSIX files");
+    }
     return Files.isDirectory(folder) && Files.isWritable(folder)
         ? Optional.empty()
         : Optional.of(folder + " is no writable folder; set " + DIR + " to one");

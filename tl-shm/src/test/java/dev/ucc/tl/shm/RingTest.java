@@ -4,10 +4,12 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.ucc.testing.Subprocess;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -76,34 +78,22 @@ class RingTest {
   @Tag("long")
   @Timeout(600)
   void jcstressFindsNoForbiddenOutcome(@TempDir Path folder) throws Exception {
-    Path output = folder.resolve("output.txt");
-    Process jcstress =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-cp",
-                System.getProperty("java.class.path"),
-                "org.openjdk.jcstress.Main",
-                "-v",
-                "-t=RingStress",
-                "-m=quick",
-                "-sc=false",
-                "-iters=2",
-                "-time=300",
-                "-jvmArgs=-XX:+UseSerialGC")
-            .directory(folder.toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(output.toFile())
-            .start();
-    try {
-      int status = jcstress.waitFor();
-      String text = Files.readString(output);
-      assertEquals(0, status, text);
-      for (Class<?> test : RingStress.class.getClasses()) {
-        assertTrue(text.contains("[OK] " + test.getCanonicalName()), text);
-      }
-    } finally {
-      jcstress.descendants().forEach(ProcessHandle::destroyForcibly);
-      jcstress.destroyForcibly();
+    List<String> jcstress =
+        Subprocess.java(
+            List.of(),
+            org.openjdk.jcstress.Main.class,
+            "-v",
+            "-t=RingStress",
+            "-m=quick",
+            "-sc=false",
+            "-iters=2",
+            "-time=300",
+            "-jvmArgs=-XX:+UseSerialGC");
+    String text =
+        Subprocess.output(
+            Subprocess.builder(jcstress).directory(folder.toFile()), Duration.ofMinutes(10));
+    for (Class<?> test : RingStress.class.getClasses()) {
+      assertTrue(text.contains("[OK] " + test.getCanonicalName()), text);
     }
   }
 }

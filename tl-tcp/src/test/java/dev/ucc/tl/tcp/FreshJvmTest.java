@@ -1,12 +1,11 @@
 package dev.ucc.tl.tcp;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.ucc.testing.Subprocess;
 import dev.ucc.tl.tcp.fake.TwoRanks;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -47,19 +46,7 @@ class FreshJvmTest {
   }
 
   private static String java(String... arguments) throws Exception {
-    var command = new ArrayList<String>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.add("-XX:TieredStopAtLevel=1");
-    command.addAll(List.of(arguments));
-    var builder = new ProcessBuilder(command).redirectErrorStream(true);
-    builder.environment().keySet().removeIf(name -> name.matches(".*JAVA.*_OPTIONS"));
-    Process process = builder.start();
-    try (var output = process.getInputStream()) {
-      String text = new String(output.readAllBytes(), UTF_8);
-      assertEquals(0, process.waitFor(), text);
-      return text;
-    } finally {
-      process.destroyForcibly();
-    }
+    return Subprocess.output(
+        Subprocess.concat(List.of(Subprocess.JAVA), Subprocess.QUICK_START, List.of(arguments)));
   }
 }

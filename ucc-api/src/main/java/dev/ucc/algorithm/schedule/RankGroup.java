@@ -3,7 +3,7 @@ package dev.ucc.algorithm.schedule;
 /** The ranks that one stage of an algorithm runs among. Members are told by their index. */
 public final class RankGroup {
   private final int[] ranks;
-  private int me;
+  private final int me;
 
   /** Takes the members' ranks in the team, and this rank's index among them. */
   RankGroup(int[] ranks, int me) {
@@ -17,11 +17,6 @@ public final class RankGroup {
 
   public int me() {
     return me;
-  }
-
-  /** Takes another member's view, so that a simulation can plan for thousands with one group. */
-  void moveTo(int index) {
-    me = index;
   }
 
   /** Returns the index so many places after this rank's, round the ring; negative for before. */

@@ -119,6 +119,10 @@ final class FolderMethod implements RendezvousMethod {
 
   /** Returns the owner that this process's files get here, which a file server may have mapped. */
   private UserPrincipal user() {
+    if (!parent.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      throw new ConfigException(
+          "init: ranks cannot meet in a folder on this system; set UCC_RENDEZVOUS to host:port, and UCC_SECRET");
+    }
     if (user == null) {
       try {
         if (!Files.isDirectory(parent)) {

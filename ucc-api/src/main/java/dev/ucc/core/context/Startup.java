@@ -21,6 +21,7 @@ import dev.ucc.core.job.Log;
 import dev.ucc.core.job.RankInfo;
 import dev.ucc.core.selection.Catalog;
 import dev.ucc.net.OpenFiles;
+import dev.ucc.reduce.Reducers;
 import dev.ucc.spi.Transport;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -157,5 +158,10 @@ public final class Startup {
   private static UccException interrupted(InterruptedException cause) {
     Thread.currentThread().interrupt();
     return new UccException("init: interrupted while waiting for the other ranks", cause);
+  }
+
+  /** Says which kernels this JVM reduces with, and why. */
+  public static String describeReductions() {
+    return Reducers.describe();
   }
 }

@@ -1,5 +1,6 @@
 package dev.ucc.algorithm.schedule;
 
+import java.lang.reflect.Field;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -132,7 +133,7 @@ public final class SimulatedNetwork {
     if (!rank.hasMorePasses) {
       return false;
     }
-    schedule.team.all().moveTo(rank.rank);
+    takeViewOf(rank.rank);
     schedule.begin(call, rank.passes++);
     algorithm.plan(schedule);
     schedule.await();
@@ -231,6 +232,17 @@ public final class SimulatedNetwork {
   private void check(boolean holds, String fault) {
     if (!holds) {
       throw new AssertionError(algorithm.name() + ", " + call + ": " + fault);
+    }
+  }
+
+  /** One schedule plans for all ranks, since thousands of them would not fit the heap. */
+  private void takeViewOf(int rank) {
+    try {
+      Field me = RankGroup.class.getDeclaredField("me");
+      me.setAccessible(true);
+      me.setInt(schedule.team.all(), rank);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("RankGroup has changed", e);
     }
   }
 }

@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 
-/** Reduces one element rank by rank, in wide numbers. It shares no code with the library. */
-final class Reference {
+/** Reduces one element in rank order. It shares no code with the library. */
+public final class Reference {
   private Reference() {}
 
-  static ByteBuffer reduce(DataType type, ReduceOp op, List<ByteBuffer> operands) {
+  public static ByteBuffer reduce(DataType type, ReduceOp op, List<ByteBuffer> operands) {
     ByteBuffer out = Scalar.element(type);
     if (op.combiner().isPresent()) {
       byte[] sum = bytes(operands.getFirst());
@@ -66,9 +66,9 @@ final class Reference {
   private static double reals(Scalar scalar, ReduceOp op, List<ByteBuffer> operands, int at) {
     List<Double> values = operands.stream().map(operand -> scalar.real(operand, at)).toList();
     return switch (op.name()) {
-      case "sum" -> fold(values, Double::sum);
-      case "avg" -> fold(values, Double::sum) / values.size();
-      case "prod" -> fold(values, (a, b) -> a * b);
+      case "sum" -> fold(values, (a, b) -> scalar.accumulated(a + b));
+      case "avg" -> fold(values, (a, b) -> scalar.accumulated(a + b)) / values.size();
+      case "prod" -> fold(values, (a, b) -> scalar.accumulated(a * b));
       case "min", "minloc" -> fold(values, Math::min);
       case "max", "maxloc" -> fold(values, Math::max);
       default -> throw new IllegalArgumentException("the kit has no reference for " + op);
@@ -76,14 +76,15 @@ final class Reference {
   }
 
   private static ByteBuffer multiply(Scalar scalar, List<ByteBuffer> operands, ByteBuffer out) {
-    double real = 1;
-    double imaginary = 0;
-    for (ByteBuffer operand : operands) {
+    double real = scalar.real(operands.getFirst(), 0);
+    double imaginary = scalar.real(operands.getFirst(), scalar.bytes);
+    for (ByteBuffer operand : operands.subList(1, operands.size())) {
       double c = scalar.real(operand, 0);
       double d = scalar.real(operand, scalar.bytes);
-      double next = real * c - imaginary * d;
-      imaginary = real * d + imaginary * c;
-      real = next;
+      double next = scalar.accumulated(real * c) - scalar.accumulated(imaginary * d);
+      imaginary =
+          scalar.accumulated(scalar.accumulated(real * d) + scalar.accumulated(imaginary * c));
+      real = scalar.accumulated(next);
     }
     return scalar.put(scalar.put(out, 0, real), scalar.bytes, imaginary);
   }

@@ -7,7 +7,7 @@ import java.nio.ByteOrder;
 import java.util.Locale;
 
 /** Reads and writes the numbers that the built-in types are made of. */
-enum Scalar {
+public enum Scalar {
   INT8(1),
   UINT8(1),
   INT16(2),
@@ -21,7 +21,7 @@ enum Scalar {
   FLOAT32(4),
   FLOAT64(8);
 
-  final int bytes;
+  public final int bytes;
 
   Scalar(int bytes) {
     this.bytes = bytes;
@@ -62,7 +62,7 @@ enum Scalar {
   }
 
   /** Writes as many of the low bits as fit. */
-  ByteBuffer putBits(ByteBuffer out, int at, long bits) {
+  public ByteBuffer putBits(ByteBuffer out, int at, long bits) {
     return switch (bytes) {
       case 1 -> out.put(at, (byte) bits);
       case 2 -> out.putShort(at, (short) bits);
@@ -71,7 +71,7 @@ enum Scalar {
     };
   }
 
-  double real(ByteBuffer in, int at) {
+  public double real(ByteBuffer in, int at) {
     return switch (this) {
       case FLOAT16 -> Float.float16ToFloat(in.getShort(at));
       case BFLOAT16 -> Float.intBitsToFloat(in.getShort(at) << 16);
@@ -81,16 +81,26 @@ enum Scalar {
   }
 
   /** Writes the nearest value, or the canonical NaN. */
-  ByteBuffer put(ByteBuffer out, int at, double value) {
-    int single = Float.floatToIntBits((float) value);
+  public ByteBuffer put(ByteBuffer out, int at, double value) {
     long bits =
         switch (this) {
-          case FLOAT16 -> Float.floatToFloat16(Float.intBitsToFloat(single));
-          case BFLOAT16 -> (single + 0x7fff + (single >> 16 & 1)) >> 16;
-          case FLOAT32 -> single;
+          case FLOAT16 ->
+              Double.isNaN(value) ? 0x7e00 : Float.floatToFloat16(round(value, 10, -14));
+          case BFLOAT16 -> Float.floatToIntBits(round(value, 7, -126)) >> 16;
+          case FLOAT32 -> Float.floatToIntBits((float) value);
           case FLOAT64 -> Double.doubleToLongBits(value);
           default -> (long) value;
         };
     return putBits(out, at, bits);
+  }
+
+  /** Rounds to the precision in which the type accumulates: float32, but for float64. */
+  double accumulated(double value) {
+    return this == FLOAT64 ? value : (float) value;
+  }
+
+  private static float round(double value, int fractionBits, int minExponent) {
+    double ulp = Math.scalb(1.0, Math.max(Math.getExponent(value), minExponent) - fractionBits);
+    return (float) (Math.rint(value / ulp) * ulp);
   }
 }

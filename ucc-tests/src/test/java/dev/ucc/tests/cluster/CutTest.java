@@ -1,5 +1,6 @@
 package dev.ucc.tests.cluster;
 
+import static dev.ucc.testing.Subprocess.require;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
@@ -7,7 +8,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Ranks that no launcher watches, on hosts between which packets vanish. */
-class CutTest extends Sandbox {
+class CutTest extends ClusterScript {
   private List<String> whileUp(String settings, String script) throws Exception {
     return sh(
         """

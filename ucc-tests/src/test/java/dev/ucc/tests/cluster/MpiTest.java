@@ -1,10 +1,12 @@
 package dev.ucc.tests.cluster;
 
+import static dev.ucc.testing.Subprocess.require;
+
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Under the real launchers of Open MPI and MPICH. */
-class MpiTest extends Sandbox {
+class MpiTest extends ClusterScript {
   @Test
   void twoMpirunsAtOnceNeverMeet() throws Exception {
     require(MPIRUN);

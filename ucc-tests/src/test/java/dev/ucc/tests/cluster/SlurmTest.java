@@ -1,12 +1,13 @@
 package dev.ucc.tests.cluster;
 
+import static dev.ucc.testing.Subprocess.require;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Under a real Slurm of two nodes. It is slow to start, so one test does it all. */
-class SlurmTest extends Sandbox {
+class SlurmTest extends ClusterScript {
   @Test
   void stepsBatchScriptsAndTheExample() throws Exception {
     require("munged", "slurmctld", "slurmd", "srun", "sbatch");

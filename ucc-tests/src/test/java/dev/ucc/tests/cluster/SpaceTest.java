@@ -6,7 +6,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Jobs on small file systems, and with few descriptors. */
-class SpaceTest extends Sandbox {
+class SpaceTest extends ClusterScript {
   static final class Leak {
     static void main() {
       Ucc.runLocal(

@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A managed job under uccrun, with real signals and hosts. */
-class TrainingTest extends Sandbox {
+class TrainingTest extends ClusterScript {
   private List<String> whileTraining(String options, String faults, String script)
       throws Exception {
     return sh(

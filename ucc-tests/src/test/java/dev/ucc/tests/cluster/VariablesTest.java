@@ -4,7 +4,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Real processes on several hosts, with the variables that torchrun and Kubernetes would set. */
-class VariablesTest extends Sandbox {
+class VariablesTest extends ClusterScript {
   @Test
   void torchrunAcrossHostsNeedsOnlyASecret() throws Exception {
     List<String> out =

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.CollectiveTimeoutException;
 import dev.ucc.PeerFailedException;
+import dev.ucc.testing.Namespace;
 import dev.ucc.tests.soak.Layout;
 import dev.ucc.tests.soak.Outcome;
 import dev.ucc.tests.soak.SoakProcess;
@@ -38,30 +39,30 @@ class NetworkTest {
 
   /** Joins the hosts by eth0 and eth1. The script sets each up, with its number in {@code $n}. */
   private void startHosts(String script) throws Exception {
-    Commands.assumeAllowed("-n", "ip link add name one type veth peer name two; " + FIREWALL);
+    Namespace.assumeAllowed("-n", "ip link add name one type veth peer name two; " + FIREWALL);
     first = new SoakProcess("unshare", "-n");
     second = new SoakProcess("unshare", "-n");
     String docker = "ip link add name docker0 type veth peer name inside; " + FIREWALL;
-    Commands.inNetworkOf(first, docker);
-    Commands.inNetworkOf(second, docker);
-    Commands.inNetworkOf(
+    inNetworkOf(first, docker);
+    inNetworkOf(second, docker);
+    inNetworkOf(
         first,
         "for d in eth0 eth1; do ip link add name $d type veth peer name $d netns "
             + second.pid()
             + "; done");
     String up = "for d in lo docker0 inside eth0 eth1; do ip link set dev $d up; done; ";
-    Commands.inNetworkOf(first, "n=1; " + up + script);
-    Commands.inNetworkOf(second, "n=2; " + up + script);
+    inNetworkOf(first, "n=1; " + up + script);
+    inNetworkOf(second, "n=2; " + up + script);
     // The kernel may take a second to see a new link's carrier.
     String running =
         "for d in docker0 eth0 eth1; do until ip link show dev $d | grep -q 'state UP'; do sleep 0.1; done; done";
-    Commands.inNetworkOf(first, running);
-    Commands.inNetworkOf(second, running);
+    inNetworkOf(first, running);
+    inNetworkOf(second, running);
   }
 
   private void filter(String rule) throws Exception {
     for (SoakProcess host : List.of(first, second)) {
-      Commands.inNetworkOf(host, "nft add rule inet wall in iifname != lo " + rule);
+      inNetworkOf(host, "nft add rule inet wall in iifname != lo " + rule);
     }
   }
 
@@ -110,7 +111,7 @@ class NetworkTest {
   private void storeKeepsToTheSettings() throws Exception {
     try (SoakRankJob job = job()) {
       succeed(meet(job, ports(5070), "UCC_TL_TCP_IFACE=eth1"));
-      Commands.inNetworkOf(
+      inNetworkOf(
           first, "test \"$(ss -Hltn 'sport = :5070' | awk '{ print $4 }')\" = 10.2.0.1:5070");
       job.run("sum", "10", "1");
     }
@@ -181,7 +182,7 @@ class NetworkTest {
 
   @Test
   void ipv6AloneWorksUntilTheHostsArePartitioned() throws Exception {
-    Commands.assumeAllowed("-n", "ip link set dev lo up; ip addr add fd00::1/64 dev lo");
+    Namespace.assumeAllowed("-n", "ip link set dev lo up; ip addr add fd00::1/64 dev lo");
     startHosts("ip addr del 127.0.0.1/8 dev lo; ip addr add fd00::$n/64 dev eth0 nodad");
     try (SoakRankJob local = new SoakRankJob(List.of(first, first))) {
       succeed(local.startMeeting(Files.createTempDirectory(folder, ""), Layout.TCP::settings));
@@ -201,5 +202,10 @@ class NetworkTest {
           outcomes::toString);
       assertSays(outcomes.getLast().text(), "frozen or this rank is cut off");
     }
+  }
+
+  private static void inNetworkOf(SoakProcess host, String script) throws Exception {
+    succeed(List.of(host.ask("", "cpu"))); // Only a running JVM shows that unshare has acted.
+    Namespace.networkOf(host.pid()).sh(script);
   }
 }

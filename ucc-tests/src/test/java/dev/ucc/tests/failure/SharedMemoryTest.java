@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.ucc.testing.Namespace;
 import dev.ucc.tests.soak.Layout;
 import dev.ucc.tests.soak.Outcome;
 import dev.ucc.tests.soak.Ranks;
@@ -49,12 +50,12 @@ class SharedMemoryTest {
 
   private static SoakProcess withTmpfs(String size) throws Exception {
     String mount = "mount -t tmpfs -o size=" + size + " tmpfs /dev/shm";
-    Commands.assumeAllowed("-m", mount);
+    Namespace.assumeAllowed("-m", mount);
     return new SoakProcess("unshare", "-m", "sh", "-ec", mount + "; exec \"$@\"", "sh");
   }
 
   private static SoakProcess withOwnPids() throws Exception {
-    Commands.assumeAllowed("-pf --mount-proc", "true");
+    Namespace.assumeAllowed("-pf --mount-proc", "true");
     return new SoakProcess("unshare", "-pf", "--mount-proc");
   }
 
@@ -127,7 +128,7 @@ class SharedMemoryTest {
 
   /** A process may not trace one that has a capability which it lacks. */
   private void refusedReading() throws Exception {
-    Commands.assumeAllowed("-m", "setpriv --bounding-set=-sys_ptrace true");
+    Namespace.assumeAllowed("-m", "setpriv --bounding-set=-sys_ptrace true");
     try (SoakProcess process = new SoakProcess("setpriv", "--bounding-set=-sys_ptrace");
         SoakRankJob job = onOneHost(List.of(here, process))) {
       Outcome trace = job.ask(1, "trace", "" + ProcessHandle.current().pid()).get();

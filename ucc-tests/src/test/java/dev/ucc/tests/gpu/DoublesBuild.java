@@ -1,10 +1,8 @@
 package dev.ucc.tests.gpu;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.ucc.testing.Subprocess;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -27,13 +25,7 @@ final class DoublesBuild {
    * Stands aside on a machine that cannot run the doubles, unless that is not allowed, as in CI.
    */
   static void assumePossible() {
-    boolean hasCompiler =
-        Stream.of(System.getenv("PATH").split(":", -1))
-            .anyMatch(folder -> Files.isExecutable(Path.of(folder, "gcc")));
-    if (System.getenv("TEST_REQUIRE_TOOLS") != null) {
-      assertTrue(hasCompiler, "the doubles of CUDA and NCCL need gcc");
-    }
-    assumeTrue(hasCompiler, "the doubles of CUDA and NCCL need gcc");
+    Subprocess.require("gcc");
     assumeTrue(
         System.getProperty("os.name").equals("Linux")
             && System.getProperty("os.arch").equals("amd64"),
@@ -74,8 +66,6 @@ final class DoublesBuild {
     if (System.getenv("TEST_REQUIRE_TOOLS") != null) {
       command.add("-Werror");
     }
-    Process gcc = new ProcessBuilder(command).redirectErrorStream(true).start();
-    String output = new String(gcc.getInputStream().readAllBytes(), UTF_8);
-    assertEquals(0, gcc.onExit().join().exitValue(), output);
+    Subprocess.output(command);
   }
 }

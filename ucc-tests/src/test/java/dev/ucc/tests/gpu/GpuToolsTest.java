@@ -10,6 +10,7 @@ import dev.ucc.Collective;
 import dev.ucc.Team;
 import dev.ucc.Ucc;
 import dev.ucc.UccException;
+import dev.ucc.testing.Subprocess;
 import dev.ucc.tests.gpu.GpuCheck.Comparison;
 import dev.ucc.tools.UccCommand;
 import dev.ucc.tools.perf.Benchmark;
@@ -31,16 +32,12 @@ class GpuToolsTest {
 
   /** Runs the command in a process of its own, and returns its output. */
   private String ucc(String arguments) throws Exception {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(
-        List.of("-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path")));
-    command.add(UccCommand.class.getName());
-    command.addAll(List.of(arguments.split(" ", -1)));
+    List<String> command =
+        Subprocess.java(Subprocess.QUICK_START, UccCommand.class, arguments.split(" ", -1));
     Path out = folder.resolve("out");
     Path err = folder.resolve("err");
     ProcessBuilder builder =
-        new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
+        Subprocess.builder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
     builder.environment().putAll(Gpus.environment());
     Process process = builder.start();
     try {

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.ucc.testing.Subprocess;
 import dev.ucc.tools.UccrunCommand;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,7 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs uccrun with its usual ssh command, on a {@link Cluster}. */
+/** Runs uccrun with its usual ssh command, on a {@link SshHosts}. */
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD) // Pipes ignore interrupts.
 @Tag("long")
 class SshTest {
@@ -43,7 +44,7 @@ class SshTest {
       "f=$PWD/ucc-$UCCRUN_ID-$UCC_RANK; : > \"$f\"; sleep 600 & echo $$ $! $PPID $f; wait";
 
   @TempDir static Path folder;
-  private static Cluster cluster;
+  private static SshHosts cluster;
 
   private final Map<String, String> environment = new HashMap<>();
   private Process launcher;
@@ -59,8 +60,8 @@ class SshTest {
 
   @BeforeAll
   static void boot() throws Exception {
-    Cluster.assumePossible();
-    cluster = new Cluster(folder.toRealPath());
+    SshHosts.assumePossible();
+    cluster = new SshHosts(folder.toRealPath());
     cluster.boot();
     Files.createDirectory(cluster.work().resolve("sub"));
   }
@@ -294,8 +295,8 @@ class SshTest {
   /** Starts uccrun in a folder that the other hosts lack. A script carries its words as UTF-8. */
   private void start(String... arguments) throws IOException {
     List<String> words = new ArrayList<>(List.of("env", "LC_ALL=C.UTF-8"));
-    words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    words.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"));
+    words.add(Subprocess.JAVA);
+    words.addAll(Subprocess.QUICK_START);
     words.addAll(List.of("-cp", PRODUCT, UccrunCommand.class.getName()));
     words.addAll(List.of(arguments));
     environment.put("HOME", cluster.home("head").toString());
@@ -307,7 +308,7 @@ class SshTest {
     List<String> command = new ArrayList<>(cluster.enter("head"));
     command.addAll(List.of("sh", write("launch.sh", script.toString()).toString()));
     ProcessBuilder builder =
-        new ProcessBuilder(command).redirectError(folder.resolve("stderr").toFile());
+        Subprocess.builder(command).redirectError(folder.resolve("stderr").toFile());
     builder.environment().keySet().retainAll(List.of("PATH"));
     launcher = builder.start();
   }

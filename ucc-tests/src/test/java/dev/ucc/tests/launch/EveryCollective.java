@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 
 /**
  * A rank that runs every collective on teams of every size up to the world's, and compares with the
- * {@link Reference}. It prints how many calls it checked, and the transports that served them.
+ * {@link ExpectedCall}. It prints how many calls it checked, and the transports that served them.
  */
 public final class EveryCollective {
   static final List<Integer> COUNTS = List.of(0, 1, 13, 20_011);
@@ -67,15 +67,15 @@ public final class EveryCollective {
   /** Checks one call on int64. The turn picks its operator, root, memory and way of calling. */
   public static void check(Team team, CollectiveKind kind, int count, int turn) {
     ReduceOp op = OPS.get(turn % OPS.size());
-    check(team, new Reference(kind, team.size(), count, op, turn % team.size()), turn);
+    check(team, new ExpectedCall(kind, team.size(), count, op, turn % team.size()), turn);
   }
 
-  private static void check(Team team, Reference call, int turn) {
+  private static void check(Team team, ExpectedCall call, int turn) {
     int rank = team.rank();
     long[] input = call.source(rank);
     long[] expected = call.destination(rank);
     long[] blank = new long[expected.length];
-    Arrays.fill(blank, Reference.UNTOUCHED);
+    Arrays.fill(blank, ExpectedCall.UNTOUCHED);
     Arena arena = Arena.ofAuto(); // Closing a shared one would stop every rank that is a thread.
     Buffer src = copy(input, turn + rank, arena);
     Buffer dst = copy(blank, turn / 3 + rank, arena);
@@ -92,7 +92,7 @@ public final class EveryCollective {
     compare(call + " on rank " + rank + ": the source", input, src);
   }
 
-  private static Collective collective(Reference call, int rank, Buffer src, Buffer dst) {
+  private static Collective collective(ExpectedCall call, int rank, Buffer src, Buffer dst) {
     int root = call.root();
     ReduceOp op = call.op();
     long[] counts = call.counts(0);

@@ -15,6 +15,8 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import dev.ucc.Buffer;
 import dev.ucc.Request;
 import dev.ucc.Ucc;
@@ -36,6 +38,21 @@ class LayersTest {
 
   private static final DescribedPredicate<JavaClass> API =
       resideInAnyPackage("dev.ucc", "dev.ucc.digest", "dev.ucc.jit", "java..", "org.jspecify..");
+
+  /** Packages in which classes may refer to each other in a ring, as an owner and its parts do. */
+  private static final String[] WITH_MUTUAL_CLASSES = {
+    "dev.ucc",
+    "dev.ucc.spi",
+    "dev.ucc.reduce",
+    "dev.ucc.core.(collective|failure|message|progress|selection)",
+    "dev.ucc.kit",
+    "dev.ucc.managed",
+    "dev.ucc.managed.(member|state)",
+    "dev.ucc.tl..",
+    "dev.ucc.tools",
+    "dev.ucc.tools.(program|remote)",
+    "mpi"
+  };
 
   /** Where a failure has no caller left to throw to, and where MPI's rules end the job. */
   private static final DescribedPredicate<JavaClass> ENDINGS =
@@ -125,12 +142,34 @@ class LayersTest {
   }
 
   @Test
-  void theCoresPackagesFormNoCycle() {
+  void theImplementationsPackagesFormNoCycle() {
     slices()
         .matching("dev.ucc.(**)")
         .should()
         .beFreeOfCycles()
-        .check(ALL.that(resideInAPackage("dev.ucc.core..")));
+        .check(ALL.that(not(resideInAnyPackage("dev.ucc", "dev.ucc.spi", "dev.ucc.tests.."))));
+  }
+
+  @Test
+  void classesFormNoCycle() {
+    slices()
+        .assignedFrom(new TopLevelClasses())
+        .should()
+        .beFreeOfCycles()
+        .check(ALL.that(not(resideInAnyPackage(WITH_MUTUAL_CLASSES))));
+  }
+
+  /** Makes a slice of each class, with those nested in it. */
+  private static final class TopLevelClasses implements SliceAssignment {
+    @Override
+    public SliceIdentifier getIdentifierOf(JavaClass type) {
+      return SliceIdentifier.of(type.getName().replaceFirst("[$].*", ""));
+    }
+
+    @Override
+    public String getDescription() {
+      return "top-level classes";
+    }
   }
 
   @Test

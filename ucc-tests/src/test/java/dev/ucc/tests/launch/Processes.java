@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.ucc.testing.Subprocess;
 import dev.ucc.tools.UccrunCommand;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Starts real JVMs for a test, with none of the user's settings, and ends those that are left. */
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD) // Pipes ignore interrupts.
 public abstract class Processes {
-  static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+  static final String JAVA = Subprocess.JAVA;
   static final String LIBRARY =
       entries("(ucc-api|managed|mpi|tl-[a-z]+)/target/[^/]+|jcuda-[^/]+\\.jar");
   static final String PROGRAMS = entries("ucc-tests/target/test-classes");
@@ -74,10 +75,10 @@ public abstract class Processes {
 
   Process start(List<String> command) throws IOException {
     ProcessBuilder builder =
-        new ProcessBuilder(command)
+        Subprocess.builder(command)
             .directory(folder.toFile())
             .redirectError(errorFile(started.size()).toFile());
-    builder.environment().keySet().removeIf(name -> name.matches("UCC_.*|.*JAVA.*OPTIONS"));
+
     builder.environment().putAll(environment());
     builder.environment().put("HOME", folder.toString());
     builder

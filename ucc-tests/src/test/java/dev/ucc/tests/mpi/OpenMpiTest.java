@@ -1,14 +1,15 @@
 package dev.ucc.tests.mpi;
 
+import static dev.ucc.testing.Subprocess.require;
 import static org.junit.jupiter.api.Assertions.assertIterableEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.ucc.tests.cluster.Sandbox;
+import dev.ucc.tests.cluster.ClusterScript;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** A C program on Open MPI gives the expected values. Its Java twin runs under the same mpirun. */
-class OpenMpiTest extends Sandbox {
+class OpenMpiTest extends ClusterScript {
   @Test
   void theSubtleRulesAreThoseOfOpenMpi() throws Exception {
     require(MPIRUN, "gcc");

@@ -12,6 +12,7 @@ import dev.ucc.CollectiveTimeoutException;
 import dev.ucc.ReduceOp;
 import dev.ucc.Request;
 import dev.ucc.Team;
+import dev.ucc.testing.Subprocess;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -141,14 +142,16 @@ class BusyCarriersTest {
   }
 
   private static void run(String transport, int rounds) throws Exception {
-    ChildJvm.run(
-        Duration.ofSeconds(30 + rounds),
-        List.of(
-            "-Djdk.virtualThreadScheduler.parallelism=1",
-            "-Djdk.virtualThreadScheduler.maxPoolSize=1"),
-        Program.class,
-        transport,
-        Integer.toString(rounds));
+    List<String> command =
+        Subprocess.java(
+            List.of(
+                "--enable-native-access=ALL-UNNAMED",
+                "-Djdk.virtualThreadScheduler.parallelism=1",
+                "-Djdk.virtualThreadScheduler.maxPoolSize=1"),
+            Program.class,
+            transport,
+            Integer.toString(rounds));
+    Subprocess.output(Subprocess.builder(command), Duration.ofSeconds(30 + rounds));
   }
 
   @ParameterizedTest

@@ -9,6 +9,7 @@ import dev.ucc.Collective;
 import dev.ucc.ReduceOp;
 import dev.ucc.Request;
 import dev.ucc.Team;
+import dev.ucc.testing.Subprocess;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -149,14 +150,18 @@ class ManyPendingCallsTest {
 
   private static void run(Duration limit, String transport, Kind kind, Wait wait, int count)
       throws Exception {
-    ChildJvm.run(
-        limit,
-        List.of("-Xmx" + (256 + count / 1000) + "m", "-XX:+UseParallelGC"), // 1 KiB for each call.
-        Program.class,
-        transport,
-        kind.name(),
-        wait.name(),
-        Integer.toString(count));
+    List<String> command =
+        Subprocess.java(
+            List.of(
+                "--enable-native-access=ALL-UNNAMED",
+                "-Xmx" + (256 + count / 1000) + "m",
+                "-XX:+UseParallelGC"), // 1 KiB for each call.
+            Program.class,
+            transport,
+            kind.name(),
+            wait.name(),
+            Integer.toString(count));
+    Subprocess.output(Subprocess.builder(command), limit);
   }
 
   @ParameterizedTest

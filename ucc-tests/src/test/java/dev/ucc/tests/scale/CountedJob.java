@@ -6,6 +6,7 @@ import dev.ucc.Context;
 import dev.ucc.Team;
 import dev.ucc.Ucc;
 import dev.ucc.bootstrap.Message;
+import dev.ucc.bootstrap.StoreRelay;
 import dev.ucc.bootstrap.StoreServer;
 import dev.ucc.spi.ListenPolicy;
 import java.nio.file.Path;
@@ -36,18 +37,6 @@ final class CountedJob implements AutoCloseable {
     this.size = size;
     goodbyes = new CountDownLatch(size);
     store = StoreServer.onLoopback(size, ListenPolicy.ANY);
-    store.observe(
-        (message, rank) -> {
-          // A slow machine stalls, and then ranks inquire and answer.
-          if (!(message instanceof Message.Inquire)
-              && !(message instanceof Message.Report report
-                  && report.stage() == Message.Stage.OPEN)) {
-            requests.merge(new Request(rank, message.getClass()), 1, Integer::sum);
-          }
-          if (message instanceof Message.Leave) {
-            goodbyes.countDown();
-          }
-        });
     contexts =
         together(
             rank -> {
@@ -56,8 +45,22 @@ final class CountedJob implements AutoCloseable {
                 job.set("UCC_TL_SHM_DIR", folder.toString());
               }
               store.environment(rank).forEach(job::set);
+              String address = store.environment(rank).get("UCC_RENDEZVOUS");
+              job.set("UCC_RENDEZVOUS", StoreRelay.start(address, message -> count(rank, message)));
               return job.build();
             });
+  }
+
+  private void count(int rank, Message message) {
+    // A slow machine stalls, and then ranks inquire and answer.
+    if (!(message instanceof Message.Join)
+        && !(message instanceof Message.Inquire)
+        && !(message instanceof Message.Report report && report.stage() == Message.Stage.OPEN)) {
+      requests.merge(new Request(rank, message.getClass()), 1, Integer::sum);
+    }
+    if (message instanceof Message.Leave) {
+      goodbyes.countDown();
+    }
   }
 
   private <T> List<T> together(IntFunction<T> step) {

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Counts what real jobs use, and compares with the formulas of docs/scale.md. */
+/** Counts what real jobs use, and compares with the formulas of docs/internals/scale.md. */
 @Isolated("it counts the sockets of the whole process")
 class FormulasTest {
   private static final long HEADER = 48;

@@ -2,11 +2,11 @@ package dev.ucc.tests.soak;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ucc.testing.Subprocess;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,20 +26,14 @@ public final class SoakProcess implements Ranks, AutoCloseable {
   /** Starts a JVM through a command such as {@code unshare}, or none. */
   public SoakProcess(String... wrapper) {
     List<String> command = new ArrayList<>(List.of(wrapper));
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(
-        List.of(
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "-XX:-UsePerfData",
-            "-Xmx512m",
-            "--enable-native-access=ALL-UNNAMED",
-            "-cp",
-            System.getProperty("java.class.path"),
-            SoakRank.class.getName()));
+        Subprocess.java(
+            Subprocess.concat(
+                Subprocess.QUICK_START, List.of("-Xmx512m", "--enable-native-access=ALL-UNNAMED")),
+            SoakRank.class));
     try {
       // With one pipe, what a command has logged is here before its outcome.
-      process = new ProcessBuilder(command).redirectErrorStream(true).start();
+      process = Subprocess.builder(command).redirectErrorStream(true).start();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -110,13 +104,8 @@ public final class SoakProcess implements Ranks, AutoCloseable {
   }
 
   private void signal(String name) {
-    try {
-      Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid()).start();
-      if (kill.onExit().join().exitValue() != 0) {
-        throw new IllegalStateException("process " + pid() + " has ended: " + output);
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    if (!Subprocess.signal(name, pid())) {
+      throw new IllegalStateException("process " + pid() + " has ended: " + output);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.ucc.tests.training;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ucc.testing.Subprocess;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,13 +28,13 @@ final class Child {
       throws IOException {
     this.number = number;
     List<String> command = new ArrayList<>(prefix);
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"));
+    command.add(Subprocess.JAVA);
+    command.addAll(Subprocess.QUICK_START);
     command.addAll(List.of("-Xmx256m", "--enable-native-access=ALL-UNNAMED"));
     command.addAll(List.of("-cp", System.getProperty("java.class.path")));
     command.addAll(program);
-    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-    builder.environment().keySet().removeIf(name -> name.startsWith("UCC"));
+    ProcessBuilder builder = Subprocess.builder(command).redirectErrorStream(true);
+
     builder.environment().putAll(variables);
     process = builder.start();
     reader = Thread.ofPlatform().name("child-reader").daemon().start(() -> read(ledger));
@@ -77,7 +78,7 @@ final class Child {
   }
 
   void wake() throws IOException {
-    new ProcessBuilder("sh", "-c", "kill -CONT " + pid()).start().onExit().join();
+    Subprocess.signal("CONT", pid());
   }
 
   /** Kills it, and reads the rest of its log. */

@@ -1,7 +1,8 @@
 package dev.ucc.tests.training;
 
+import dev.ucc.testing.Namespace;
+import dev.ucc.testing.Subprocess;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -16,7 +17,7 @@ final class Network implements AutoCloseable {
 
   private static final boolean ROOT = System.getProperty("user.name").equals("root");
 
-  private final Process[] holders = new Process[HUB + 1];
+  private final Namespace[] holders = new Namespace[HUB + 1];
 
   /** Throws if namespaces cannot be made here. */
   Network() throws IOException {
@@ -46,22 +47,15 @@ final class Network implements AutoCloseable {
     return "10.8.0." + (host + 1);
   }
 
-  private static Process hold(List<String> unshare) throws IOException {
-    List<String> command = new ArrayList<>(unshare);
-    command.addAll(List.of("--net", "sh", "-c", "echo; exec cat"));
-    Process holder = new ProcessBuilder(command).start();
-    if (holder.getInputStream().read() < 0) {
-      throw new IOException("namespaces cannot be made here");
-    }
-    return holder;
+  private static Namespace hold(List<String> unshare) throws IOException {
+    List<String> kinds =
+        ROOT ? List.of("--net") : List.of("--net", "--user", "--preserve-credentials");
+    return Namespace.create(Subprocess.concat(unshare, List.of("--net")), kinds, "", List.of());
   }
 
   /** Returns the words that run a command on a host. */
   List<String> enter(int host) {
-    List<String> words =
-        new ArrayList<>(List.of("nsenter", "--target", "" + holders[host].pid(), "--net"));
-    words.addAll(ROOT ? List.of() : List.of("--user", "--preserve-credentials"));
-    return words;
+    return holders[host].enter();
   }
 
   /** Has the packets from one host to another vanish, or pass again. */
@@ -73,17 +67,15 @@ final class Network implements AutoCloseable {
   }
 
   private void sh(int host, String script) throws IOException {
-    List<String> command = enter(host);
-    command.addAll(List.of("sh", "-ec", "PATH=$PATH:/usr/sbin:/sbin; " + script));
-    Process shell = new ProcessBuilder(command).redirectErrorStream(true).start();
-    List<String> output = shell.inputReader().lines().toList();
-    if (shell.onExit().join().exitValue() != 0) {
-      throw new IOException(script + ": " + output);
+    try {
+      holders[host].sh(script);
+    } catch (AssertionError e) {
+      throw new IOException(e.getMessage(), e);
     }
   }
 
   @Override
   public void close() {
-    Stream.of(holders).filter(Objects::nonNull).forEach(Process::destroyForcibly);
+    Stream.of(holders).filter(Objects::nonNull).forEach(Namespace::close);
   }
 }

@@ -4,9 +4,9 @@ import dev.ucc.CollectiveKind;
 import dev.ucc.MemoryType;
 import dev.ucc.config.Configuration;
 import dev.ucc.config.Range;
+import dev.ucc.core.context.Startup;
 import dev.ucc.core.selection.Catalog;
 import dev.ucc.core.selection.SelectionTable.Row;
-import dev.ucc.reduce.Reducers;
 import dev.ucc.spi.Transport;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +48,7 @@ final class Report {
     boolean nativeAccess = Transport.class.getModule().isNativeAccessEnabled();
     text.add("").add("Fast paths");
     text.add("  native access: " + (nativeAccess ? "on" : "off"));
-    text.add("  reductions: " + Reducers.describe());
+    text.add("  reductions: " + Startup.describeReductions());
     return text.toString();
   }
 

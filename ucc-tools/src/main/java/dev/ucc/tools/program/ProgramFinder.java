@@ -4,7 +4,6 @@ import static dev.ucc.tools.program.LaunchException.MISUSE;
 import static dev.ucc.tools.program.LaunchException.NOT_FOUND;
 import static dev.ucc.tools.program.LaunchException.NOT_RUNNABLE;
 
-import dev.ucc.tools.rank.RankMain;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,5 @@
 package dev.ucc.tools.program;
 
-import dev.ucc.tools.rank.RankMain;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -15,6 +15,9 @@ public final class DurableFiles {
   /** Gives a draft, whose content is already synced, its final name in the same folder. */
   public static void rename(Path draft, Path file) throws IOException {
     Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    if (!draft.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      return; // Windows cannot open a folder.
+    }
     try (FileChannel folder = FileChannel.open(draft.resolveSibling("."))) {
       folder.force(true);
     }

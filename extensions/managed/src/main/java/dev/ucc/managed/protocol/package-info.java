@@ -1,5 +1,6 @@
 /**
- * What members and the lighthouse say to each other and store. See docs/quorum.md for the rules.
+ * What members and the lighthouse say to each other and store. See docs/internals/quorum.md for the
+ * rules.
  */
 @NullMarked
 package dev.ucc.managed.protocol;

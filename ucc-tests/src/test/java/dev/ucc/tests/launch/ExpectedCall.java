@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** One call's inputs and results on every rank, worked out in sequence without the library. */
-record Reference(CollectiveKind kind, int ranks, int count, ReduceOp op, int root) {
+record ExpectedCall(CollectiveKind kind, int ranks, int count, ReduceOp op, int root) {
   /** What a destination holds where the call must not write. */
   static final long UNTOUCHED = -77;
 

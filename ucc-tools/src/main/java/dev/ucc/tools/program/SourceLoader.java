@@ -1,7 +1,5 @@
-package dev.ucc.tools.rank;
+package dev.ucc.tools.program;
 
-import dev.ucc.tools.program.LaunchException;
-import dev.ucc.tools.program.SourceCompiler;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.net.URL;

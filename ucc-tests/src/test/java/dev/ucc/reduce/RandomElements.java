@@ -5,8 +5,8 @@ import java.nio.ByteBuffer;
 import java.util.SplittableRandom;
 
 /** Seeded elements in which extremes, NaN payloads, signed zeros and ties are frequent. */
-final class Samples {
-  private Samples() {}
+final class RandomElements {
+  private RandomElements() {}
 
   static byte[] of(DataType type, int count, SplittableRandom random) {
     byte[] bytes = new byte[count * type.byteSize()];
@@ -15,10 +15,10 @@ final class Samples {
     boolean pair = name.endsWith("_index");
     int valueBytes = name.contains("_") ? type.byteSize() / 2 : type.byteSize();
     for (int at = 0; at < bytes.length; at += pair ? type.byteSize() : valueBytes) {
-      ByteBuffer out = Reference.view(bytes, at);
+      ByteBuffer out = Elements.view(bytes, at);
       int width = name.equals("int16_index") ? 2 : valueBytes;
       long value = name.contains("float") ? real(name, width, random) : integer(width, random);
-      Reference.putInteger(out, width, value);
+      Elements.putInteger(out, width, value);
       if (pair) {
         out.putInt(at + valueBytes, (int) integer(4, random));
       }

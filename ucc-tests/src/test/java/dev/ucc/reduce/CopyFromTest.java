@@ -24,28 +24,28 @@ class CopyFromTest {
     DataType wide = type(wideName);
     byte[] halves = new byte[2 << 16];
     for (int bits = 0; bits < 1 << 16; bits++) {
-      Reference.view(halves, 2 * bits).putShort((short) bits);
+      Elements.view(halves, 2 * bits).putShort((short) bits);
     }
     Buffer widened = allocate(wide, 1 << 16);
     widened.copyFrom(Buffer.of(halves).as(half));
-    ByteBuffer actual = Reference.view(widened.segment().toArray(JAVA_BYTE), 0);
-    ByteBuffer expected = Reference.view(halves, 0);
+    ByteBuffer actual = Elements.view(widened.segment().toArray(JAVA_BYTE), 0);
+    ByteBuffer expected = Elements.view(halves, 0);
     byte[] ties = new byte[(3 << 16) * wide.byteSize()];
-    ByteBuffer out = Reference.view(ties, 0);
+    ByteBuffer out = Elements.view(ties, 0);
     double previous = 0;
     while (expected.hasRemaining()) {
-      double value = Reference.getReal(halfName, expected);
-      assertEquals(value, Reference.getReal(wideName, actual));
+      double value = Elements.getReal(halfName, expected);
+      assertEquals(value, Elements.getReal(wideName, actual));
       double tie = (previous + value) / 2;
       double step = wide.byteSize() == 4 ? Math.ulp((float) tie) : Math.ulp(tie);
       for (int side = -1; side <= 1; side++) {
-        Reference.putReal(wideName, out, tie + side * step);
+        Elements.putReal(wideName, out, tie + side * step);
       }
       previous = value;
     }
     checkRounding(ties, wide, half);
     for (int count : new int[] {0, 1, 5000}) {
-      checkRounding(Samples.of(wide, count, new SplittableRandom(count)), wide, half);
+      checkRounding(RandomElements.of(wide, count, new SplittableRandom(count)), wide, half);
     }
   }
 
@@ -89,9 +89,9 @@ class CopyFromTest {
   private static void checkRounding(byte[] values, DataType wide, DataType half) {
     Buffer source = Buffer.of(values).as(wide);
     byte[] expected = new byte[2 * (int) source.count()];
-    ByteBuffer in = Reference.view(values, 0);
-    for (ByteBuffer out = Reference.view(expected, 0); out.hasRemaining(); ) {
-      Reference.putReal(half.name(), out, Reference.getReal(wide.name(), in));
+    ByteBuffer in = Elements.view(values, 0);
+    for (ByteBuffer out = Elements.view(expected, 0); out.hasRemaining(); ) {
+      Elements.putReal(half.name(), out, Elements.getReal(wide.name(), in));
     }
     Buffer rounded = allocate(half, source.count());
     rounded.copyFrom(source);

@@ -1,15 +1,15 @@
 package dev.ucc.tests.cluster;
 
+import static dev.ucc.testing.Subprocess.require;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.ucc.testing.Subprocess;
 import dev.ucc.tests.launch.Processes;
+import dev.ucc.tests.soak.Outcome;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,9 +24,8 @@ import org.junit.jupiter.api.Tag;
  * Whatever it starts ends with it.
  */
 @Tag("long")
-public abstract class Sandbox extends Processes {
+public abstract class ClusterScript extends Processes {
   static final boolean ROOT = System.getProperty("user.name").equals("root");
-  private static final String PATH = System.getenv("PATH") + ":/usr/sbin:/sbin";
   protected static final String MPIRUN = home("TEST_OPENMPI_HOME", "/opt/openmpi") + "/bin/mpirun";
   static final String MPIEXEC = home("TEST_MPICH_HOME", "/opt/mpich") + "/bin/mpiexec";
 
@@ -42,22 +41,11 @@ public abstract class Sandbox extends Processes {
             .filter(entry -> !entry.contains("/tl-nccl/"))
             .collect(Collectors.joining(":"));
     return Map.of(
-        "PATH", PATH,
-        "TEST_JAVA", Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "TEST_JAVA", Subprocess.JAVA,
         "TEST_CLASSES", classes,
         "EXAMPLES", Path.of("../examples").toAbsolutePath().toString(),
         "MPIRUN", MPIRUN,
         "MPIEXEC", MPIEXEC);
-  }
-
-  protected static void require(String... programs) {
-    for (String program : programs) {
-      if (Stream.of(PATH.split(":", -1))
-          .noneMatch(folder -> Files.isExecutable(Path.of(folder).resolve(program)))) {
-        assertNull(System.getenv("TEST_REQUIRE_TOOLS"), program + " is missing");
-        abort(program + " is missing");
-      }
-    }
   }
 
   /** Returns the output of a script that must succeed, and leave no meeting's files behind. */
@@ -69,7 +57,7 @@ public abstract class Sandbox extends Processes {
                 .status()
             == 0,
         "namespaces cannot be made here");
-    try (InputStream start = Sandbox.class.getResourceAsStream("sandbox.sh")) {
+    try (InputStream start = ClusterScript.class.getResourceAsStream("sandbox.sh")) {
       String end =
           "\nif find . -name 'ucc-meeting*' -o -name 'ucc-probe*' | grep .; then exit 1; fi";
       Outcome outcome = run(unshared(new String(start.readAllBytes(), UTF_8) + script + end));

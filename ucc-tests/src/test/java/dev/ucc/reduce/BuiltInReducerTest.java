@@ -138,8 +138,9 @@ class BuiltInReducerTest {
   void reducesIntoAnEarlierPartOfAnOperand(DataType type, ReduceOp op) {
     int size = type.byteSize();
     int count = 1024 / size + 3;
-    List<byte[]> inputs = List.of(Samples.of(type, count, random), Samples.of(type, count, random));
-    byte[] expected = Reference.reduce(type, op, inputs);
+    List<byte[]> inputs =
+        List.of(RandomElements.of(type, count, random), RandomElements.of(type, count, random));
+    byte[] expected = Elements.reduce(type, op, inputs);
     MemorySegment first = POOLS.getFirst().getFirst();
     for (Reducer reducer : variants(type, op)) {
       long[] offsets = new long[2];
@@ -170,8 +171,8 @@ class BuiltInReducerTest {
 
   private void check(List<Reducer> variants, DataType type, ReduceOp op, int count, int ranks) {
     List<byte[]> inputs =
-        Stream.generate(() -> Samples.of(type, count, random)).limit(ranks).toList();
-    byte[] expected = Reference.reduce(type, op, inputs);
+        Stream.generate(() -> RandomElements.of(type, count, random)).limit(ranks).toList();
+    byte[] expected = Elements.reduce(type, op, inputs);
     for (Reducer reducer : variants) {
       byte[] sum = widen(reducer, inputs.getFirst(), count);
       for (byte[] input : inputs.subList(1, ranks)) {

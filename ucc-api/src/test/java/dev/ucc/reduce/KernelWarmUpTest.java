@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import org.junit.jupiter.api.Test;
 
 /** A kernel's trial, on a clock that the test moves. */
-class TrialTest {
+class KernelWarmUpTest {
   private static final long LONG_CALL = 65536;
   private static final long SLOW_NANOS = 100_000;
   private static final long FAST_NANOS = 100;

@@ -40,8 +40,8 @@ class EveryValueTest {
       byte[] floats = out.toArray(JAVA_BYTE);
       for (int i = 0; i < COUNT; i++) {
         assertEquals(
-            Reference.getReal(type.name(), Reference.view(halves, 2 * i)),
-            Reference.view(floats, 4 * i).getFloat());
+            Elements.getReal(type.name(), Elements.view(halves, 2 * i)),
+            Elements.view(floats, 4 * i).getFloat());
       }
     }
   }
@@ -52,9 +52,9 @@ class EveryValueTest {
   void roundsAtEveryEdge(DataType type) {
     byte[] halves = patterns(2, i -> i);
     byte[] floats = new byte[6 * 4 * COUNT];
-    ByteBuffer next = Reference.view(floats, 0);
+    ByteBuffer next = Elements.view(floats, 0);
     for (int i = 0; i < COUNT; i++) {
-      float value = (float) Reference.getReal(type.name(), Reference.view(halves, 2 * i));
+      float value = (float) Elements.getReal(type.name(), Elements.view(halves, 2 * i));
       int bits = Float.isNaN(value) ? (i << 16) | 0x7f800000 : Float.floatToRawIntBits(value);
       int tie = bits + 0x8000;
       if (type.equals(DataType.FLOAT16) && Float.isFinite(value)) {
@@ -67,8 +67,8 @@ class EveryValueTest {
     int count = floats.length / 4;
     byte[] expected = new byte[2 * count];
     for (int i = 0; i < count; i++) {
-      Reference.putReal(
-          type.name(), Reference.view(expected, 2 * i), Reference.view(floats, 4 * i).getFloat());
+      Elements.putReal(
+          type.name(), Elements.view(expected, 2 * i), Elements.view(floats, 4 * i).getFloat());
     }
     for (Reducer reducer : variants(type, ReduceOp.SUM)) {
       MemorySegment out = Arena.ofAuto().allocate(expected.length);
@@ -100,7 +100,7 @@ class EveryValueTest {
   }
 
   private static void check(DataType type, ReduceOp op, List<byte[]> inputs) {
-    byte[] expected = Reference.reduce(type, op, inputs);
+    byte[] expected = Elements.reduce(type, op, inputs);
     MemorySegment[] operands =
         inputs.stream().map(EveryValueTest::offHeap).toArray(MemorySegment[]::new);
     int ranks = operands.length;
@@ -120,7 +120,7 @@ class EveryValueTest {
   private static byte[] patterns(int width, IntUnaryOperator pattern) {
     byte[] bytes = new byte[width * COUNT];
     for (int i = 0; i < COUNT; i++) {
-      Reference.putInteger(Reference.view(bytes, width * i), width, pattern.applyAsInt(i));
+      Elements.putInteger(Elements.view(bytes, width * i), width, pattern.applyAsInt(i));
     }
     return bytes;
   }

@@ -1,4 +1,4 @@
-package dev.ucc.tools.rank;
+package dev.ucc.tools.program;
 
 import dev.ucc.bootstrap.launcher.ExitOnFailure;
 import java.lang.reflect.Constructor;

@@ -1,9 +1,7 @@
 package dev.ucc.tests.hosts;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
+import dev.ucc.testing.Namespace;
+import dev.ucc.testing.Subprocess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +15,7 @@ import java.util.Map;
  * runs on {@code head}. The others run a real sshd, and see neither its work folder nor UCC's
  * classes; {@code bare} has no JDK either. Nothing listens at the address of {@code down}.
  */
-final class Cluster implements AutoCloseable {
+final class SshHosts implements AutoCloseable {
   private static final List<String> HOSTS = List.of("a", "b", "bare");
 
   private static final String IDENTITY =
@@ -28,14 +26,13 @@ final class Cluster implements AutoCloseable {
       echo 'root:*:::::::' > "$home/shadow"; mount --bind "$home/shadow" /etc/shadow
       mount -t tmpfs -o mode=755 none /run; mkdir -m 755 /run/sshd
       shift 2; for hidden; do [ ! -d "$hidden" ] || mount -t tmpfs none "$hidden"; done
-      echo ready; exec cat
       """;
 
   private final Path folder;
-  private final Map<String, Process> holders = new HashMap<>();
+  private final Map<String, Namespace> holders = new HashMap<>();
   private final List<Process> daemons = new ArrayList<>();
 
-  Cluster(Path folder) {
+  SshHosts(Path folder) {
     this.folder = folder;
   }
 
@@ -43,11 +40,8 @@ final class Cluster implements AutoCloseable {
    * Stands aside where namespaces are refused, or unless tools are required, where ssh is absent.
    */
   static void assumePossible() throws Exception {
-    Process trial = start("sh", "-c", "unshare -nmu ip link add name one type bridge");
-    assumeTrue(trial.waitFor() == 0, "this machine refuses namespaces");
-    boolean installed = start("sh", "-c", "command -v sshd && command -v ssh").waitFor() == 0;
-    assertTrue(installed || System.getenv("TEST_REQUIRE_TOOLS") == null, "OpenSSH is missing");
-    assumeTrue(installed, "OpenSSH is missing");
+    Namespace.assumeAllowed("-nmu", "ip link add name one type bridge");
+    Subprocess.require("sshd", "ssh");
   }
 
   void boot() throws Exception {
@@ -109,7 +103,7 @@ final class Cluster implements AutoCloseable {
     List<String> sshd = new ArrayList<>(enter(host));
     sshd.addAll(List.of("sh", "-c", "exec \"$(command -v sshd)\" -D -E \"$0.log\" -f \"$0\""));
     sshd.add(config.toString());
-    daemons.add(start(sshd.toArray(String[]::new)));
+    daemons.add(Subprocess.builder(sshd).redirectErrorStream(true).start());
     run(
         host,
         "until ss -Hltn | grep -q ':22 '; do kill -0 %d; sleep 0.05; done"
@@ -127,15 +121,11 @@ final class Cluster implements AutoCloseable {
 
   /** Returns the words that run a command on a host. */
   List<String> enter(String host) {
-    return List.of("nsenter", "-t", "" + holders.get(host).pid(), "-n", "-m", "-u");
+    return holders.get(host).enter();
   }
 
   void run(String host, String script) throws Exception {
-    List<String> command = new ArrayList<>(enter(host));
-    command.addAll(List.of("sh", "-ec", script));
-    Process process = start(command.toArray(String[]::new));
-    List<String> output = process.inputReader().readAllLines();
-    assertEquals(0, process.waitFor(), script + ": " + output);
+    holders.get(host).sh(script);
   }
 
   /** Makes a host's packets vanish without a word to either side, or pass again. */
@@ -145,30 +135,20 @@ final class Cluster implements AutoCloseable {
 
   @Override
   public void close() {
-    for (Process daemon : daemons) {
-      daemon.descendants().forEach(ProcessHandle::destroyForcibly);
-      daemon.destroyForcibly();
-    }
-    holders.values().forEach(Process::destroyForcibly);
+    daemons.forEach(Subprocess::kill);
+    holders.values().forEach(Namespace::close);
   }
 
   private void hold(String host, List<String> hidden) throws IOException {
-    List<String> command = new ArrayList<>(List.of("unshare", "-nmu", "sh", "-ec", IDENTITY));
-    command.addAll(List.of("sh", folder.toString(), host));
-    command.addAll(hidden);
-    Process holder = start(command.toArray(String[]::new));
-    holders.put(host, holder);
-    assertEquals("ready", holder.inputReader().readLine());
+    List<String> arguments = Subprocess.concat(List.of(folder.toString(), host), hidden);
+    holders.put(
+        host,
+        Namespace.create(
+            List.of("unshare", "-nmu"), List.of("-n", "-m", "-u"), IDENTITY, arguments));
   }
 
   /** The kernel may take a second to see a new link's carrier. */
   private static String untilUp(String device) {
     return "until ip link show dev " + device + " | grep -q 'state UP'; do sleep 0.05; done";
-  }
-
-  private static Process start(String... command) throws IOException {
-    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-    builder.environment().merge("PATH", ":/usr/sbin:/sbin", String::concat);
-    return builder.start();
   }
 }

@@ -137,8 +137,8 @@ class NumbersTest {
     IntStream.range(0, values.length)
         .forEach(
             i ->
-                Reference.putReal(
-                    type.name(), Reference.view(bytes, i * type.byteSize()), values[i]));
+                Elements.putReal(
+                    type.name(), Elements.view(bytes, i * type.byteSize()), values[i]));
     return Buffer.of(bytes).as(type);
   }
 
