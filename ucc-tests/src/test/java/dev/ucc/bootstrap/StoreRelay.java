@@ -31,9 +31,9 @@ public final class StoreRelay {
   }
 
   private static void relay(ServerSocket listener, int port, Consumer<Message> observer) {
-    try (listener;
-        Socket rank = listener.accept();
+    try (Socket rank = listener.accept();
         Socket store = new Socket(listener.getInetAddress(), port)) {
+      listener.close();
       rank.setTcpNoDelay(true);
       store.setTcpNoDelay(true);
       Thread.ofVirtual().start(() -> answer(store, rank));

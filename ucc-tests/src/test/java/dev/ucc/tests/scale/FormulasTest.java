@@ -102,14 +102,15 @@ class FormulasTest {
     try (job) {
       assertEquals(nCopies(p, 0), job.links());
       // The store listens and keeps a spare, and both ends of each connection are in this process.
-      awaitSockets(2 + 2 * p, before);
+      // A rank's connection to the store is two, through its relay.
+      awaitSockets(2 + 4 * p, before);
       job.run(Team::barrier);
       for (int call = 0; call < 20; call++) {
         job.run(team -> team.allgather(ints(1), ints(p)));
         job.run(team -> team.allreduce(ints(p > 4 ? 20_000 : 1), SUM));
       }
       assertEquals(nCopies(p, links), job.links());
-      awaitSockets(2 + 2 * p + p * links + (p - 1), before);
+      awaitSockets(2 + 4 * p + p * links + (p - 1), before);
     }
     for (int rank = 0; rank < p; rank++) {
       int me = rank;
