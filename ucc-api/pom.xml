@@ -16,7 +16,7 @@
     <!-- The kernels use the Vector API, and no annotation silences javac's warning about that. -->
     <xlint>-Xlint:all,-exports,-incubating</xlint>
     <!-- These are exported only to UCC's other modules, so the Javadoc leaves them out. -->
-    <excludePackageNames>dev.ucc.bootstrap,dev.ucc.config,dev.ucc.core,dev.ucc.core.*,dev.ucc.bootstrap.*,dev.ucc.digest,dev.ucc.jit,dev.ucc.net</excludePackageNames>
+    <excludePackageNames>dev.ucc.bootstrap,dev.ucc.config,dev.ucc.core,dev.ucc.core.*,dev.ucc.bootstrap.*,dev.ucc.digest,dev.ucc.jit,dev.ucc.monitor,dev.ucc.net</excludePackageNames>
   </properties>
 
   <build>

@@ -6,6 +6,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.ucc {
   requires static jdk.incubator.vector;
   requires static jdk.jfr;
+  requires static jdk.management;
   requires static org.jspecify;
   requires jdk.net;
 
@@ -28,6 +29,9 @@ module dev.ucc {
       dev.ucc.managed,
       dev.ucc.tools;
   exports dev.ucc.core.selection to
+      dev.ucc.managed,
+      dev.ucc.tools;
+  exports dev.ucc.monitor to
       dev.ucc.managed,
       dev.ucc.tools;
   exports dev.ucc.digest to

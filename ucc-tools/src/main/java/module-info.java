@@ -4,7 +4,9 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.ucc.tools {
   requires static org.jspecify;
+  requires com.google.gson;
   requires dev.ucc;
+  requires jdk.httpserver;
   requires dev.ucc.managed;
   requires info.picocli;
   requires jdk.compiler;

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * are for each rank. An error ends the job, or under {@link MPI#ERRORS_RETURN} is thrown.
  */
 public abstract class Comm implements Freeable, Cloneable {
+  /** The most that a team takes. */
+  private static final int MAX_NAME_CHARS = 100;
+
   /** For {@link Intracomm#splitType}: the ranks that can share memory. */
   public static final int TYPE_SHARED = 0;
 
@@ -178,8 +181,11 @@ public abstract class Comm implements Freeable, Cloneable {
   /** Names the communicator, on this rank. */
   public final void setName(String name) throws MPIException {
     try {
-      team();
+      Team own = team();
       this.name = Errors.given(MPI.ERR_ARG, "name", name);
+      if (!name.isBlank()) {
+        own.named(name.substring(0, Math.min(name.length(), MAX_NAME_CHARS)));
+      }
     } catch (MPIException e) {
       throw raise("setName", e);
     }

@@ -5,16 +5,17 @@ import java.util.Map;
 
 /**
  * What a context has done so far, at one moment. Bytes are those on links, headers included. A
- * transport's own collectives, such as those of {@code shm}, use no link.
+ * transport's own collective, as in shared memory, uses no link: it counts its source as sent and
+ * its destination as received.
  */
 public interface Statistics {
   /** Returns the number of links to other ranks that have been opened. */
   int connections();
 
-  /** Returns the bytes written to links. */
+  /** Returns the bytes that went to other ranks. */
   long bytesSent();
 
-  /** Returns the bytes read from links. */
+  /** Returns the bytes that came from other ranks. */
   long bytesReceived();
 
   /** Returns the part of {@link #bytesSent} that went to other hosts. */

@@ -30,6 +30,21 @@ public interface Team extends AutoCloseable {
   /** Returns the number of members. */
   int size();
 
+  /** Returns what messages and reports call this team. */
+  default String name() {
+    return toString();
+  }
+
+  /**
+   * Gives this team a name for messages and reports, and returns it. The name holds on this rank
+   * alone, so give it on all.
+   *
+   * @throws IllegalArgumentException if the name is blank, or has over 100 characters
+   */
+  default Team named(String name) {
+    return this;
+  }
+
   /** Returns the context that this team belongs to. */
   Context context();
 

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * }
  * }
  */
+@SuppressWarnings({"overloads", "FunctionalInterfaceClash"}) // A lambda takes the subinterface.
 public final class Ucc {
   private Ucc() {}
 
@@ -47,6 +48,53 @@ public final class Ucc {
    */
   public static void runLocal(int ranks, Consumer<Team> body) {
     builder().runLocal(ranks, body);
+  }
+
+  /** As {@link #runLocal(int, Consumer)}, for a body that may throw checked exceptions. */
+  public static void runLocal(int ranks, Body body) {
+    builder().runLocal(ranks, body);
+  }
+
+  /**
+   * What each rank of a local run does. A checked exception is rethrown as a {@link UccException}'s
+   * cause.
+   */
+  @FunctionalInterface
+  public interface Body extends Consumer<Team> {
+    /** Runs one rank. */
+    void run(Team world) throws Exception;
+
+    @Override
+    default void accept(Team world) {
+      Computation<Boolean> whole =
+          team -> {
+            run(team);
+            return true;
+          };
+      var _ = whole.apply(world);
+    }
+  }
+
+  /**
+   * As {@link Body}, with a result.
+   *
+   * @param <T> the type of a rank's result
+   */
+  @FunctionalInterface
+  public interface Computation<T extends @Nullable Object> extends Function<Team, T> {
+    /** Runs one rank, and returns its result. */
+    T run(Team world) throws Exception;
+
+    @Override
+    default T apply(Team world) {
+      try {
+        return run(world);
+      } catch (RuntimeException e) {
+        throw e;
+      } catch (Exception e) {
+        throw new UccException("runLocal: a rank threw " + e, e);
+      }
+    }
   }
 
   /** Collects how to start. Not thread-safe. */
@@ -120,6 +168,16 @@ public final class Ucc {
             body.accept(team);
             return true;
           });
+    }
+
+    /** As {@link #runLocal(int, Consumer)}, for a body that may throw checked exceptions. */
+    public void runLocal(int ranks, Body body) {
+      runLocal(ranks, (Consumer<Team>) body);
+    }
+
+    /** As {@link #callLocal(int, Function)}, for a body that may throw checked exceptions. */
+    public <T extends @Nullable Object> List<T> callLocal(int ranks, Computation<T> body) {
+      return callLocal(ranks, (Function<Team, T>) body);
     }
 
     /** As {@link #runLocal}, and returns each rank's result, in rank order. */

@@ -25,6 +25,7 @@ import java.util.SequencedSet;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The store's state for one context on each rank. Use on the store's thread. */
 final class ContextState {
@@ -37,6 +38,8 @@ final class ContextState {
   private final Map<Long, SurvivorList> shrunk = new HashMap<>();
   private final List<Died> deaths = new ArrayList<>();
   private final SequencedSet<Integer> gone = new LinkedHashSet<>();
+
+  private @Nullable RankSurveys surveys;
 
   ContextState(String id, int size) {
     this.id = id;
@@ -63,18 +66,32 @@ final class ContextState {
   }
 
   void leave(int rank) {
-    roster.remove(rank);
+    remove(rank);
     gone.add(rank);
     answerSurvivors();
   }
 
   void died(int rank, String how) {
-    roster.remove(rank);
+    remove(rank);
     if (gone.add(rank)) {
       deaths.add(new Died(rank, how));
       roster.sendToAll(deaths.getLast());
     }
     answerSurvivors();
+  }
+
+  private void remove(int rank) {
+    roster.remove(rank);
+    if (surveys != null) {
+      surveys.forget(rank);
+    }
+  }
+
+  RankSurveys surveys() {
+    if (surveys == null) {
+      surveys = new RankSurveys(roster);
+    }
+    return surveys;
   }
 
   private void survive(int from, Survive offer) {
@@ -138,6 +155,10 @@ final class ContextState {
       survive(from, offer);
     } else if (message instanceof Roll) {
       roster.send(from, new Absent(roster.absent(), false));
+    } else if (message instanceof Message.Explain question) {
+      surveys().explain(from, question, nowNanos);
+    } else if (message instanceof Message.State answer) {
+      surveys().answer(from, answer, nowNanos);
     } else {
       throw new IllegalArgumentException("a rank may not send " + message.getClass());
     }
@@ -164,7 +185,8 @@ final class ContextState {
         each.remove();
       }
     }
-    return !inquiring.isEmpty();
+    boolean surveying = surveys != null && surveys.tick(nowNanos);
+    return surveying || !inquiring.isEmpty();
   }
 
   private TeamState board(long team) {

@@ -82,6 +82,30 @@ public sealed interface Message {
   /** Proposes why a team failed. The store sends the first proposal to all as {@link Failed}. */
   record Fail(long team, List<Integer> members, byte[] cause) implements Message {}
 
+  /**
+   * Asks for all ranks' states, also without joining. Answered by {@link Values}, with one for
+   * each.
+   */
+  record Inspect(int request, boolean stacks) implements Message {}
+
+  /**
+   * Asks where the ranks are, but for the silent ones. Answered by {@link Values}, with a report in
+   * words, or for a warning with none if another rank has just been given the same.
+   */
+  record Explain(int request, boolean warning, List<Integer> silent) implements Message {}
+
+  /** Asks a rank for its {@link State}. */
+  record StateWanted(int serial, boolean stacks) implements Message {}
+
+  /** What a rank is doing. */
+  record State(int serial, byte[] state) implements Message {}
+
+  /** A batch of spans for the job's timeline. Its sender need not have joined. */
+  record Spans(byte[] batch) implements Message {}
+
+  /** Asks for the store's time, also without joining. Answered by {@link Values}. */
+  record Clock(int request) implements Message {}
+
   /** Says that the end of this connection is no death. */
   record Leave() implements Message {}
 

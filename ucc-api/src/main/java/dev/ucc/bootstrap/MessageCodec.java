@@ -83,6 +83,18 @@ final class MessageCodec {
       out.put(22).put(m.request()).put(m.team()).putInts(m.members()).put(m.insist());
     } else if (message instanceof Differed m) {
       out.put(21).put(m.team()).putInts(m.ranks()).put(m.standings());
+    } else if (message instanceof Message.Inspect m) {
+      out.put(23).put(m.request()).put(m.stacks());
+    } else if (message instanceof Message.Explain m) {
+      out.put(24).put(m.request()).put(m.warning()).putInts(m.silent());
+    } else if (message instanceof Message.StateWanted m) {
+      out.put(25).put(m.serial()).put(m.stacks());
+    } else if (message instanceof Message.State m) {
+      out.put(26).put(m.serial()).put(m.state());
+    } else if (message instanceof Message.Spans m) {
+      out.put(27).put(m.batch());
+    } else if (message instanceof Message.Clock m) {
+      out.put(28).put(m.request());
     } else {
       Failed m = (Failed) message;
       out.put(18).put(m.team()).put(m.cause());
@@ -132,6 +144,12 @@ final class MessageCodec {
           case 20 -> new Watch(in.getInt(), in.getInt());
           case 21 -> new Differed(in.getLong(), in.getInts(), in.getList());
           case 22 -> new Survive(in.getInt(), in.getLong(), in.getInts(), in.getBoolean());
+          case 23 -> new Message.Inspect(in.getInt(), in.getBoolean());
+          case 24 -> new Message.Explain(in.getInt(), in.getBoolean(), in.getInts());
+          case 25 -> new Message.StateWanted(in.getInt(), in.getBoolean());
+          case 26 -> new Message.State(in.getInt(), in.getBytes());
+          case 27 -> new Message.Spans(in.getBytes());
+          case 28 -> new Message.Clock(in.getInt());
           default -> throw new IllegalArgumentException("unknown message " + tag);
         };
     in.end();

@@ -69,6 +69,11 @@ public final class Rendezvous {
         rank, store.size(), List.of(store.addresses().getFirst()), store.secret(), null, -1);
   }
 
+  /** Returns the way to a launcher's store, for one that will not join it. */
+  public static Rendezvous toLauncher(String address, String secret) {
+    return new Rendezvous(0, 1, addresses("UCC_RENDEZVOUS", address), secret, null, -1);
+  }
+
   /** Returns a job of one rank, which needs no store. */
   public static Rendezvous alone() {
     return new Rendezvous(0, 1, List.of(), Long.toString(System.nanoTime()), null, -1);
@@ -143,6 +148,11 @@ public final class Rendezvous {
   /** Returns the rank that holds the store, or -1 if a launcher does. */
   public int holder() {
     return holder;
+  }
+
+  /** Returns the store, if this rank holds it. */
+  public @Nullable StoreServer heldStore() {
+    return heldStore;
   }
 
   /** Returns whether all ranks reach each other over loopback. */

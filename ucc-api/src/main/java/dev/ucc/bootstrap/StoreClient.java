@@ -4,13 +4,16 @@ import dev.ucc.bootstrap.Message.Gather;
 import dev.ucc.bootstrap.Message.Get;
 import dev.ucc.bootstrap.Message.Leave;
 import dev.ucc.bootstrap.Message.Values;
+import dev.ucc.monitor.RankState;
 import dev.ucc.net.FrameClient;
 import dev.ucc.net.FrameServer;
 import dev.ucc.net.KeepAlive;
 import dev.ucc.net.Quietly;
 import dev.ucc.net.Secret;
 import dev.ucc.net.Service;
+import dev.ucc.net.WireReader;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -127,6 +130,31 @@ public final class StoreClient implements AutoCloseable {
         each.remove();
       }
     }
+  }
+
+  /** See {@link Message.Explain}. */
+  public CompletableFuture<List<byte[]>> explain(boolean warning, List<Integer> silent) {
+    int id = requestCount.incrementAndGet();
+    return request(id, new Message.Explain(id, warning, silent));
+  }
+
+  /** Returns the store's time, once it has read all that was sent before. */
+  public CompletableFuture<Long> clockNanos() {
+    int id = requestCount.incrementAndGet();
+    return request(id, new Message.Clock(id))
+        .thenApply(values -> new WireReader(values.getFirst()).getLong());
+  }
+
+  /**
+   * Asks a store for its ranks' states, without joining. There are none while no context is open.
+   */
+  public static List<RankState> inspect(
+      InetSocketAddress address, String secret, boolean stacks, long limitNanos)
+      throws IOException, InterruptedException {
+    byte[] answer =
+        FrameClient.ask(
+            Service.STORE, address, secret, encode(new Message.Inspect(0, stacks)), limitNanos);
+    return ((Values) MessageCodec.decode(answer)).values().stream().map(RankState::decode).toList();
   }
 
   /** Returns whether this rank is the first in the job to claim a key. */

@@ -5,12 +5,15 @@ import dev.ucc.bootstrap.Message.Join;
 import dev.ucc.bootstrap.Message.Leave;
 import dev.ucc.bootstrap.Message.Refused;
 import dev.ucc.bootstrap.Message.Watch;
+import dev.ucc.monitor.RankState;
+import dev.ucc.monitor.SpanCollector;
 import dev.ucc.net.FrameChannel;
 import dev.ucc.net.FrameServer;
 import dev.ucc.net.KeepAlive;
 import dev.ucc.net.Secret;
 import dev.ucc.net.Service;
 import dev.ucc.net.SocketAddresses;
+import dev.ucc.net.WireWriter;
 import dev.ucc.spi.ListenPolicy;
 import java.io.EOFException;
 import java.io.IOException;
@@ -19,6 +22,7 @@ import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,7 +55,14 @@ public final class StoreServer implements AutoCloseable {
   private final Set<Integer> leftOut = ConcurrentHashMap.newKeySet();
   private volatile boolean teamFailed;
 
+  private volatile @Nullable Advertisement advertisement;
+  private @Nullable SpanCollector spans;
+
+  /** Where it may listen for observers, once it has stopped listening for ranks. */
+  private volatile ListenPolicy laterPolicy = ListenPolicy.ANY;
+
   // These belong to the server's thread.
+  private boolean admitsRanks = true;
   private final int[] joins;
 
   /** Null unless the store serves one context only. */
@@ -164,6 +175,26 @@ public final class StoreServer implements AutoCloseable {
         });
   }
 
+  /**
+   * Lets {@code ucc status} find the job.
+   *
+   * @param lighthouse the address of the job's lighthouse, or an empty text
+   * @param policy where to listen, if the store has given up its first ports
+   */
+  public void advertise(String program, String lighthouse, ListenPolicy policy) {
+    laterPolicy = policy;
+    advertisement = new Advertisement(program, lighthouse);
+    server.execute(() -> {});
+  }
+
+  /** Returns the spans that ranks have sent. */
+  public synchronized SpanCollector spans() {
+    if (spans == null) {
+      spans = new SpanCollector();
+    }
+    return spans;
+  }
+
   /** Returns whether a rank has ever opened a context of this job. */
   public boolean hasJoined(int rank) {
     return everJoined.contains(rank);
@@ -208,6 +239,10 @@ public final class StoreServer implements AutoCloseable {
   @Override
   public void close() {
     server.close();
+    Advertisement known = advertisement;
+    if (known != null) {
+      known.close();
+    }
   }
 
   private final class Handler implements FrameServer.Handler {
@@ -221,6 +256,13 @@ public final class StoreServer implements AutoCloseable {
         offer(from, join);
       } else if (member == null && message instanceof Message.Roll && queue != null) {
         from.sendFrame(MessageCodec.encode(new Message.Absent(queue.absent(), false)));
+      } else if (message instanceof Message.Spans batch) {
+        spans().add(batch.batch());
+      } else if (message instanceof Message.Clock question) {
+        answer(
+            from, question.request(), List.of(new WireWriter().put(System.nanoTime()).toBytes()));
+      } else if (message instanceof Message.Inspect question) {
+        inspect(from, question);
       } else if (member == null) {
         throw new IllegalArgumentException("a rank must join first");
       } else if (message instanceof Leave) {
@@ -238,6 +280,26 @@ public final class StoreServer implements AutoCloseable {
           leftOut.addAll(member.world().leftOut());
         }
       }
+    }
+
+    /** Of several open contexts, the oldest speaks for the job. */
+    private void inspect(FrameChannel from, Message.Inspect question) {
+      if (worlds.isEmpty()) {
+        answer(from, question.request(), List.of());
+        return;
+      }
+      Objects.requireNonNull(worlds.get(Collections.min(worlds.keySet())))
+          .surveys()
+          .inspect(
+              question.stacks(),
+              List.of(),
+              states ->
+                  answer(from, question.request(), states.stream().map(RankState::encode).toList()),
+              clock.getAsLong());
+    }
+
+    private static void answer(FrameChannel to, int request, List<byte[]> values) {
+      to.sendFrame(MessageCodec.encode(new Message.Values(request, values)));
     }
 
     private void watch(FrameChannel from, Watch watch) {
@@ -321,6 +383,7 @@ public final class StoreServer implements AutoCloseable {
       Map<FrameChannel, Join> complete = queue == null ? Map.of() : queue.takeIfComplete();
       if (!complete.isEmpty()) {
         server.stopListening();
+        admitsRanks = false;
         complete.forEach(this::join);
       }
       long nowNanos = clock.getAsLong();
@@ -333,7 +396,36 @@ public final class StoreServer implements AutoCloseable {
           firstWorldOver.countDown();
         }
       }
-      return inquiring ? INQUIRY_TICK_MILLIS : 0;
+      long untilAdvertised = advertiseIfDue();
+      return inquiring ? INQUIRY_TICK_MILLIS : untilAdvertised;
+    }
+
+    /** Returns the milliseconds until it will be due, or 0. */
+    private long advertiseIfDue() {
+      Advertisement known = advertisement;
+      long dueMillis = known == null ? -1 : known.dueMillis();
+      if (known != null && dueMillis == 0) {
+        known.publish(admitsRanks ? addresses : listenForObservers(), secret);
+      }
+      return Math.max(0, dueMillis);
+    }
+
+    /** The first ports stay free for the program's next context. */
+    private List<InetSocketAddress> listenForObservers() {
+      try {
+        return server.listenAgain(
+            laterPolicy.bind(
+                addresses.getFirst().getAddress().isLoopbackAddress(),
+                0,
+                address -> {
+                  if (addresses.stream().anyMatch(first -> first.getPort() == address.getPort())) {
+                    throw new IOException("it is the rendezvous");
+                  }
+                  return ListenPolicy.listenOn(address);
+                }));
+      } catch (IOException _) {
+        return List.of();
+      }
     }
   }
 }

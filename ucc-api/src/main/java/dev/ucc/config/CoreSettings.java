@@ -67,6 +67,33 @@ public final class CoreSettings {
           "The level at which to log each call with its size, transport and algorithm: off, info, debug or trace.",
           CoreSettings::parseLevel);
 
+  /** Names the file of the job's timeline; empty for none. */
+  public static final Setting<String> TRACE_FILE =
+      text(
+          "UCC_TRACE_FILE",
+          "A file to which the launcher, or else rank 0, writes the job's timeline at its end.");
+
+  /** Whether a profile is made. */
+  public static final Setting<Boolean> PROFILE =
+      Setting.ofBoolean(
+          "UCC_PROFILE",
+          "no",
+          "Whether the launcher, or else rank 0, shows at the end how long the calls took, and who arrived last.");
+
+  /** Whether {@code ucc status} can find the job. */
+  public static final Setting<Boolean> STATUS =
+      Setting.ofBoolean(
+          "UCC_STATUS",
+          "yes",
+          "Whether ucc status finds the job by itself, through a private file that holds its address and secret.");
+
+  /** Whether any operation can time out. */
+  public static final Setting<Boolean> DEADLINES =
+      Setting.ofBoolean(
+          "UCC_DEADLINES",
+          "yes",
+          "With no, nothing on a team times out or warns of a wait, whatever the program sets. It is for debuggers.");
+
   /** Overrides the host's identity; empty for the machine's own. */
   public static final Setting<String> HOST_ID =
       text(
@@ -129,6 +156,10 @@ public final class CoreSettings {
           HOST_TIMEOUT,
           SEND_AHEAD,
           COLL_TRACE,
+          TRACE_FILE,
+          PROFILE,
+          STATUS,
+          DEADLINES,
           HOST_ID,
           RANK,
           WORLD_SIZE,
@@ -145,6 +176,9 @@ public final class CoreSettings {
       List.of(
           CONFIG_FILE,
           HOST_TIMEOUT,
+          TRACE_FILE,
+          PROFILE,
+          STATUS,
           HOST_ID,
           RANK,
           WORLD_SIZE,

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -109,6 +110,31 @@ public final class FrameClient implements AutoCloseable {
     watchSeconds = limitSeconds;
     watch.keepAlive(limitSeconds);
     watch.sendFrame(frame);
+  }
+
+  /**
+   * Sends one frame to a server, and returns the first that comes back.
+   *
+   * @throws IOException if it cannot be reached, or does not answer in time
+   */
+  public static byte[] ask(
+      Service service, InetSocketAddress address, String secret, byte[] question, long limitNanos)
+      throws IOException, InterruptedException {
+    long startNanos = System.nanoTime();
+    try (FrameClient connection = connect(service, List.of(address), new Secret(secret), 0)) {
+      connection.send(question);
+      List<byte[]> answers = new ArrayList<>();
+      while (answers.isEmpty()) {
+        long leftNanos = limitNanos - (System.nanoTime() - startNanos);
+        if (Thread.interrupted()) {
+          throw new InterruptedException();
+        } else if (leftNanos <= 0) {
+          throw new IOException("it did not answer in time");
+        }
+        connection.receive(leftNanos / 1_000_000 + 1, answers::add);
+      }
+      return answers.getFirst();
+    }
   }
 
   public void send(byte[] frame) {

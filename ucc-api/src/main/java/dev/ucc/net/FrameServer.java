@@ -112,11 +112,36 @@ public final class FrameServer implements AutoCloseable {
     }
   }
 
+  /** Serves on other bound sockets after {@link #stopListening}, and returns their addresses. */
+  public List<InetSocketAddress> listenAgain(List<ServerSocketChannel> listeners)
+      throws IOException {
+    ports.clear();
+    List<InetSocketAddress> addresses = new ArrayList<>();
+    try {
+      for (ServerSocketChannel listener : listeners) {
+        ports.add(
+            new ServerPort(
+                listener,
+                listener.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT)));
+        addresses.add((InetSocketAddress) listener.getLocalAddress());
+      }
+    } catch (IOException e) {
+      listeners.forEach(Quietly::close);
+      throw e;
+    }
+    acceptor = newAcceptor();
+    return addresses;
+  }
+
+  private Acceptor<NioEndpoint> newAcceptor() {
+    return new Acceptor<>(
+        Credentials.of(service, new Secret(secretText)), 0, ports, new Admitter());
+  }
+
   private void serve() {
     try {
       // Loading the cipher is slow, so it happens here, while the caller starts the ranks.
-      acceptor =
-          new Acceptor<>(Credentials.of(service, new Secret(secretText)), 0, ports, new Admitter());
+      acceptor = newAcceptor();
       while (!closed) {
         for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
           task.run();

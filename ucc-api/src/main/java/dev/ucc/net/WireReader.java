@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * Reads what {@link WireWriter} wrote. Every length is checked against the bytes that are really
@@ -53,6 +54,15 @@ public final class WireReader {
       values.add(getInt());
     }
     return values;
+  }
+
+  /** Reads a count, and so many items, each of at least four bytes. */
+  public <T> List<T> getAll(Supplier<T> item) {
+    List<T> items = new ArrayList<>();
+    for (int i = getLength(Integer.BYTES); i > 0; i--) {
+      items.add(item.get());
+    }
+    return items;
   }
 
   /** Reads the number of items that follow, each of at least {@code itemBytes}. */

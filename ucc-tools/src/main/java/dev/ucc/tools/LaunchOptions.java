@@ -100,7 +100,8 @@ final class LaunchOptions {
         Optional.ofNullable(timeout.getValue()),
         Objects.requireNonNullElse(grace.getValue(), DEFAULT_GRACE),
         binding(),
-        recovery);
+        recovery,
+        Job.Observation.NONE);
   }
 
   private Binding binding() {

@@ -1,17 +1,25 @@
 package dev.ucc.tools;
 
 import dev.ucc.UccException;
+import dev.ucc.config.CoreSettings;
+import dev.ucc.core.context.Startup;
 import dev.ucc.managed.Lighthouse;
 import dev.ucc.managed.protocol.Limits;
+import dev.ucc.monitor.JobFile;
 import dev.ucc.net.SocketAddresses;
 import dev.ucc.tools.launch.HostAndPort;
 import dev.ucc.tools.program.LaunchException;
+import dev.ucc.tools.status.Dashboard;
+import dev.ucc.tools.status.StatusSource;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -48,10 +56,12 @@ final class LighthouseCommand implements Callable<Integer> {
           .description("Forget the job that had this port and secret before.")
           .build();
   private final LighthouseOptions options;
+  private final DashboardOptions dashboard;
 
   private LighthouseCommand() {
     List.of(status, address, stateDirectory, newJob).forEach(spec::addOption);
     options = new LighthouseOptions(spec);
+    dashboard = new DashboardOptions(spec);
     spec.usageMessage()
         .description("Run the coordinator of a managed job, with the secret in UCC_SECRET.")
         .sortOptions(false);
@@ -104,7 +114,35 @@ final class LighthouseCommand implements Callable<Integer> {
             "ucc: going on with the job that is recorded in %s, at step %s; --new-job forgets it"
                 .formatted(stateDirectory(), step));
       }
+      letPeopleLook(lighthouse.address());
       Thread.currentThread().join(); // Only a signal ends it.
+    }
+  }
+
+  private void letPeopleLook(InetSocketAddress listening) {
+    InetSocketAddress here =
+        listening.getAddress().isAnyLocalAddress()
+            ? new InetSocketAddress(InetAddress.getLoopbackAddress(), listening.getPort())
+            : listening;
+    var job =
+        new JobFile(
+            ProcessHandle.current().pid(),
+            "ucc lighthouse",
+            "",
+            SocketAddresses.format(here),
+            secret());
+    Optional<InetSocketAddress> page = dashboard.address();
+    if (page.isPresent()) {
+      var source = new StatusSource(job.toString(), Optional.empty(), Optional.of(here), secret());
+      System.err.println(
+          "ucc: the dashboard is at " + new Dashboard(page.get(), source::read).link());
+    }
+    try {
+      if (Startup.catalog(Map.of(), List.of()).configuration().get(CoreSettings.STATUS)) {
+        job.publish().toFile().deleteOnExit();
+      }
+    } catch (IOException e) {
+      System.err.println("ucc: ucc status will need --address: " + e.getMessage());
     }
   }
 

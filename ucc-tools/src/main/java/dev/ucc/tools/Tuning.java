@@ -85,6 +85,7 @@ final class Tuning {
         job.timeout(),
         job.grace(),
         job.binding(),
-        job.recovery());
+        job.recovery(),
+        job.observation());
   }
 }

@@ -34,6 +34,7 @@ public final class UccCommand {
     return List.of(
         InfoCommand.spec(),
         PerfCommand.spec(),
+        StatusCommand.spec(),
         LighthouseCommand.spec(),
         printing(
             "classpath",

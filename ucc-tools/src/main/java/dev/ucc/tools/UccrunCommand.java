@@ -31,6 +31,7 @@ public final class UccrunCommand implements Callable<Integer> {
               "Do not end the other ranks when one fails, so that they can go on without it.")
           .build();
   private final LighthouseOptions lighthouse;
+  private final ObservationOptions observation;
   private final PositionalParamSpec command =
       PositionalParamSpec.builder()
           .paramLabel("PROGRAM")
@@ -46,6 +47,7 @@ public final class UccrunCommand implements Callable<Integer> {
   private UccrunCommand() {
     spec.addOption(maxRestarts).addOption(keepGoing);
     lighthouse = new LighthouseOptions(spec);
+    observation = new ObservationOptions(spec);
     spec.addPositional(command).parser().stopAtPositional(true);
     spec.usageMessage()
         .customSynopsis("uccrun [OPTION]... PROGRAM [ARGUMENT]...")
@@ -71,8 +73,9 @@ public final class UccrunCommand implements Callable<Integer> {
             Objects.requireNonNullElse(maxRestarts.getValue(), 0),
             Boolean.TRUE.equals(keepGoing.getValue()),
             lighthouse.limits());
-    return options.run(
-        options.job(ClassPath.EMPTY, words.getFirst(), words.subList(1, words.size()), recovery));
+    Job job =
+        options.job(ClassPath.EMPTY, words.getFirst(), words.subList(1, words.size()), recovery);
+    return options.run(job.with(observation.observation(job.ranks())));
   }
 
   private static int parseRestarts(String text) {

@@ -1,8 +1,12 @@
 package dev.ucc.managed;
 
+import dev.ucc.core.context.LocalRank;
 import dev.ucc.managed.member.MemberListener;
 import dev.ucc.managed.member.MemberLog;
 import dev.ucc.managed.step.QuorumContexts;
+import dev.ucc.monitor.Inspectable;
+import dev.ucc.monitor.RankState;
+import dev.ucc.monitor.ThreadStack;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +15,8 @@ final class MemberEvents implements MemberListener {
   private final QuorumContexts contexts;
   private final JobEnvironment launch;
   private volatile @Nullable Manager manager;
+  private final Thread owner = Thread.currentThread();
+  private final boolean wholeProcess = LocalRank.current() == null;
   private volatile boolean hung;
 
   MemberEvents(QuorumContexts contexts, JobEnvironment launch) {
@@ -68,6 +74,14 @@ final class MemberEvents implements MemberListener {
     if (hung && launch.ownsProcess()) {
       ProcessEnd.halt("the others have finished the job, and this member still hangs", 0);
     }
+  }
+
+  @Override
+  public RankState inspect(boolean withStacks) {
+    Inspectable context = contexts.inspectable();
+    RankState state =
+        context != null ? context.inspect(false) : RankState.unknown(0, "in no quorum");
+    return withStacks ? state.withThreads(ThreadStack.capture(owner, wholeProcess)) : state;
   }
 
   @Override

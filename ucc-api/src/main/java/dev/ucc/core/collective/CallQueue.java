@@ -52,6 +52,8 @@ public final class CallQueue extends Task {
 
   private @Nullable Call lastLaunched;
   private int launchedAhead;
+  private long bytesGiven;
+  private long bytesTaken;
 
   /** Whether the call after the launched ones has been found to need its turn. */
   private boolean heldBack;
@@ -75,6 +77,16 @@ public final class CallQueue extends Task {
     this.reducers = reducers;
     this.devices = devices;
     this.trace = trace;
+  }
+
+  /** Returns the bytes in the sources of the calls that a transport has run without links. */
+  public long bytesGiven() {
+    return bytesGiven;
+  }
+
+  /** Returns the same for their destinations. */
+  public long bytesTaken() {
+    return bytesTaken;
   }
 
   /** Returns a history that can describe this package's calls. */
@@ -218,6 +230,11 @@ public final class CallQueue extends Task {
         return TlTask.WORKED;
       } else if (state == TlTask.DONE) {
         runner.calls().count++;
+        if (runner.messenger() == null || call.arguments.launch != null) {
+          long elementBytes = call.arguments.type.byteSize();
+          bytesGiven += call.arguments.source.count * elementBytes;
+          bytesTaken += call.arguments.destination.count * elementBytes;
+        }
         trace.end(call, runner);
         finish(call, null);
       } else {

@@ -2,18 +2,28 @@ package dev.ucc.core.collective;
 
 import dev.ucc.core.job.Log;
 import dev.ucc.core.job.Members;
+import dev.ucc.core.job.Recording;
+import dev.ucc.core.job.SpanLabels;
+import dev.ucc.monitor.Span;
+import dev.ucc.monitor.SpanRecorder;
 import java.lang.System.Logger.Level;
 import org.jspecify.annotations.Nullable;
 
-/** Reports one team's calls to the log and to the flight recorder, as far as those are on. */
+/**
+ * Reports one team's calls to the log, the timeline and the flight recorder, as far as those are
+ * on.
+ */
 public final class Trace {
-  private static final boolean HAS_RECORDER = ModuleLayer.boot().findModule("jdk.jfr").isPresent();
-
   private final Members members;
   private final Level level;
+  private final @Nullable SpanRecorder recorder;
+  private final @Nullable SpanLabels labels;
   private @Nullable Object event;
+  private long startNanos;
 
-  public Trace(Members members, Level level) {
+  public Trace(Members members, Level level, @Nullable SpanRecorder recorder) {
+    this.recorder = recorder;
+    labels = recorder == null ? null : new SpanLabels(members, Span.Kind.COLLECTIVE);
     this.members = members;
     this.level = level;
   }
@@ -22,8 +32,11 @@ public final class Trace {
     if (level != Level.OFF) {
       log(call, runner);
     }
-    if (HAS_RECORDER && jdk.jfr.FlightRecorder.isInitialized()) {
+    if (Recording.mayBeOn()) {
       event = CallEvent.start();
+    }
+    if (recorder != null) {
+      startNanos = System.nanoTime();
     }
   }
 
@@ -46,6 +59,16 @@ public final class Trace {
     if (event != null) {
       CallEvent.finish(event, members, call, runner);
       event = null;
+    }
+    if (recorder != null && labels != null) {
+      recorder.add(
+          new Span(
+              labels.get(call.name()),
+              startNanos,
+              System.nanoTime(),
+              call.arguments.bytes(),
+              call.number,
+              -1));
     }
   }
 }

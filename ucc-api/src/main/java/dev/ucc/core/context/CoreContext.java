@@ -6,6 +6,9 @@ import dev.ucc.Statistics;
 import dev.ucc.Team;
 import dev.ucc.algorithm.schedule.ScratchPool;
 import dev.ucc.bootstrap.Rendezvous;
+import dev.ucc.bootstrap.StoreServer;
+import dev.ucc.config.Configuration;
+import dev.ucc.config.CoreSettings;
 import dev.ucc.core.collective.BusyTeams;
 import dev.ucc.core.collective.CallCounts;
 import dev.ucc.core.failure.FailureNews;
@@ -21,10 +24,11 @@ import dev.ucc.core.progress.Engine;
 import dev.ucc.core.selection.Catalog;
 import dev.ucc.core.team.ContextParts;
 import dev.ucc.core.team.Teams;
+import dev.ucc.monitor.Inspectable;
+import dev.ucc.monitor.RankState;
 import dev.ucc.reduce.Reducers;
 import dev.ucc.spi.ListenPolicy;
 import dev.ucc.spi.Transport;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -32,7 +36,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** Puts one rank's parts together. Its public methods take the progress lock themselves. */
-final class CoreContext implements Context {
+final class CoreContext implements Context, Inspectable {
   private final Catalog catalog;
   private final JobInfo job;
   private final Rendezvous rendezvous;
@@ -45,6 +49,8 @@ final class CoreContext implements Context {
   private final CallCounts counts = new CallCounts();
   private final Teams teams;
   private final ReentrantLock closing = new ReentrantLock();
+  private final Inspection inspection;
+  private @Nullable Tracing tracing;
   private @Nullable Team world;
   private @Nullable ExitCheck exitCheck;
   private boolean closed;
@@ -76,6 +82,7 @@ final class CoreContext implements Context {
                 new ScratchPool(),
                 counts,
                 new BusyTeams()));
+    inspection = new Inspection(job, engine, network, teams, news, counts);
   }
 
   /** Creates the transports' contexts and the world, or closes this context and throws. */
@@ -97,8 +104,9 @@ final class CoreContext implements Context {
           transports.add(new LoadedTransport(transport, transport.createContext(environment)));
         }
       }
+      observe();
       engine.start(new ContextWork(store, news, transports, network, devices));
-      store.listen(engine::signal, engine::fail);
+      store.listen(inspection, engine::signal, engine::fail);
       engine.enter();
       try {
         world = teams.createWorld();
@@ -112,6 +120,27 @@ final class CoreContext implements Context {
         var _ = close(Thread.currentThread().isInterrupted());
       }
     }
+  }
+
+  /** Starts the recording that the settings ask for, and lets {@code ucc status} find the job. */
+  private void observe() {
+    Configuration settings = catalog.configuration();
+    StoreServer held = rendezvous.heldStore();
+    if (Tracing.isWanted(settings)) {
+      tracing = new Tracing(settings, job, store.client(), held, inspection::waits);
+      engine.record(tracing.recorder);
+    }
+    if (held != null && settings.get(CoreSettings.STATUS)) {
+      held.advertise(
+          System.getProperty("sun.java.command", "java").split(" ", 2)[0],
+          "",
+          catalog.listenPolicy());
+    }
+  }
+
+  @Override
+  public RankState inspect(boolean withStacks) {
+    return inspection.inspect(withStacks);
   }
 
   @Override
@@ -131,18 +160,7 @@ final class CoreContext implements Context {
 
   @Override
   public Statistics statistics() {
-    engine.enter();
-    try {
-      return new Counts(
-          network.connections(),
-          network.bytesSent(false),
-          network.bytesReceived(),
-          network.bytesSent(true),
-          counts.snapshot(),
-          Duration.ofNanos(engine.waitedNanos()));
-    } finally {
-      engine.exit();
-    }
+    return inspection.statistics();
   }
 
   @Override
@@ -160,8 +178,9 @@ final class CoreContext implements Context {
     }
   }
 
-  /** Has the ranks' last calls compared even if this context is never closed. */
-  void compareCallsAtExit() {
+  /** Says that this JVM is the rank, so its last calls are compared even if it never closes. */
+  void ownProcess() {
+    inspection.coverProcess();
     if (job.size() > 1) {
       exitCheck = new ExitCheck(job, store);
       exitCheck.install();
@@ -191,6 +210,9 @@ final class CoreContext implements Context {
       closed = true;
       closeTeamsAndLinks(departure);
       engine.stopBackground();
+      if (tracing != null) {
+        tracing.stop();
+      }
       departure.awaitComparison();
       if (exitCheck != null) {
         exitCheck.remove();
@@ -199,6 +221,9 @@ final class CoreContext implements Context {
         rendezvous.drop();
       } else {
         rendezvous.release(store::isTroubled);
+      }
+      if (tracing != null) {
+        tracing.finish();
       }
     } finally {
       closing.unlock();

@@ -4,9 +4,13 @@ import dev.ucc.Team;
 import dev.ucc.UccException;
 import dev.ucc.bootstrap.Rendezvous;
 import dev.ucc.bootstrap.StoreServer;
+import dev.ucc.config.Configuration;
 import dev.ucc.config.Sources;
 import dev.ucc.core.job.Checks;
+import dev.ucc.core.job.Log;
 import dev.ucc.core.selection.Catalog;
+import dev.ucc.monitor.JobReport;
+import dev.ucc.monitor.RankState;
 import dev.ucc.net.Quietly;
 import dev.ucc.spi.Transport;
 import java.io.Closeable;
@@ -34,6 +38,7 @@ public final class LocalJob<T extends @Nullable Object> {
   private final List<@Nullable T> results;
   private final AtomicReference<@Nullable Throwable> firstFailure = new AtomicReference<>();
 
+  private final Map<Integer, CoreContext> running = new ConcurrentHashMap<>();
   private final Map<Class<?>, Closeable> shared = new ConcurrentHashMap<>();
 
   private LocalJob(int ranks, Function<Team, T> body) {
@@ -71,7 +76,14 @@ public final class LocalJob<T extends @Nullable Object> {
             catalogs.get(rank),
             store == null ? Rendezvous.alone() : Rendezvous.inProcess(store, rank));
       }
-      return job.run();
+      try {
+        return job.run();
+      } finally {
+        Configuration first = catalogs.getFirst().configuration();
+        if (store != null && Tracing.isWanted(first)) {
+          Tracing.putOut(store.spans(), first);
+        }
+      }
     } finally {
       job.shared.values().forEach(Quietly::close);
     }
@@ -95,7 +107,10 @@ public final class LocalJob<T extends @Nullable Object> {
         thread.join();
       }
     } catch (InterruptedException e) {
-      fail(new UccException("runLocal: interrupted", e));
+      String message = "runLocal: interrupted\n" + whereRanksAre();
+      // A test's timeout may discard what an interrupted thread throws.
+      Log.warn(message);
+      fail(new UccException(message, e));
       threads.forEach(thread -> Quietly.join(thread, Duration.ofSeconds(5)));
       Thread.currentThread().interrupt();
     }
@@ -110,11 +125,22 @@ public final class LocalJob<T extends @Nullable Object> {
     return Collections.unmodifiableList(new ArrayList<>(results));
   }
 
+  private String whereRanksAre() {
+    List<RankState> states = new ArrayList<>();
+    for (int rank = 0; rank < threads.size(); rank++) {
+      CoreContext context = running.get(rank);
+      states.add(
+          context != null ? context.inspect(true) : RankState.unknown(rank, "not in its body"));
+    }
+    return new JobReport(states).describe(JobReport.Limits.FULL);
+  }
+
   private void runRank(Catalog catalog, Rendezvous rendezvous) {
     try (CoreContext context = Startup.join(catalog, rendezvous)) {
       LocalRank own = new LocalRank(rendezvous.rank(), rendezvous.size(), shared);
       try {
         own.begin();
+        running.put(rendezvous.rank(), context);
         results.set(rendezvous.rank(), body.apply(context.world()));
       } catch (Throwable e) {
         if (!own.isSuccess(e)) {
@@ -123,6 +149,7 @@ public final class LocalJob<T extends @Nullable Object> {
           context.abortAll("it threw " + e);
         }
       } finally {
+        running.remove(rendezvous.rank());
         own.end();
       }
     } catch (Throwable e) {

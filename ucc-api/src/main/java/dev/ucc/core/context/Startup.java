@@ -71,7 +71,7 @@ public final class Startup {
                 meeting.rank(), meeting.size(), catalog.listenPolicy(), meeting.allgather()));
       }
       CoreContext context = joinAsLaunched(catalog);
-      context.compareCallsAtExit();
+      context.ownProcess();
       return context;
     } catch (UccException e) {
       String message = String.valueOf(e.getMessage());

@@ -16,9 +16,17 @@ import org.jspecify.annotations.Nullable;
  * @param ranks the team's ranks that are to blame
  * @param fromCall the first call that cannot complete; earlier ones still may, on slower members
  * @param reasonStart where in the message the reason given to {@code abort} starts, or -1
+ * @param witness the other member whose own wait the message tells of, with its call; else empty
+ * @param witnessCall the number of that call, or 0 if it is a message
  */
 public record Cause(
-    Kind kind, String message, List<Integer> ranks, long fromCall, int reasonStart) {
+    Kind kind,
+    String message,
+    List<Integer> ranks,
+    long fromCall,
+    int reasonStart,
+    String witness,
+    long witnessCall) {
   private static final int MAX_MESSAGE_CHARS = 16_000;
 
   /** Decides the type of the exception. */
@@ -31,7 +39,7 @@ public record Cause(
   }
 
   public Cause(Kind kind, String message, List<Integer> ranks, long fromCall) {
-    this(kind, message, ranks, fromCall, -1);
+    this(kind, message, ranks, fromCall, -1, "", 0);
   }
 
   public static Cause peer(int rank, String message) {
@@ -44,7 +52,7 @@ public record Cause(
 
   /** As {@link #abort(int, String)}, for a user's reason, which ends the message. */
   public static Cause abort(int rank, String lead, String reason) {
-    return new Cause(Kind.ABORT, lead + reason, List.of(rank), 0, lead.length());
+    return new Cause(Kind.ABORT, lead + reason, List.of(rank), 0, lead.length(), "", 0);
   }
 
   public static Cause of(Kind kind, String message) {
@@ -57,7 +65,23 @@ public record Cause(
   }
 
   public Cause from(long call) {
-    return new Cause(kind, message, ranks, call, reasonStart);
+    return new Cause(kind, message, ranks, call, reasonStart, witness, witnessCall);
+  }
+
+  /** Returns the cause as other members hear it. */
+  Cause witnessedBy(String member, long call) {
+    return new Cause(kind, message, ranks, fromCall, reasonStart, member, call);
+  }
+
+  /** Returns whether it tells of another wait than that for the collective of this number, or 0. */
+  boolean isOfAnotherWait(long call) {
+    return !witness.isEmpty() && (call == 0 || call != witnessCall);
+  }
+
+  /** Returns the cause with its witness named in the message. */
+  Cause retold() {
+    return new Cause(
+        kind, "it cannot complete, since " + witness + ", " + message, ranks, fromCall);
   }
 
   /** Returns the exception for a call, such as {@code allreduce #41 on world}. */
@@ -86,12 +110,20 @@ public record Cause(
         .putInts(ranks)
         .put(fromCall)
         .put(reasonStart)
+        .put(witness)
+        .put(witnessCall)
         .toBytes();
   }
 
   public static Cause decode(byte[] bytes) {
     WireReader in = new WireReader(bytes);
     return new Cause(
-        Kind.valueOf(in.getString()), in.getString(), in.getInts(), in.getLong(), in.getInt());
+        Kind.valueOf(in.getString()),
+        in.getString(),
+        in.getInts(),
+        in.getLong(),
+        in.getInt(),
+        in.getString(),
+        in.getLong());
   }
 }

@@ -12,6 +12,9 @@ import dev.ucc.core.progress.Failure;
 import dev.ucc.core.progress.Operation;
 import dev.ucc.core.progress.Task;
 import dev.ucc.jit.NotInlined;
+import dev.ucc.monitor.Span;
+import dev.ucc.monitor.SpanRecorder;
+import dev.ucc.monitor.Wait;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -39,6 +42,10 @@ public final class FailureDetector extends Task {
   }
 
   private static final long LOOK_NANOS = 10_000_000;
+  private static final int MAX_LISTED_WAITS = 16;
+
+  /** In a larger job, only the rank that has the report logs a warning. */
+  private static final int MAX_WARNING_RANKS = 8;
 
   private final Members members;
   private final Engine engine;
@@ -70,6 +77,8 @@ public final class FailureDetector extends Task {
 
   /** A mismatch that the members' answers may explain better. */
   private @Nullable Cause suspicion;
+
+  private @Nullable ReportRequest asked;
 
   public FailureDetector(
       Members members,
@@ -224,6 +233,10 @@ public final class FailureDetector extends Task {
   private void end(Cause reason, @Nullable Throwable thrown) {
     if (failure == null) {
       failure = ending(reason, thrown);
+      SpanRecorder recorder = engine.recorder();
+      if (recorder != null) {
+        waits().forEach(wait -> recorder.add(Span.unfinished(wait, System.nanoTime())));
+      }
       obstructed = true;
       store.markTroubled();
       unreported =
@@ -254,6 +267,10 @@ public final class FailureDetector extends Task {
 
     @Override
     public RuntimeException toException(Operation failed) {
+      if (cause.isOfAnotherWait(numberOf(failed))) {
+        unreported = false;
+        return cause.retold().toException(describeFully(failed), members.rank(), origin);
+      }
       return toException(failed.describe());
     }
 
@@ -332,6 +349,16 @@ public final class FailureDetector extends Task {
       }
       return;
     }
+    ReportRequest request = asked;
+    if (request != null) {
+      if (request.isOver(now)) {
+        asked = null;
+        if (request.isCurrent(history.completed(), now)) {
+          judge(request.findings(), request);
+        }
+      }
+      return;
+    }
     StallDetector.Action action = stalls.look(now);
     if (action == StallDetector.Action.GIVE_UP) {
       storeSilent = true;
@@ -367,6 +394,10 @@ public final class FailureDetector extends Task {
 
   /** Acts on where the store says that the members stand, or on its not saying. */
   void judge(Message.@Nullable Findings findings) {
+    judge(findings, null);
+  }
+
+  private void judge(Message.@Nullable Findings findings, @Nullable ReportRequest answered) {
     long now = System.nanoTime();
     stalls.answered(now);
     storeSilent &= findings == null;
@@ -378,23 +409,98 @@ public final class FailureDetector extends Task {
         new StallReport(members, store, history, links::describeOpening, calls.running(), verdicts);
     Cause cause = verdicts == null ? suspicion : verdicts.mismatch().orElse(suspicion);
     cause = cause != null ? cause : report.closedMember(messages.stalls, now).orElse(null);
-    StallDetector.Overdue overdue = stalls.overdue();
-    if (cause == null
-        && overdue != null
-        && (report.isSomebodyAbsent(overdue.operation())
-            || overdue.stalledNanos() >= overdue.limitNanos())) {
-      cause =
-          report.explain(overdue.operation(), "timed out after " + Log.time(overdue.limitNanos()));
-    }
     if (cause != null) {
       fail(cause, cause, null);
       return;
     }
-    Operation slow = stalls.takeSlow();
-    if (slow != null) {
-      Cause delay = report.explain(slow, "still waiting after " + Log.time(limits.warnNanos));
-      Log.warn(slow.describe() + ": " + delay.message());
+    StallDetector.Overdue overdue = stalls.overdue();
+    boolean timedOut =
+        overdue != null
+            && (report.isSomebodyAbsent(overdue.operation())
+                || overdue.stalledNanos() >= overdue.limitNanos());
+    if (!timedOut && !stalls.isWarningDue()) {
+      return;
     }
+    if (findings != null && (answered == null || (timedOut && answered.isRepeated()))) {
+      if (asked == null) {
+        List<Integer> silent =
+            findings.silent().stream()
+                .filter(rank -> rank != members.rank())
+                .map(members::worldRank)
+                .toList();
+        asked =
+            new ReportRequest(store.explain(!timedOut, silent), findings, history.completed(), now);
+      }
+    } else if (overdue != null && timedOut) {
+      timeOut(overdue, report, answered == null ? "" : answered.text());
+    } else {
+      warn(report, answered);
+    }
+  }
+
+  private void timeOut(StallDetector.Overdue overdue, StallReport report, String jobReport) {
+    Operation late = overdue.operation();
+    Cause cause =
+        report.explain(late, "timed out after " + Log.time(overdue.limitNanos()), jobReport);
+    fail(cause, cause.witnessedBy(self() + ", in " + describeFully(late), numberOf(late)), null);
+  }
+
+  private void warn(StallReport report, @Nullable ReportRequest answered) {
+    Operation slow = stalls.takeSlow();
+    if (slow != null
+        && (answered == null
+            || !answered.isRepeated()
+            || members.worldSize() <= MAX_WARNING_RANKS)) {
+      String lead = "still waiting after " + Log.time(limits.warnNanos);
+      Log.warn(
+          slow.describe()
+              + ": "
+              + report.explain(slow, lead, answered == null ? "" : answered.text()).message());
+    }
+  }
+
+  private static String describeFully(Operation operation) {
+    return operation instanceof WatchedMessage message
+        ? message.describeWithTag()
+        : operation.describe();
+  }
+
+  private static long numberOf(Operation operation) {
+    return operation instanceof WatchedCall call ? call.number() : 0;
+  }
+
+  /** Returns the running call, and the oldest messages that anybody has shown an interest in. */
+  public List<Wait> waits() {
+    long now = System.nanoTime();
+    List<Wait> waits = new ArrayList<>();
+    WatchedCall call = calls.running();
+    if (call != null) {
+      waits.add(
+          new Wait(
+              call.describe(),
+              "",
+              members.id(),
+              call.number(),
+              Wait.NOBODY,
+              calls.isAwaited(),
+              stalls.runningNanos(now)));
+    }
+    for (Clocks.Clock clock = messages.stalls.oldest(now);
+        clock != null && waits.size() < MAX_LISTED_WAITS;
+        clock = clock.later) {
+      WatchedMessage message = clock.message;
+      int peer = message.peer() < 0 ? Wait.ANYBODY : members.worldRank(message.peer());
+      waits.add(
+          new Wait(
+              message.describeWithTag(),
+              message.note(),
+              members.id(),
+              0,
+              message.hasMoved() ? Wait.NOBODY : peer,
+              message.isAwaited(),
+              now - clock.sinceNanos));
+    }
+    return waits;
   }
 
   private PositionAnalysis verdicts(Message.Findings findings) {

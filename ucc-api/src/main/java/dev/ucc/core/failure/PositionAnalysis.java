@@ -22,7 +22,7 @@ public record PositionAnalysis(
     Set<Integer> silent,
     Set<Integer> left,
     IntFunction<String> names) {
-  private static final int MAX_DETAILS = 16;
+  private static final int MAX_DETAILS = 4;
 
   private record Made(int rank, Entry call) {}
 
@@ -128,6 +128,12 @@ public record PositionAnalysis(
       MemberPosition standing = standings.get(rank);
       Entry last = standing.calls().isEmpty() ? null : standing.calls().getLast();
       last = met != null && standing.started() < met.number() ? met : last;
+      if (last == null && !silent.contains(rank)) {
+        text.append("\n  ")
+            .append(names.apply(rank))
+            .append(": it has made no collective call on this team");
+        continue;
+      }
       text.append("\n  ").append(names.apply(rank));
       text.append(silent.contains(rank) ? " does not answer, so it is frozen or cut off; " : ": ");
       text.append(last == null ? "no call of it is known" : "its last known call is " + last);

@@ -100,6 +100,19 @@ final class StallDetector {
     return overdue;
   }
 
+  /** Returns whether {@link #takeSlow} has an operation. */
+  boolean isWarningDue() {
+    return slow != null && !warned;
+  }
+
+  /** Returns for how long the looks have seen the running call. */
+  @SuppressWarnings("ReferenceEquality") // An operation equals only itself.
+  long runningNanos(long now) {
+    return calls.running() == seenCall && history.completed() == seenCompleted
+        ? now - callSinceNanos
+        : 0;
+  }
+
   /** Returns an operation to warn about, once for each time that the team is slow. */
   @Nullable Operation takeSlow() {
     Operation found = warned ? null : slow;
@@ -141,7 +154,7 @@ final class StallDetector {
     // The team's timeout runs from a call's turn, or from the turn of the one that holds it up.
     long limit = calls.anyHasTeamTimeout() ? limits.timeoutNanos() : Engine.FOREVER;
     consider(call, limit, now - callSinceNanos, longestStall);
-    WatchedCall due = calls.firstDue();
+    WatchedCall due = limits.suspended ? null : calls.firstDue();
     if (due != null && overdue == null && now - due.postedNanos() >= due.timeoutNanos()) {
       if (due != call || hasStalled(due.timeoutNanos(), longestStall)) {
         overdue = new Overdue(due, due.timeoutNanos(), longestStall);

@@ -68,8 +68,10 @@ record StallReport(
     return blamed < 0 ? Optional.empty() : Optional.of(known.closed(blamed, message.need()));
   }
 
-  /** Returns the lead, then the ranks as one ascending list, then a line for each. */
-  Cause explain(Operation operation, String lead) {
+  /**
+   * Returns the lead, then the ranks as one ascending list, a line for each, and the job's report.
+   */
+  Cause explain(Operation operation, String lead, String jobReport) {
     List<Integer> ranks;
     String text;
     int holder = store.holderIn(members);
@@ -83,7 +85,8 @@ record StallReport(
           "waiting for "
               + (ranks.isEmpty() ? "this rank" : Words.ranks(ranks))
               + ", which should be "
-              + message.need();
+              + message.need()
+              + (message.note().isEmpty() ? "" : "; " + message.note());
       ranks = withSilent(ranks);
     } else {
       WatchedCall call = Objects.requireNonNull(running);
@@ -101,7 +104,11 @@ record StallReport(
             Words.ranks(ranks) + (ranks.size() == 1 ? " has" : " have") + " not arrived at " + name;
       }
     }
-    return new Cause(Cause.Kind.TIMEOUT, lead + ": " + text + details(ranks), ranks, 0);
+    return new Cause(
+        Cause.Kind.TIMEOUT,
+        lead + ": " + text + details(ranks) + (jobReport.isEmpty() ? "" : "\n" + jobReport),
+        ranks,
+        0);
   }
 
   /** Adds the members that do not answer, since the awaited ones may be waiting for those. */

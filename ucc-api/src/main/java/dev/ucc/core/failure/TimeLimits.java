@@ -9,12 +9,20 @@ import org.jspecify.annotations.Nullable;
 /** How long one member's operations on a team may wait. */
 public final class TimeLimits {
   public final long warnNanos;
+
+  /** Whether nothing may time out, as under a debugger. */
+  final boolean suspended;
+
   private long timeoutNanos;
   private boolean given;
 
   /** Takes the team's settings, and the limits of the team that it is made from. */
   public TimeLimits(Settings settings, @Nullable TimeLimits parent) {
-    warnNanos = TimeUnit.NANOSECONDS.convert(settings.get(CoreSettings.WARN_AFTER));
+    suspended = !settings.get(CoreSettings.DEADLINES);
+    warnNanos =
+        suspended
+            ? Long.MAX_VALUE
+            : TimeUnit.NANOSECONDS.convert(settings.get(CoreSettings.WARN_AFTER));
     given = parent != null && parent.given;
     timeoutNanos =
         parent != null && given
@@ -28,6 +36,6 @@ public final class TimeLimits {
   }
 
   public long timeoutNanos() {
-    return timeoutNanos;
+    return suspended ? Long.MAX_VALUE : timeoutNanos;
   }
 }

@@ -19,6 +19,14 @@ public abstract class WatchedMessage extends Operation {
   /** Returns the other rank, or {@link Team#ANY_SOURCE}. */
   public abstract int peer();
 
+  /** As {@link #describe}, with the tag. */
+  public abstract String describeWithTag();
+
+  /** Says what else may explain why it waits, or returns an empty text. */
+  public String note() {
+    return "";
+  }
+
   /** Says what the other rank would have to do, such as {@code sending a message with tag 3}. */
   public abstract String need();
 

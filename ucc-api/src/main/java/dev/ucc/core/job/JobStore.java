@@ -2,10 +2,13 @@ package dev.ucc.core.job;
 
 import dev.ucc.bootstrap.Message;
 import dev.ucc.bootstrap.StoreClient;
+import dev.ucc.monitor.Inspectable;
+import dev.ucc.net.Quietly;
 import dev.ucc.net.Secret;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.UUID;
@@ -40,6 +43,8 @@ public final class JobStore {
   private final Queue<Message> inbox = new ConcurrentLinkedQueue<>();
   private final Map<String, CompletableFuture<byte[]>> ownValues = new ConcurrentHashMap<>();
   private @Nullable Secret ownSecret;
+  private @Nullable Inspectable rank;
+  private final Set<Thread> inspectors = ConcurrentHashMap.newKeySet();
 
   /** Takes the rank that holds the store, or -1 if a launcher does. */
   public JobStore(@Nullable StoreClient client, JobInfo job, int holder) {
@@ -54,7 +59,8 @@ public final class JobStore {
    * @param wakeup runs after each that needs a round
    * @param failed takes what has ended the reader thread, such as an {@link OutOfMemoryError}
    */
-  public void listen(Runnable wakeup, Consumer<Throwable> failed) {
+  public void listen(Inspectable own, Runnable wakeup, Consumer<Throwable> failed) {
+    rank = own;
     if (client != null) {
       client.onFailure(failed);
       client.onArrival(() -> sort(client, wakeup));
@@ -74,6 +80,9 @@ public final class JobStore {
         probed = true;
       } else if (message instanceof Message.Differed differed) {
         difference = difference == null ? differed : difference;
+      } else if (message instanceof Message.StateWanted wanted) {
+        inspect(from, wanted);
+        probed = true;
       } else {
         inbox.add(message);
       }
@@ -81,6 +90,33 @@ public final class JobStore {
     if (!probed || !inbox.isEmpty()) {
       wakeup.run();
     }
+  }
+
+  /** An inspection may wait for the progress lock, which the reader thread must not. */
+  private void inspect(StoreClient from, Message.StateWanted wanted) {
+    Inspectable own = Objects.requireNonNull(rank);
+    Thread thread =
+        Thread.ofPlatform()
+            .name("ucc-inspect-" + job.rank())
+            .daemon()
+            .start(
+                () ->
+                    from.send(
+                        new Message.State(wanted.serial(), own.inspect(wanted.stacks()).encode())));
+    inspectors.removeIf(earlier -> !earlier.isAlive());
+    inspectors.add(thread);
+  }
+
+  /** See {@link Message.Explain}. */
+  public CompletableFuture<List<byte[]>> explain(boolean warning, List<Integer> silent) {
+    return client == null
+        ? CompletableFuture.completedFuture(List.of())
+        : client.explain(warning, silent);
+  }
+
+  /** Returns the connection, which a job of one rank lacks. */
+  public @Nullable StoreClient client() {
+    return client;
   }
 
   /** Takes a transport's word that a peer has failed, which the store has not confirmed. */
@@ -249,6 +285,9 @@ public final class JobStore {
   public void close() {
     if (client != null) {
       client.close();
+    }
+    for (Thread thread : inspectors) {
+      Quietly.join(thread, Duration.ofSeconds(2));
     }
   }
 }

@@ -5,6 +5,7 @@ import dev.ucc.digest.Digests;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Who is in a team. */
 public final class Members {
@@ -16,6 +17,7 @@ public final class Members {
   private final int[] teamRanks;
   private final int rank;
   private final Placement placement;
+  private volatile @Nullable String name;
 
   private Members(JobInfo job, long id, int[] worldRanks) {
     this.job = job;
@@ -60,7 +62,16 @@ public final class Members {
   }
 
   public String name() {
-    return name(id);
+    String known = name;
+    if (known == null) {
+      known = name(id);
+      name = known;
+    }
+    return known;
+  }
+
+  public void setName(String given) {
+    name = given;
   }
 
   public static String name(long id) {
@@ -89,6 +100,10 @@ public final class Members {
       ranks.add(each);
     }
     return ranks;
+  }
+
+  public int worldSize() {
+    return teamRanks.length;
   }
 
   /** Returns a world rank's rank in the team, or -1. */

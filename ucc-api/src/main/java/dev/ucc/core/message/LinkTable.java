@@ -205,14 +205,7 @@ public final class LinkTable {
     return connections.size();
   }
 
-  public long bytesSent(boolean acrossHostsOnly) {
-    return connections.stream()
-        .filter(each -> !acrossHostsOnly || !peers.sharesHost(each.peer))
-        .mapToLong(FramedLink::bytesWritten)
-        .sum();
-  }
-
-  public long bytesReceived() {
-    return connections.stream().mapToLong(FramedLink::bytesRead).sum();
+  public void addTo(Traffic traffic) {
+    connections.forEach(link -> traffic.add(link.peer, link.bytesWritten(), link.bytesRead()));
   }
 }

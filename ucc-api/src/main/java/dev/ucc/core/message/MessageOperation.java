@@ -32,6 +32,9 @@ abstract sealed class MessageOperation extends WatchedMessage implements Transfe
   /** Its number among the pending. */
   int slot;
 
+  /** From {@link MessageTrace#start}. */
+  private @Nullable Object started;
+
   MessageOperation(
       Engine engine, PendingMessages pending, FailureDetector detector, Members members) {
     super(engine);
@@ -41,6 +44,9 @@ abstract sealed class MessageOperation extends WatchedMessage implements Transfe
   }
 
   abstract Transfer transfer();
+
+  /** Reports that it has ended well. */
+  abstract void traceEnd(Object started);
 
   /** Returns whether a chunk from or to the device can be prepared. */
   abstract boolean knowsLength();
@@ -53,6 +59,7 @@ abstract sealed class MessageOperation extends WatchedMessage implements Transfe
     this.tag = tag;
     this.chunks = chunks;
     slot = pending.add(this);
+    started = pending.trace.start();
     begin(confined);
   }
 
@@ -60,6 +67,9 @@ abstract sealed class MessageOperation extends WatchedMessage implements Transfe
   final void close(@Nullable Failure failure) {
     if (!isReached()) {
       pending.remove(this);
+      if (started != null && failure == null) {
+        traceEnd(started);
+      }
       buffer = null;
       DeviceChunks held = chunks;
       chunks = null;

@@ -16,6 +16,11 @@ public final class PendingMessages extends WatchedMessages {
   final Pool<ReceiveOperation> spareReceives = new Pool<>();
   private final SlotTable<MessageOperation> all = new SlotTable<>();
   private int sends;
+  final MessageTrace trace;
+
+  public PendingMessages(MessageTrace trace) {
+    this.trace = trace;
+  }
 
   int add(MessageOperation operation) {
     int slot = all.add(operation);

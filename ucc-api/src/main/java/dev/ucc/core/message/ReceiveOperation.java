@@ -159,10 +159,38 @@ final class ReceiveOperation extends MessageOperation {
 
   @Override
   public String describe() {
+    return what() + " on " + members.name();
+  }
+
+  @Override
+  public String describeWithTag() {
+    return what() + " with " + tagText() + " on " + members.name();
+  }
+
+  private String what() {
     return (receive.probing ? "probe" : "receive")
-        + (peer == Team.ANY_SOURCE ? " from any rank" : " from rank " + peer)
-        + " on "
-        + members.name();
+        + (peer == Team.ANY_SOURCE ? " from any rank" : " from rank " + peer);
+  }
+
+  @Override
+  public String note() {
+    Envelope other =
+        matched || peer < 0 ? null : mailbox.matcher.peek(members.worldRank(peer), Team.ANY_TAG);
+    other = matched || other != null ? other : mailbox.matcher.peek(Team.ANY_SOURCE, Team.ANY_TAG);
+    return other == null
+        ? ""
+        : "a message from rank "
+            + members.teamRank(other.source)
+            + " with tag "
+            + other.tag()
+            + " has come, and no receive wants it";
+  }
+
+  @Override
+  void traceEnd(Object started) {
+    if (matched && !receive.probing) {
+      pending.trace.finish(started, false, source, sentTag, sentBytes);
+    }
   }
 
   @Override

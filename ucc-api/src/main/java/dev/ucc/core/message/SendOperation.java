@@ -103,6 +103,16 @@ final class SendOperation extends MessageOperation {
   }
 
   @Override
+  public String describeWithTag() {
+    return "send to rank " + peer + " with " + tagText() + " on " + members.name();
+  }
+
+  @Override
+  void traceEnd(Object started) {
+    pending.trace.finish(started, true, peer, tag, send.bytes);
+  }
+
+  @Override
   public String need() {
     return "receiving rank " + members.rank() + "'s message with " + tagText();
   }

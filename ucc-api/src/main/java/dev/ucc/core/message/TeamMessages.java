@@ -210,11 +210,15 @@ public final class TeamMessages extends Task {
     }
     Channel channel = unconnected.isEmpty() ? channels[destination] : channelOrNull(destination);
     long bytes = buffer.byteSize();
+    Object started = pending.trace.start();
     if (channel != null
         && !synchronous
         && Checks.isOnHost(buffer)
         && channel.trySend(
             buffer.segment(), 0, bytes, tag, MessageStatus.code(buffer.type()), 0, bytes)) {
+      if (started != null) {
+        pending.trace.finish(started, true, destination, tag, bytes);
+      }
       return null;
     }
     return startWaitingSend(channel, buffer, destination, tag, confined, synchronous);

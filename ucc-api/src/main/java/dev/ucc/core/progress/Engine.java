@@ -1,6 +1,7 @@
 package dev.ucc.core.progress;
 
 import dev.ucc.jit.NotInlined;
+import dev.ucc.monitor.SpanRecorder;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -50,6 +51,7 @@ public final class Engine {
   private boolean driven;
   private int pending;
   private long waitedNanos;
+  private @Nullable SpanRecorder recorder;
 
   // The driver's state between two turns.
   private int lastDone;
@@ -97,6 +99,21 @@ public final class Engine {
     if (!lock.tryLock()) {
       lock.lock();
     }
+  }
+
+  /** Takes the lock if that is possible in about so long, and returns whether it has. */
+  public boolean tryEnter(long limitNanos) {
+    return lock.lock(limitNanos);
+  }
+
+  /** Has the waits that last more than a moment recorded. */
+  public void record(SpanRecorder spans) {
+    recorder = spans;
+  }
+
+  /** Returns what takes the context's spans, if they are wanted. */
+  public @Nullable SpanRecorder recorder() {
+    return recorder;
   }
 
   /** Releases the lock, and leaves what is pending to the background thread. */
@@ -238,9 +255,17 @@ public final class Engine {
       if (!platformFollowers.isEmpty() && !driven) {
         LockSupport.unpark(platformFollowers.getFirst());
       }
-      waitedNanos += System.nanoTime() - startNanos;
+      waited(startNanos);
     }
     return goal.isReached();
+  }
+
+  private void waited(long startNanos) {
+    long endNanos = System.nanoTime();
+    waitedNanos += endNanos - startNanos;
+    if (recorder != null) {
+      recorder.addWait(startNanos, endNanos);
+    }
   }
 
   /** Returns whether the wait is over, or false if a virtual thread must follow from now on. */

@@ -47,6 +47,11 @@ final class ProgressLock {
 
   /** Waits for the lock. An interrupt does not end the wait, and is kept. */
   void lock() {
+    var _ = lock(Long.MAX_VALUE);
+  }
+
+  /** As {@link #lock()}, for about so long. Returns whether it has the lock. */
+  boolean lock(long limitNanos) {
     Thread me = Thread.currentThread();
     if (me.equals(holder)) {
       throw new IllegalStateException("an operator or a transport must not call a team");
@@ -60,7 +65,9 @@ final class ProgressLock {
     }
     waiting.incrementAndGet();
     boolean interrupted = false;
-    while (!tryLock()) {
+    long startNanos = System.nanoTime();
+    boolean locked;
+    while (!(locked = tryLock()) && System.nanoTime() - startNanos < limitNanos) {
       wanted = true;
       wakeHolder.run();
       LockSupport.parkNanos(this, retryNanos);
@@ -75,6 +82,7 @@ final class ProgressLock {
     if (interrupted) {
       me.interrupt();
     }
+    return locked;
   }
 
   void unlock() {

@@ -28,8 +28,10 @@ import dev.ucc.core.job.JobStore;
 import dev.ucc.core.job.Members;
 import dev.ucc.core.message.LinkTable;
 import dev.ucc.core.message.Mailbox;
+import dev.ucc.core.message.MessageTrace;
 import dev.ucc.core.message.PendingMessages;
 import dev.ucc.core.message.TeamMessages;
+import dev.ucc.core.message.Traffic;
 import dev.ucc.core.progress.Engine;
 import dev.ucc.core.progress.Operation;
 import dev.ucc.core.selection.Selector;
@@ -56,6 +58,8 @@ final class CoreTeam implements Team {
     @Nullable Operation using(MemorySegment.Scope scope);
   }
 
+  private static final int MAX_NAME_CHARS = 100;
+
   final TeamCloser closer;
   private final ContextParts parts;
   private final Registry registry;
@@ -63,7 +67,7 @@ final class CoreTeam implements Team {
   private final Engine engine;
   private final History history = CallQueue.newHistory();
   private final PendingCalls pendingCalls;
-  private final PendingMessages pendingMessages = new PendingMessages();
+  private final PendingMessages pendingMessages;
   private final Mailbox mailbox;
   private final TimeLimits limits;
   private final FailureDetector detector;
@@ -84,6 +88,7 @@ final class CoreTeam implements Team {
     this.members = members;
     engine = parts.engine();
     pendingCalls = new PendingCalls(parts.busyTeams());
+    pendingMessages = new PendingMessages(new MessageTrace(members, engine.recorder()));
     JobStore store = parts.store();
     LinkTable network = parts.network();
     mailbox = parts.mailboxes().get(members.id());
@@ -107,7 +112,7 @@ final class CoreTeam implements Team {
     Runners runners =
         new Runners(
             members, selector, transports, network, mailbox, parts.scratch(), parts.counts());
-    Trace trace = new Trace(members, settings.get(CoreSettings.COLL_TRACE));
+    Trace trace = new Trace(members, settings.get(CoreSettings.COLL_TRACE), engine.recorder());
     calls =
         new CallQueue(
             members,
@@ -196,6 +201,14 @@ final class CoreTeam implements Team {
     registry.remove(members.id());
     allocations.freeAll();
     transports.close();
+  }
+
+  void addTo(Traffic traffic) {
+    traffic.spread(members, calls.bytesGiven(), calls.bytesTaken());
+  }
+
+  long callsStarted() {
+    return history.started();
   }
 
   @Nullable Operation using(MemorySegment.Scope scope) {
@@ -317,6 +330,21 @@ final class CoreTeam implements Team {
   @Override
   public int size() {
     return members.size();
+  }
+
+  @Override
+  public String name() {
+    return members.name();
+  }
+
+  @Override
+  public Team named(String name) {
+    if (Checks.given("named", name, "name").isBlank() || name.length() > MAX_NAME_CHARS) {
+      throw Checks.bad(
+          "named", "a name must have 1 to " + MAX_NAME_CHARS + " characters, and not only blanks");
+    }
+    members.setName(name);
+    return this;
   }
 
   @Override

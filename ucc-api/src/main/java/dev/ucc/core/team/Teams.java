@@ -4,18 +4,23 @@ import dev.ucc.Team;
 import dev.ucc.UccException;
 import dev.ucc.core.failure.TimeLimits;
 import dev.ucc.core.job.Members;
+import dev.ucc.core.message.Traffic;
 import dev.ucc.core.progress.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 
 /** A context's open teams. */
 public final class Teams {
+  private static final int MAX_LISTED_TEAMS = 4096;
+
   private final ContextParts parts;
   private final SequencedMap<Long, CoreTeam> open = new LinkedHashMap<>();
   private final CoreTeam.Registry registry = new OpenTeams();
+  private final Traffic ofClosedTeams = new Traffic();
   private boolean closed;
   private @Nullable TimeLimits closingLimits;
 
@@ -51,6 +56,21 @@ public final class Teams {
     return first;
   }
 
+  /** Adds the bytes of the collectives that have used no link. */
+  public void addTo(Traffic traffic) {
+    traffic.add(ofClosedTeams);
+    open.values().forEach(team -> team.addTo(traffic));
+  }
+
+  /** Returns for the open teams, by id, how many collectives this rank has started. */
+  public Map<Long, Long> callsStarted() {
+    Map<Long, Long> started = new LinkedHashMap<>();
+    open.entrySet().stream()
+        .limit(MAX_LISTED_TEAMS)
+        .forEach(team -> started.put(team.getKey(), team.getValue().callsStarted()));
+    return started;
+  }
+
   /** Returns the longest limits of the teams that have closed without a failure, if any has. */
   public @Nullable TimeLimits closingLimits() {
     return closingLimits;
@@ -73,7 +93,10 @@ public final class Teams {
 
     @Override
     public void remove(long team) {
-      open.remove(team);
+      CoreTeam removed = open.remove(team);
+      if (removed != null) {
+        removed.addTo(ofClosedTeams);
+      }
     }
 
     @Override

@@ -44,10 +44,10 @@ class CallQueueTest {
     Members members = Members.world(new JobInfo("job", 0, List.of(info)));
     FailureDetector detector =
         new FailureDetector(
-            members, engine, null, null, pending, new PendingMessages(), history, null);
+            members, engine, null, null, pending, new PendingMessages(null), history, null);
     Runners runners =
         new Runners(members, null, null, null, null, new ScratchPool(), new CallCounts());
-    Trace trace = new Trace(members, Level.OFF);
+    Trace trace = new Trace(members, Level.OFF, null);
     return new CallQueue(
         members, engine, pending, history, detector, runners, new Reducers(), null, trace);
   }

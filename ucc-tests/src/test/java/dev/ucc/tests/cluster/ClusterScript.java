@@ -37,7 +37,7 @@ public abstract class ClusterScript extends Processes {
   protected Map<String, String> environment() {
     String classes =
         Stream.of(System.getProperty("java.class.path").split(":", -1))
-            .filter(entry -> entry.matches(".*/(target/[^/]+|picocli-[^/]+\\.jar)"))
+            .filter(entry -> entry.matches(".*/(target/[^/]+|(picocli|gson)-[^/]+\\.jar)"))
             .filter(entry -> !entry.contains("/tl-nccl/"))
             .collect(Collectors.joining(":"));
     return Map.of(

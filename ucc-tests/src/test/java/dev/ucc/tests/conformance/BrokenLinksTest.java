@@ -1,6 +1,8 @@
 package dev.ucc.tests.conformance;
 
 import static dev.ucc.tests.conformance.BrokenCollectivesTest.assertFails;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.kit.ForwardingContext;
 import dev.ucc.kit.ForwardingLink;
@@ -221,7 +223,10 @@ class BrokenLinksTest {
             };
     Small suite = Small.impatient(withLink(endless));
     assertFails("did not end", suite::rule21_closedPeerIsNamed);
-    assertFails("PeerFailedException", suite::rule22_deadPeerIsNamed);
+    // A survivor that closes well after the other misses that one's end too, and so fails first.
+    String words = assertThrows(Throwable.class, suite::rule22_deadPeerIsNamed).getMessage();
+    assertTrue(
+        words.contains("PeerFailedException") || words.contains("may not have got all"), words);
   }
 
   @Test

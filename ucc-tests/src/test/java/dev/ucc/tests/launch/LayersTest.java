@@ -108,9 +108,13 @@ class LayersTest {
     layer("dev.ucc.config..", "dev.ucc.spi");
     layer("dev.ucc.reduce..", "dev.ucc.spi", "jdk.incubator.vector");
     layer("dev.ucc.net", "javax.crypto..", "jdk.net");
-    layer("dev.ucc.bootstrap", "dev.ucc.(config|net|spi)");
+    layer("dev.ucc.monitor", "dev.ucc.(config|net)", "com.sun.management", "javax.management..");
+    layer("dev.ucc.bootstrap", "dev.ucc.(config|monitor|net|spi)");
     layer("dev.ucc.bootstrap.launcher", "dev.ucc.(bootstrap|config|net|spi)");
-    layer("dev.ucc.core..", "dev.ucc.(algorithm|bootstrap|config|net|reduce|spi)..", "jdk.jfr");
+    layer(
+        "dev.ucc.core..",
+        "dev.ucc.(algorithm|bootstrap|config|monitor|net|reduce|spi)..",
+        "jdk.jfr");
   }
 
   @Test
@@ -122,7 +126,7 @@ class LayersTest {
 
   @Test
   void managedTrainingKnowsNeitherTransportsNorAlgorithms() {
-    layer("dev.ucc.managed..", "dev.ucc.(bootstrap|config|core|net|spi)..");
+    layer("dev.ucc.managed..", "dev.ucc.(bootstrap|config|core|monitor|net|spi)..");
   }
 
   @Test

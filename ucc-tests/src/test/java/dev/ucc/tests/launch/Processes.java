@@ -26,7 +26,7 @@ public abstract class Processes {
   static final String LIBRARY =
       entries("(ucc-api|managed|mpi|tl-[a-z]+)/target/[^/]+|jcuda-[^/]+\\.jar");
   static final String PROGRAMS = entries("ucc-tests/target/test-classes");
-  private static final String TOOLS = entries("ucc-tools/target/[^/]+|picocli-[^/]+\\.jar");
+  private static final String TOOLS = entries("ucc-tools/target/[^/]+|(picocli|gson)-[^/]+\\.jar");
 
   public record Outcome(int status, List<String> out, String err) {
     /** Returns the output, having checked that the process succeeded without a word of error. */

@@ -3,6 +3,8 @@ package dev.ucc.tools.launch;
 import dev.ucc.managed.protocol.Limits;
 import dev.ucc.tools.hosts.RankPlacement;
 import dev.ucc.tools.program.Invocation;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +25,27 @@ public record Job(
     Optional<Duration> timeout,
     Duration grace,
     Binding binding,
-    Recovery recovery) {
+    Recovery recovery,
+    Observation observation) {
+  /**
+   * How people look inside the job.
+   *
+   * @param dashboard where to serve it
+   * @param outputFolder where each rank gets a log
+   * @param debugRank the rank that waits for a debugger, or -1
+   */
+  public record Observation(
+      Optional<InetSocketAddress> dashboard,
+      Optional<Path> trace,
+      boolean profile,
+      Optional<Path> outputFolder,
+      int debugRank,
+      int debugPort) {
+    /** Nothing is asked for. */
+    public static final Observation NONE =
+        new Observation(Optional.empty(), Optional.empty(), false, Optional.empty(), -1, 0);
+  }
+
   /**
    * What follows a rank's failure.
    *
@@ -44,6 +66,23 @@ public record Job(
    * @param exported the names of the variables that the user asks them to get
    */
   public record Remoting(List<String> ssh, Duration silence, Set<String> exported) {}
+
+  /**
+   * Returns the same job, observed in that way. Under a debugger, no member counts as silent or
+   * late.
+   */
+  public Job with(Observation wanted) {
+    long year = Duration.ofDays(365).toNanos();
+    Recovery patient =
+        wanted.debugRank() < 0
+            ? recovery
+            : new Recovery(
+                recovery.maxRestarts(),
+                recovery.keepGoing(),
+                new Limits(recovery.lighthouse().minReplicas(), year, year));
+    return new Job(
+        placement, invocation, remoting, tagOutput, timeout, grace, binding, patient, wanted);
+  }
 
   /** Returns the number of ranks. */
   public int ranks() {

@@ -38,7 +38,7 @@ final class JobServices implements AutoCloseable {
   static JobServices start(Job job, ListenPolicy policy, boolean loopbackOnly) throws IOException {
     Limits limits = job.recovery().lighthouse();
     if (namesLighthouse(job.invocation())) {
-      if (!limits.equals(Limits.DEFAULT)) {
+      if (!limits.equals(Limits.DEFAULT) && job.observation().debugRank() < 0) {
         throw new LaunchException(
             LaunchException.MISUSE,
             "UCC_LIGHTHOUSE names a lighthouse, so give that one the minimum and the timeouts");
@@ -83,6 +83,13 @@ final class JobServices implements AutoCloseable {
           "UCC_LIGHTHOUSE names a lighthouse, so UCC_SECRET must hold its secret");
     }
     return secret;
+  }
+
+  /** Returns where the launcher's own lighthouse listens, if it has one. */
+  Optional<InetSocketAddress> lighthouseAddress() {
+    return lighthouseAddresses.isEmpty()
+        ? Optional.empty()
+        : Optional.of(lighthouseAddresses.getFirst());
   }
 
   StoreServer store() {

@@ -19,7 +19,12 @@ import java.util.Optional;
  * The ranks' settings that the launcher keeps to as well, from the sources that ranks read. It
  * checks no others, since those may belong to a transport that only the ranks have.
  */
-record JobSettings(ListenPolicy listenPolicy, Path sharedMemoryFolder) {
+record JobSettings(
+    ListenPolicy listenPolicy,
+    Path sharedMemoryFolder,
+    Optional<Path> trace,
+    boolean profile,
+    boolean status) {
   static final String CONFIG_FILE = "UCC_CONFIG_FILE";
   static final String CONFIG_FILE_PROPERTY = "ucc.config.file";
 
@@ -35,7 +40,12 @@ record JobSettings(ListenPolicy listenPolicy, Path sharedMemoryFolder) {
     Map<String, String> properties = invocation.properties();
     Optional<Path> file = configFile(invocation);
     if (file.isEmpty() && !namesOne(environment) && !namesOne(properties)) {
-      return new JobSettings(ListenPolicy.ANY, Path.of(DEFAULT_SHARED_MEMORY)); // Loads no parser.
+      return new JobSettings(
+          ListenPolicy.ANY,
+          Path.of(DEFAULT_SHARED_MEMORY),
+          Optional.empty(),
+          false,
+          true); // Loads no parser.
     }
     Setting<String> interfaces = ListenPolicy.interfacesSetting(INTERFACES, "");
     Setting<String> ports = ListenPolicy.portsSetting(PORTS, "");
@@ -45,7 +55,13 @@ record JobSettings(ListenPolicy listenPolicy, Path sharedMemoryFolder) {
         Configuration.load(
             new Sources(code, properties, environment), List.of(interfaces, ports, folder));
     return new JobSettings(
-        ListenPolicy.of(settings, interfaces, ports), invocation.resolve(settings.get(folder)));
+        ListenPolicy.of(settings, interfaces, ports),
+        invocation.resolve(settings.get(folder)),
+        Optional.of(settings.get(CoreSettings.TRACE_FILE))
+            .filter(name -> !name.isEmpty())
+            .map(Path::of),
+        settings.get(CoreSettings.PROFILE),
+        settings.get(CoreSettings.STATUS));
   }
 
   /** Returns the file of settings that ranks read here. If it is missing, they will say so. */
@@ -82,7 +98,8 @@ record JobSettings(ListenPolicy listenPolicy, Path sharedMemoryFolder) {
   private static boolean namesOne(Map<String, String> values) {
     for (String name : values.keySet()) {
       String canonical = name.toUpperCase(Locale.ROOT).replace('.', '_').replace('-', '_');
-      if (List.of(INTERFACES, PORTS, SHARED_MEMORY).contains(canonical)) {
+      if (List.of(INTERFACES, PORTS, SHARED_MEMORY, "UCC_TRACE_FILE", "UCC_PROFILE", "UCC_STATUS")
+          .contains(canonical)) {
         return true;
       }
     }

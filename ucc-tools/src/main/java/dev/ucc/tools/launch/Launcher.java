@@ -45,11 +45,18 @@ public final class Launcher {
       JobSettings settings = JobSettings.of(invocation);
       try (JobServices services =
               JobServices.start(job, settings.listenPolicy(), layout.remote().isEmpty());
-          StopSignal signal = new StopSignal()) {
+          StopSignal signal = new StopSignal();
+          JobObserver observer = new JobObserver(job, settings, services)) {
+        if (job.observation().debugRank() >= 0
+            && (program.get().isEmpty() || program.get().get() instanceof Program.Command)) {
+          throw new LaunchException(
+              LaunchException.MISUSE,
+              "--debug-rank needs a Java program: a source, a jar or a class");
+        }
         JobHosts fleet = new JobHosts(job, layout, program.get(), settings, services);
-        Supervisor supervisor = new Supervisor(job, services, fleet, signal, out);
+        Supervisor supervisor = new Supervisor(job, services, observer, fleet, signal, out);
         try (var _ = new SignalHandlers(Supervisor.SIGNALS, supervisor::signalled)) {
-          return supervisor.run();
+          return observer.finish(supervisor.run());
         }
       }
     } catch (ExecutionException e) {

@@ -1,4 +1,5 @@
 package dev.ucc.tools.launch;
+import dev.ucc.tools.program.RankJvm;
 
 import dev.ucc.tools.output.RankOutput;
 import dev.ucc.tools.program.Invocation;
@@ -39,6 +40,7 @@ final class LocalHost implements RankHost {
   private final @Nullable RankInput input;
   private final Invocation invocation;
   private final List<String> command;
+  private final boolean isJava;
   private final CpuBinding binding;
   private final Duration grace;
   private final Path sharedMemory;
@@ -74,7 +76,7 @@ final class LocalHost implements RankHost {
     // The watchdog comes before the first file and the first rank, so that neither can be left.
     watchdog = Watchdog.start(jobMark, share.grace(), List.of(sharedMemory, scratch));
     command = new ArrayList<>(program.command(share.localRanks(), scratch));
-    command.addAll(invocation.arguments());
+    isJava = !(program instanceof Program.Command);
   }
 
   @Override
@@ -86,7 +88,7 @@ final class LocalHost implements RankHost {
       Consumer<Exit> onExit)
       throws IOException {
     List<String> words = new ArrayList<>(binding.prefix(localRank));
-    words.addAll(command);
+    words.addAll(commandOf(rank, bootstrap.get(JobObserver.DEBUG_PORT)));
     ProcessBuilder builder = new ProcessBuilder(words);
     if (rank != 0) {
       builder.redirectInput(new File("/dev/null"));
@@ -125,6 +127,13 @@ final class LocalHost implements RankHost {
         .name("uccrun-exit-" + rank)
         .daemon()
         .start(() -> reportExit(rank, process, onExit));
+  }
+
+  private List<String> commandOf(int rank, @Nullable String debugPort) {
+    List<String> words =
+        new ArrayList<>(isJava ? RankJvm.forRank(command, rank, debugPort) : command);
+    words.addAll(invocation.arguments());
+    return words;
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.ucc.tools.launch;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.ucc.config.Words;
 import dev.ucc.net.OpenFiles;
 import dev.ucc.tools.output.JobOutput;
 import dev.ucc.tools.program.LaunchException;
@@ -57,6 +58,7 @@ final class Supervisor implements RemoteHost.Observer {
 
   private final Job job;
   private final JobServices services;
+  private final JobObserver observer;
   private final JobHosts fleet;
   private final StopSignal signal;
   private final JobOutput output;
@@ -93,13 +95,25 @@ final class Supervisor implements RemoteHost.Observer {
   /** Whether a second Ctrl-C has cut the grace short. */
   private volatile boolean killed;
 
-  Supervisor(Job job, JobServices services, JobHosts fleet, StopSignal signal, OutputStream out) {
+  Supervisor(
+      Job job,
+      JobServices services,
+      JobObserver observer,
+      JobHosts fleet,
+      StopSignal signal,
+      OutputStream out) {
+    this.observer = observer;
     this.job = job;
     this.services = services;
     this.restarts = new int[job.ranks()];
     this.fleet = fleet;
     this.signal = signal;
-    this.output = new JobOutput(job.tagOutput(), out, cause -> events.add(new OutputFailed(cause)));
+    this.output =
+        new JobOutput(
+            job.tagOutput(),
+            job.observation().outputFolder(),
+            out,
+            cause -> events.add(new OutputFailed(cause)));
   }
 
   /** Runs the job until nothing of it is left, and returns its status. */
@@ -260,6 +274,7 @@ final class Supervisor implements RemoteHost.Observer {
             ? remote.storeAddress()
             : services.store().addresses().getFirst();
     Map<String, String> variables = services.environment(rank, store);
+    observer.addVariables(rank, variables);
     variables.put("UCC_RESTART_COUNT", Integer.toString(restarts[rank]));
     variables.put("UCCRUN_RESTARTS_LEFT", Integer.toString(maxRestarts() - restarts[rank]));
     try {
@@ -315,7 +330,8 @@ final class Supervisor implements RemoteHost.Observer {
 
   private boolean timeIsUp() throws InterruptedException {
     if (status == 0 || System.nanoTime() - startNanos >= timeoutNanos) {
-      output.notice("the job reached its timeout; ending " + names(running));
+      output.notice(
+          "the job reached its timeout; ending " + names(running) + observer.whereRanksAre());
     } else if (recover()) {
       return true;
     } else {
@@ -470,8 +486,6 @@ final class Supervisor implements RemoteHost.Observer {
   }
 
   private static String names(BitSet ranks) {
-    return ranks.stream()
-        .mapToObj(Integer::toString)
-        .collect(Collectors.joining(", ", ranks.cardinality() == 1 ? "rank " : "ranks ", ""));
+    return Words.ranks(ranks.stream().boxed().toList());
   }
 }

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,8 @@ public final class JobOutput implements RankOutput {
   private final LineMerger out;
   private final LineMerger err;
   private final boolean tagged;
+  private final Optional<Path> logs;
+  private final Consumer<IOException> onFailure;
   private final List<RankPump> pumps = new ArrayList<>();
   private @Nullable Thread lastNotice;
 
@@ -37,10 +40,17 @@ public final class JobOutput implements RankOutput {
    * Takes over standard output and error.
    *
    * @param tagged whether each line starts with its rank
+   * @param logs the folder in which each rank's output is also kept
    * @param standardOutput this process's standard output, or a filter before it
    * @param onFailure told, on any thread, when one of the two can no longer be written
    */
-  public JobOutput(boolean tagged, OutputStream standardOutput, Consumer<IOException> onFailure) {
+  public JobOutput(
+      boolean tagged,
+      Optional<Path> logs,
+      OutputStream standardOutput,
+      Consumer<IOException> onFailure) {
+    this.logs = logs;
+    this.onFailure = onFailure;
     this.tagged = tagged;
     out =
         new LineMerger(standardOutput, REST, PATIENCE, cause -> onFailure.accept(naming(1, cause)));
@@ -74,11 +84,21 @@ public final class JobOutput implements RankOutput {
   @Override
   public void attach(int rank, InputStream output, InputStream error) {
     String tag = tagged ? "[" + rank + "] " : "";
-    pumps.add(new RankPump(rank, Pump.start("uccrun-out-" + rank, output, out.open(tag), null)));
+    pumps.add(
+        new RankPump(
+            rank, Pump.start("uccrun-out-" + rank, output, logged(rank, out.open(tag)), null)));
     pumps.add(
         new RankPump(
             rank,
-            Pump.start("uccrun-err-" + rank, error, err.open(tag), RankJvm.INCUBATOR_WARNING)));
+            Pump.start(
+                "uccrun-err-" + rank,
+                error,
+                logged(rank, err.open(tag)),
+                RankJvm.INCUBATOR_WARNING)));
+  }
+
+  private Pump.Sink logged(int rank, Pump.Sink sink) {
+    return logs.isEmpty() ? sink : RankLogs.copying(logs.get(), rank, sink, onFailure);
   }
 
   /** Prints a line of the launcher's own. */

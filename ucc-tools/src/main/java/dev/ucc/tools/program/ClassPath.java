@@ -42,7 +42,9 @@ public record ClassPath(List<Path> entries) {
     List<Path> tools = tools().entries;
     List<Path> entries = new ArrayList<>();
     for (Path entry : parse(own).entries) {
-      if (!tools.contains(real(entry))) {
+      // Only the commands use Gson, and a program may have its own.
+      if (!tools.contains(real(entry))
+          && !String.valueOf(entry.getFileName()).startsWith("gson-")) {
         entries.add(entry);
       }
     }

@@ -3,6 +3,7 @@ package dev.ucc.tools.program;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code java} command line of a rank. */
 public final class RankJvm {
@@ -48,14 +49,31 @@ public final class RankJvm {
       command.add(ONE_LINE_LOG);
     }
 
-    // A killed JVM would leave its file of counters in /tmp.
-    command.add("-XX:-UsePerfData");
     command.addAll(invocation.jvmOptions());
     command.add("-cp");
     // The library is first, so that a rank speaks the launcher's protocol whatever its jars bundle.
     command.add(ClassPath.library().plus(ClassPath.toolsJar()).plus(classPath).toString());
     command.add(RankMain.class.getName());
     return command;
+  }
+
+  /**
+   * Returns a {@link #command} for one rank, whose number replaces {@code %r} in the JVM's options.
+   *
+   * @param debugPort where on loopback it waits for a debugger, if it does
+   */
+  public static List<String> forRank(List<String> command, int rank, @Nullable String debugPort) {
+    List<String> words = new ArrayList<>(command);
+    for (int i = words.lastIndexOf("-cp") - 1; i > 0; i--) {
+      words.set(i, words.get(i).replace("%r", Integer.toString(rank)));
+    }
+    words.add(1, "-Duccrun.rank=" + rank); // For jps -v.
+    if (debugPort != null) {
+      words.add(
+          1,
+          "-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address=127.0.0.1:" + debugPort);
+    }
+    return words;
   }
 
   private static String usersOptions(Invocation invocation) {

@@ -38,8 +38,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +54,7 @@ final class Coordinator implements MemberTable.Listener {
   private final Journal journal;
   private final MemberTable roll;
   private final UnreachablePairs cuts;
+  private final QuorumHistory history = new QuorumHistory();
   private final DigestComparison comparison = new DigestComparison();
 
   /** Takes reports until the first thing is decided that rests on them. */
@@ -367,6 +370,7 @@ final class Coordinator implements MemberTable.Listener {
   private void dissolve(String reason, long nowNanos) {
     if (ballot != null) {
       ballot.tell(new Broken(ballot.id, reason));
+      history.broke(reason, nowNanos);
       ballot = null;
       idleSinceNanos = nowNanos;
     }
@@ -505,6 +509,7 @@ final class Coordinator implements MemberTable.Listener {
     List<String> names = form.members().stream().map(MemberId::name).toList();
     Ballot votes = new Ballot(id, state.step(), seats);
     ballot = votes;
+    history.formed(state.step(), names, nowNanos);
     roll.seats().forEach(seat -> seat.regular = votes.awaits(seat));
     for (int i = 0; i < seats.size(); i++) {
       Quorum quorum =
@@ -561,7 +566,19 @@ final class Coordinator implements MemberTable.Listener {
       rows.add(new Row(seat.peer().name(), seat.state.step(), inQuorum, activity(seat)));
     }
     long step = ballot != null ? ballot.result().step() : Math.max(0, past.reachedStep());
-    return new Snapshot(past.quorumId(), step, List.copyOf(rows), waitingFor());
+    return new Snapshot(
+        past.quorumId(), step, List.copyOf(rows), waitingFor(), history.changes(nowNanos));
+  }
+
+  /** Returns the connected members' names. */
+  Map<MessageChannel, String> members() {
+    return roll.seats().stream()
+        .collect(Collectors.toMap(seat -> seat.line, seat -> seat.peer().name()));
+  }
+
+  /** Returns the names in the last quorum, in its order. */
+  List<String> lastQuorum() {
+    return past.quorum().stream().map(MemberId::name).toList();
   }
 
   private String activity(MemberSession seat) {

@@ -6,11 +6,11 @@ import dev.ucc.managed.protocol.MessageChannel;
 import dev.ucc.managed.protocol.QuorumCodec;
 import dev.ucc.managed.protocol.QuorumMessage;
 import dev.ucc.managed.protocol.Snapshot;
+import dev.ucc.monitor.RankState;
 import dev.ucc.net.FrameChannel;
 import dev.ucc.net.FrameClient;
 import dev.ucc.net.FrameServer;
 import dev.ucc.net.Quietly;
-import dev.ucc.net.Secret;
 import dev.ucc.net.Service;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -18,7 +18,6 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -78,27 +77,39 @@ public final class LighthouseServer implements AutoCloseable {
   /** Asks the lighthouse at an address once, or throws a {@link UccException}. */
   public static Snapshot query(InetSocketAddress address, String secret, long limitNanos)
       throws InterruptedException {
-    long startNanos = System.nanoTime();
-    try (FrameClient connection =
-        FrameClient.connect(Service.LIGHTHOUSE, List.of(address), new Secret(secret), 0)) {
-      connection.send(QuorumCodec.encode(new QuorumMessage.Query()));
-      List<QuorumMessage> answers = new ArrayList<>();
-      while (answers.isEmpty()) {
-        long leftNanos = limitNanos - (System.nanoTime() - startNanos);
-        if (Thread.interrupted()) {
-          throw new InterruptedException();
-        }
-        if (leftNanos <= 0) {
-          throw new IOException("it did not answer in time");
-        }
-        connection.receive(
-            leftNanos / 1_000_000 + 1, frame -> answers.add(QuorumCodec.decode(frame)));
-      }
-      if (answers.getFirst() instanceof QuorumMessage.Status status) {
-        return status.snapshot();
-      }
-      throw new IOException("it did not answer with its status");
-    } catch (IOException | IllegalArgumentException e) {
+    return ask(address, secret, new QuorumMessage.Query(), QuorumMessage.Status.class, limitNanos)
+        .snapshot();
+  }
+
+  /** As {@link #query}, for what the members are doing. */
+  public static List<RankState> inspect(
+      InetSocketAddress address, String secret, boolean stacks, long limitNanos)
+      throws InterruptedException {
+    return ask(
+            address,
+            secret,
+            new QuorumMessage.Inspect(stacks),
+            QuorumMessage.States.class,
+            limitNanos)
+        .states()
+        .stream()
+        .map(RankState::decode)
+        .toList();
+  }
+
+  private static <T> T ask(
+      InetSocketAddress address,
+      String secret,
+      QuorumMessage question,
+      Class<T> answer,
+      long limitNanos)
+      throws InterruptedException {
+    try {
+      return answer.cast(
+          QuorumCodec.decode(
+              FrameClient.ask(
+                  Service.LIGHTHOUSE, address, secret, QuorumCodec.encode(question), limitNanos)));
+    } catch (IOException | IllegalArgumentException | ClassCastException e) {
       throw new UccException("cannot reach the lighthouse; " + e.getMessage(), e);
     }
   }
@@ -135,6 +146,7 @@ public final class LighthouseServer implements AutoCloseable {
   private static final class Handler implements FrameServer.Handler {
     private final long pulseNanos;
     private final Coordinator coordinator;
+    private final MemberSurveys surveys = new MemberSurveys();
     private long tickedNanos = System.nanoTime();
 
     Handler(Limits limits, Journal journal) {
@@ -158,17 +170,32 @@ public final class LighthouseServer implements AutoCloseable {
 
     @Override
     public synchronized void frame(FrameChannel from, byte[] frame) {
-      coordinator.receive(new Socket(from), QuorumCodec.decode(frame), System.nanoTime());
+      QuorumMessage message = QuorumCodec.decode(frame);
+      long now = System.nanoTime();
+      if (message instanceof QuorumMessage.Inspect question) {
+        surveys.inspect(
+            new Socket(from),
+            question.stacks(),
+            coordinator.members(),
+            coordinator.lastQuorum(),
+            now);
+      } else if (message instanceof QuorumMessage.State answer) {
+        surveys.answer(new Socket(from), answer, now);
+      } else {
+        coordinator.receive(new Socket(from), message, now);
+      }
     }
 
     @Override
     public synchronized void closed(FrameChannel channel, Exception cause) {
+      surveys.forget(new Socket(channel));
       coordinator.closed(new Socket(channel), System.nanoTime());
     }
 
     @Override
     public synchronized long tick() {
       long nowNanos = System.nanoTime();
+      surveys.tick(nowNanos);
       if (nowNanos - tickedNanos >= pulseNanos) {
         tickedNanos = nowNanos;
         coordinator.tick(nowNanos);

@@ -29,14 +29,17 @@ final class LighthouseConnection {
   }
 
   private final SharedMember member;
+  private final MemberListener listener;
   private final List<InetSocketAddress> addresses;
   private final Secret secret;
   private final Thread thread;
   private volatile boolean stopped;
 
   /** Connects within the limit; from then on the thread tries for as long as the member lasts. */
-  LighthouseConnection(SharedMember member, QuorumClient.Options options, long limitNanos)
+  LighthouseConnection(
+      SharedMember member, MemberListener listener, QuorumClient.Options options, long limitNanos)
       throws IOException, InterruptedException {
+    this.listener = listener;
     this.member = member;
     addresses = List.copyOf(options.addresses());
     secret = new Secret(options.secret());
@@ -78,7 +81,7 @@ final class LighthouseConnection {
     try (connection) {
       member.run(m -> m.connected(new Socket(connection), System.nanoTime()));
       while (!stopped) {
-        connection.receive(TICK_MILLIS, this::receive);
+        connection.receive(TICK_MILLIS, frame -> receive(connection, frame));
         if (member.call(m -> m.tick(System.nanoTime()))) {
           throw new IOException("it was silent for the heartbeat timeout");
         }
@@ -88,8 +91,21 @@ final class LighthouseConnection {
     }
   }
 
-  private void receive(byte[] frame) {
+  private void receive(FrameClient connection, byte[] frame) {
     QuorumMessage message = QuorumCodec.decode(frame);
+    if (message instanceof QuorumMessage.StateWanted wanted) {
+      // An inspection may take a moment, and heartbeats must go on.
+      Thread.ofPlatform()
+          .name("ucc-inspect")
+          .daemon()
+          .start(
+              () ->
+                  new Socket(connection)
+                      .send(
+                          new QuorumMessage.State(
+                              wanted.serial(), listener.inspect(wanted.stacks()).encode())));
+      return;
+    }
     member.run(m -> m.receive(message, System.nanoTime()));
     if (message instanceof QuorumMessage.Refused || message instanceof QuorumMessage.Finished) {
       stopped = true;

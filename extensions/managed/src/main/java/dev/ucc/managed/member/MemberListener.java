@@ -1,5 +1,6 @@
 package dev.ucc.managed.member;
 
+import dev.ucc.monitor.RankState;
 import java.time.Duration;
 
 /** Hears what happens to a member apart from its calls. */
@@ -26,6 +27,11 @@ public interface MemberListener {
 
   /** Says that the others have finished the job. */
   default void finished() {}
+
+  /** Says what the member is doing. It may take a moment. */
+  default RankState inspect(boolean withStacks) {
+    return RankState.unknown(0, "unknown");
+  }
 
   default void warn(String text) {}
 }

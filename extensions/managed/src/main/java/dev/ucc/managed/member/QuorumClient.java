@@ -86,7 +86,8 @@ public final class QuorumClient implements QuorumService {
                     peer, options.step(), options.terms(), warnNanos, listener, later));
     QuorumClient client;
     try {
-      client = new QuorumClient(member, new LighthouseConnection(member, options, limitNanos));
+      client =
+          new QuorumClient(member, new LighthouseConnection(member, listener, options, limitNanos));
     } catch (IOException e) {
       throw new UccException(peer.name() + " cannot reach the lighthouse; " + e.getMessage(), e);
     }

@@ -27,7 +27,6 @@ import dev.ucc.managed.protocol.QuorumMessage.Yes;
 import dev.ucc.managed.protocol.Snapshot.Row;
 import dev.ucc.net.WireReader;
 import dev.ucc.net.WireWriter;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -81,8 +80,15 @@ public final class QuorumCodec {
       case Query _ -> out.put(16);
       case Status(Snapshot s) -> {
         putAll(out.put(17).put(s.quorumId()).put(s.step()), s.rows(), QuorumCodec::put);
-        out.put(s.waitingFor());
+        putAll(
+            out.put(s.waitingFor()),
+            s.history(),
+            (to, change) -> to.put(change.ageNanos()).put(change.failure()).put(change.text()));
       }
+      case QuorumMessage.Inspect m -> out.put(25).put(m.stacks());
+      case QuorumMessage.StateWanted m -> out.put(26).put(m.serial()).put(m.stacks());
+      case QuorumMessage.State m -> out.put(27).put(m.serial()).put(m.state());
+      case QuorumMessage.States m -> out.put(28).put(m.states());
     }
     return out.toBytes();
   }
@@ -120,7 +126,17 @@ public final class QuorumCodec {
           case 17 ->
               new Status(
                   new Snapshot(
-                      in.getLong(), in.getLong(), all(in, QuorumCodec::row), in.getString()));
+                      in.getLong(),
+                      in.getLong(),
+                      all(in, QuorumCodec::row),
+                      in.getString(),
+                      in.getAll(
+                          () ->
+                              new Snapshot.Change(in.getLong(), in.getBoolean(), in.getString()))));
+          case 25 -> new QuorumMessage.Inspect(in.getBoolean());
+          case 26 -> new QuorumMessage.StateWanted(in.getInt(), in.getBoolean());
+          case 27 -> new QuorumMessage.State(in.getInt(), in.getBytes());
+          case 28 -> new QuorumMessage.States(in.getList());
           case 18 -> new Rewind(in.getLong());
           case 19 -> new Finished(in.getLong());
           case 20 -> new Overdue(in.getLong());
@@ -192,10 +208,6 @@ public final class QuorumCodec {
   }
 
   public static <T> List<T> all(WireReader in, Function<WireReader, T> reader) {
-    List<T> items = new ArrayList<>();
-    for (int i = in.getLength(Integer.BYTES); i > 0; i--) {
-      items.add(reader.apply(in));
-    }
-    return List.copyOf(items);
+    return List.copyOf(in.getAll(() -> reader.apply(in)));
   }
 }

@@ -110,4 +110,16 @@ sealed interface QuorumMessage {
   record Query() implements QuorumMessage {}
 
   record Status(Snapshot snapshot) implements QuorumMessage {}
+
+  /** Asks for the members' {@link States}, without joining. */
+  record Inspect(boolean stacks) implements QuorumMessage {}
+
+  /** Asks a member for its {@link State}. */
+  record StateWanted(int serial, boolean stacks) implements QuorumMessage {}
+
+  /** What a member is doing. */
+  @SuppressWarnings("ArrayRecordComponent") // It is passed on, and never compared.
+  record State(int serial, byte[] state) implements QuorumMessage {}
+
+  record States(List<byte[]> states) implements QuorumMessage {}
 }

@@ -6,6 +6,7 @@ import dev.ucc.Request;
 import dev.ucc.Team;
 import dev.ucc.UccException;
 import dev.ucc.managed.member.Futures;
+import dev.ucc.monitor.Inspectable;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -140,6 +141,11 @@ final class QuorumContext {
 
   private synchronized @Nullable String reason() {
     return broken;
+  }
+
+  /** Returns the context, while it is built and not aborted. */
+  synchronized @Nullable Inspectable inspectable() {
+    return broken == null && context instanceof Inspectable open ? open : null;
   }
 
   /** Keeps the context open for a step. */

@@ -6,6 +6,7 @@ import dev.ucc.UccException;
 import dev.ucc.managed.member.Futures;
 import dev.ucc.managed.member.QuorumService;
 import dev.ucc.managed.protocol.Quorum;
+import dev.ucc.monitor.Inspectable;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -63,6 +64,7 @@ public final class QuorumContexts {
   private Context join(Quorum quorum, QuorumService referee) {
     Ucc.Builder builder = Ucc.builder();
     settings.forEach(builder::set);
+    builder.set("UCC_STATUS", "no"); // The lighthouse speaks for the job.
     long silenceSeconds = Math.max(MIN_SILENCE_SECONDS, referee.heartbeatTimeout().toSeconds());
     builder.setDefault("UCC_HOST_TIMEOUT", silenceSeconds + "s");
     return builder
@@ -99,6 +101,11 @@ public final class QuorumContexts {
             }
           });
     }
+  }
+
+  /** Returns the standing quorum's context, if there is one. */
+  public synchronized @Nullable Inspectable inspectable() {
+    return current == null ? null : current.inspectable();
   }
 
   private void startThread(Runnable task) {
