@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * }
  * }
  */
-@SuppressWarnings({"overloads", "FunctionalInterfaceClash"}) // A lambda takes the subinterface.
+// A lambda takes the subinterface, which acts the same unless a checked exception is thrown.
+@SuppressWarnings({"overloads", "FunctionalInterfaceClash", "FunctionalInterfaceMethodChanged"})
 public final class Ucc {
   private Ucc() {}
 

@@ -105,10 +105,10 @@ final class Inspection implements Inspectable {
 
   @Override
   public RankState inspect(boolean withStacks) {
-    List<ThreadStack> threads = withStacks ? ThreadStack.capture(owner, wholeProcess) : List.of();
+
     if (!engine.tryEnter(LOCK_NANOS)) {
       return RankState.unknown(job.rank(), "busy inside a call, as in an operator or a transport")
-          .withThreads(threads);
+          .withThreads(threads(withStacks));
     }
     try {
       Traffic traffic = traffic();
@@ -129,9 +129,14 @@ final class Inspection implements Inspectable {
           traffic.sentTo(),
           teams.callsStarted(),
           blockingFirst(),
-          threads);
+          threads(withStacks));
     } finally {
       engine.exit();
     }
+  }
+
+  /** Under the lock no call begins or ends, so the stacks agree with the waits. */
+  private List<ThreadStack> threads(boolean wanted) {
+    return wanted ? ThreadStack.capture(owner, wholeProcess) : List.of();
   }
 }

@@ -1,10 +1,10 @@
 package dev.ucc.tools.launch;
-import dev.ucc.tools.program.RankJvm;
 
 import dev.ucc.tools.output.RankOutput;
 import dev.ucc.tools.program.Invocation;
 import dev.ucc.tools.program.LaunchException;
 import dev.ucc.tools.program.Program;
+import dev.ucc.tools.program.RankJvm;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
