@@ -86,7 +86,8 @@ public record Admission(
     }
     if (answer instanceof Message.Joined joined) {
       return new Admission(rendezvous, client, joined.jobId(), joined.cards());
-    } else if (answer instanceof Message.Refused refused) {
+    }
+    if (answer instanceof Message.Refused refused) {
       throw new ConfigException("init: " + refused.reason());
     } else if (answer instanceof Message.Died died && died.rank() < 0) {
       throw new IOException("the job's store was lost: " + died.how());

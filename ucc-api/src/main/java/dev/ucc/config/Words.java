@@ -122,7 +122,7 @@ public final class Words {
     int power = (63 - Long.numberOfLeadingZeros(Math.max(1, bytes))) / 10;
     return power == 0
         ? bytes + " B"
-        : rounded((double) bytes / (1L << 10 * power), "KMGTPE".charAt(power - 1) + "iB");
+        : rounded((double) bytes / (1L << (10 * power)), "KMGTPE".charAt(power - 1) + "iB");
   }
 
   private static String rounded(double value, String unit) {

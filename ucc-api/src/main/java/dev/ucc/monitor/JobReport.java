@@ -53,7 +53,7 @@ public final class JobReport {
     // The cause is most likely with the ranks that wait for nothing, and with the few.
     groups.sort(
         Comparator.comparing((List<RankState> group) -> !group.getFirst().waits().isEmpty())
-            .thenComparing(List::size));
+            .thenComparingInt(List::size));
     groups.stream().limit(limits.groups()).forEach(group -> describe(group, limits, lines));
     List<Integer> rest =
         groups.stream()

@@ -8,6 +8,7 @@ import dev.ucc.tools.status.JobStatus;
 import dev.ucc.tools.status.StatusJson;
 import dev.ucc.tools.status.StatusSource;
 import dev.ucc.tools.status.StatusText;
+import java.io.Console;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -94,7 +95,7 @@ final class StatusCommand implements Callable<Integer> {
       }
     }
     if (!texts.isEmpty()) {
-      boolean redraws = isOn(watch) && !isOn(json) && System.console() != null;
+      boolean redraws = isOn(watch) && !isOn(json) && isTerminal();
       System.out.println(
           (redraws ? CLEAR_SCREEN : "") + String.join(isOn(json) ? "\n" : "\n\n", texts));
     }
@@ -138,5 +139,9 @@ final class StatusCommand implements Callable<Integer> {
 
   private static Optional<InetSocketAddress> parse(String address) {
     return address.isEmpty() ? Optional.empty() : Optional.of(HostAndPort.parse(address));
+  }
+
+  private static boolean isTerminal() {
+    return Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
   }
 }

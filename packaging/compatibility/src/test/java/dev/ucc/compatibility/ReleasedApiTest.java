@@ -10,9 +10,11 @@ import japicmp.cmp.JarArchiveComparator;
 import japicmp.cmp.JarArchiveComparatorOptions;
 import japicmp.config.Options;
 import japicmp.model.JApiClass;
+import japicmp.model.JApiCompatibility;
 import japicmp.output.stdout.StdoutOutputGenerator;
 import java.io.File;
 import java.io.IOException;
+import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import javassist.CtClass;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -52,13 +55,13 @@ class ReleasedApiTest {
     assumeTrue(
         Subprocess.succeeds("git cat-file -e " + RELEASE),
         "this needs the Git history, back to " + RELEASE);
-    String build =
-        "git archive %s | tar -x -C \"$1\" && cd \"$1\" && \"$2/bin/mvn\" -B -q -Dquick -Dmaven.test.skip -pl ucc-tests,ucc-spark -am package";
     List<String> command =
         List.of(
             "sh",
             "-c",
-            build.formatted(RELEASE),
+            "git archive "
+                + RELEASE
+                + " | tar -x -C \"$1\" && cd \"$1\" && \"$2/bin/mvn\" -B -q -Dquick -Dmaven.test.skip -pl ucc-tests,ucc-spark -am package",
             "sh",
             released.toString(),
             System.getProperty("maven.home"));
@@ -91,7 +94,31 @@ class ReleasedApiTest {
     settings.getClassPathEntries().addAll(CLASS_PATH);
     List<JApiClass> broken = new ArrayList<>(new JarArchiveComparator(settings).compare(from, to));
     broken.removeIf(type -> type.isBinaryCompatible() && type.isSourceCompatible());
+    broken.removeIf(ReleasedApiTest::hasOnlyLostAHiddenSuperclass);
     return broken.isEmpty() ? "" : new StdoutOutputGenerator(options, broken).generate();
+  }
+
+  /** No program can name such a superclass. It only needs the methods that were inherited. */
+  private static boolean hasOnlyLostAHiddenSuperclass(JApiClass type) {
+    CtClass hidden = type.getSuperclass().getOldSuperclass().orElse(null);
+    CtClass now = type.getNewClass().orElse(null);
+    return hidden != null
+        && now != null
+        && !Modifier.isPublic(hidden.getModifiers())
+        && type.getCompatibilityChanges().stream()
+            .allMatch(change -> change.isBinaryCompatible() && change.isSourceCompatible())
+        && Stream.<List<? extends JApiCompatibility>>of(
+                type.getMethods(), type.getFields(), type.getConstructors(), type.getInterfaces())
+            .flatMap(List::stream)
+            .allMatch(member -> member.isBinaryCompatible() && member.isSourceCompatible())
+        && publicMethods(now).containsAll(publicMethods(hidden));
+  }
+
+  private static List<String> publicMethods(CtClass type) {
+    return Stream.of(type.getMethods())
+        .filter(method -> Modifier.isPublic(method.getModifiers()))
+        .map(method -> method.getName() + method.getSignature())
+        .toList();
   }
 
   @Test

@@ -98,7 +98,7 @@ final class Inspection implements Inspectable {
         .flatMap(detector -> detector.waits().stream())
         .sorted(
             Comparator.comparing((Wait wait) -> !wait.blocking())
-                .thenComparing(wait -> -wait.nanos()))
+                .thenComparingLong(wait -> -wait.nanos()))
         .limit(MAX_WAITS)
         .toList();
   }

@@ -66,12 +66,13 @@ final class ProgressLock {
     waiting.incrementAndGet();
     boolean interrupted = false;
     long startNanos = System.nanoTime();
-    boolean locked;
-    while (!(locked = tryLock()) && System.nanoTime() - startNanos < limitNanos) {
+    boolean locked = tryLock();
+    while (!locked && System.nanoTime() - startNanos < limitNanos) {
       wanted = true;
       wakeHolder.run();
       LockSupport.parkNanos(this, retryNanos);
       interrupted |= Thread.interrupted();
+      locked = tryLock();
     }
     try {
       queue.remove(me);

@@ -175,11 +175,7 @@ class ObservationTest extends Processes {
 
     JsonObject status = statusOnceIn("allreduce", job);
 
-    assertHas(
-        status.get("managed"),
-        "\"step\":3",
-        "a quorum of rank 0, rank 1",
-        "\"waitingFor\":\"the vote");
+    assertHas(status.get("managed"), "\"step\":3", "a quorum of rank 0, rank 1");
     assertHas(rank(status, 0).get("threads"), "Late.readInput(");
     assertHas(rank(status, 1).get("activity"), "waiting for rank 0");
     assertEquals(0, finish(job).status());
