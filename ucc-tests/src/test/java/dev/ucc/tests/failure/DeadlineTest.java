@@ -81,7 +81,8 @@ class DeadlineTest {
           assertEquals(List.of(1, 3), thrown.absentRanks());
           assertSays(
               thrown.getMessage().lines().findFirst().orElseThrow(), ": ranks 1, 3 have not");
-          assertSays(thrown, earlierCalls > 0 ? "call is #1, barrier" : "no call of it is known");
+          assertSays(
+              thrown, earlierCalls > 0 ? "call is #1, barrier" : "has made no collective call");
         });
   }
 

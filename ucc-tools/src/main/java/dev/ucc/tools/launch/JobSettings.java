@@ -53,7 +53,14 @@ record JobSettings(
     Map<String, String> code = Map.of(CONFIG_FILE, file.map(Path::toString).orElse(""));
     Configuration settings =
         Configuration.load(
-            new Sources(code, properties, environment), List.of(interfaces, ports, folder));
+            new Sources(code, properties, environment),
+            List.of(
+                interfaces,
+                ports,
+                folder,
+                CoreSettings.TRACE_FILE,
+                CoreSettings.PROFILE,
+                CoreSettings.STATUS));
     return new JobSettings(
         ListenPolicy.of(settings, interfaces, ports),
         invocation.resolve(settings.get(folder)),
