@@ -24,10 +24,12 @@
     <module>tl-nccl</module>
     <module>packaging/all</module>
     <module>extensions/managed</module>
+    <module>extensions/training</module>
     <module>extensions/mpi</module>
     <module>ucc-tools</module>
     <module>ucc-tests</module>
     <module>extensions/spark</module>
+    <module>extensions/djl</module>
     <module>packaging/compatibility</module>
     <module>bench</module>
     <module>packaging/bom</module>
@@ -41,6 +43,8 @@
     <maven.compiler.release>25</maven.compiler.release>
     <netty.version>4.2.21.Final</netty.version>
     <jcuda.version>12.6.0</jcuda.version>
+    <djl.version>0.36.0</djl.version>
+    <pytorch.version>2.7.1</pytorch.version>
     <spark.version>4.3.0</spark.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
     <werror>-Werror</werror>
@@ -74,6 +78,11 @@
       <dependency>
         <groupId>dev.ucc</groupId>
         <artifactId>ucc-managed</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ucc</groupId>
+        <artifactId>ucc-training</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -230,6 +239,7 @@
                 <include>src/**/*.java</include>
                 <include>examples/**/*.java</include>
                 <include>bench/*.java</include>
+                <include>bench/djl/*.java</include>
                 <include>bench/mpi/*.java</include>
               </includes>
               <excludes>

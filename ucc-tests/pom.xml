@@ -42,6 +42,11 @@
     </dependency>
     <dependency>
       <groupId>dev.ucc</groupId>
+      <artifactId>ucc-training</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.ucc</groupId>
       <artifactId>ucc-mpi</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -57,6 +57,11 @@
       <artifactId>ucc-mpi</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.ucc</groupId>
+      <artifactId>ucc-training</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

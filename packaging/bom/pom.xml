@@ -51,12 +51,22 @@
       </dependency>
       <dependency>
         <groupId>dev.ucc</groupId>
+        <artifactId>ucc-training</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ucc</groupId>
         <artifactId>ucc-mpi</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.ucc</groupId>
         <artifactId>ucc-spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ucc</groupId>
+        <artifactId>ucc-djl</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

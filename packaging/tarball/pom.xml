@@ -27,6 +27,11 @@
       <artifactId>ucc-spark</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.ucc</groupId>
+      <artifactId>ucc-djl</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <profiles>

@@ -32,6 +32,7 @@
         <!-- These need the checkout. -->
         <exclude>examples/plugin/verify.sh</exclude>
         <exclude>examples/spark/submit</exclude>
+        <exclude>examples/djl/run</exclude>
       </excludes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
@@ -49,6 +50,7 @@
       <useProjectArtifact>false</useProjectArtifact>
       <excludes>
         <exclude>dev.ucc:ucc-spark</exclude>
+        <exclude>dev.ucc:ucc-djl</exclude>
       </excludes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
@@ -59,6 +61,15 @@
       <useProjectArtifact>false</useProjectArtifact>
       <includes>
         <include>dev.ucc:ucc-spark</include>
+      </includes>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>djl</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>dev.ucc:ucc-djl</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

@@ -1,6 +1,7 @@
 package dev.ucc;
 
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,8 +20,9 @@ public final class Collective {
       @Nullable Blocks sourceBlocks,
       @Nullable Blocks destinationBlocks,
       @Nullable Duration timeout,
-      @Nullable DeviceStream stream) {
-    static final Extras NONE = new Extras(null, null, null, null);
+      @Nullable DeviceStream stream,
+      @Nullable List<Buffer> parts) {
+    static final Extras NONE = new Extras(null, null, null, null, null);
   }
 
   private final CollectiveKind kind;
@@ -60,12 +62,13 @@ public final class Collective {
 
   private Collective dividingSource(long @Nullable [] counts, long @Nullable [] displacements) {
     return with(
-        new Extras(Blocks.of(kind, counts, displacements), destinationBlocks(), null, null));
+        new Extras(Blocks.of(kind, counts, displacements), destinationBlocks(), null, null, null));
   }
 
   private Collective dividingDestination(
       long @Nullable [] counts, long @Nullable [] displacements) {
-    return with(new Extras(sourceBlocks(), Blocks.of(kind, counts, displacements), null, null));
+    return with(
+        new Extras(sourceBlocks(), Blocks.of(kind, counts, displacements), null, null, null));
   }
 
   /** Completes once every rank has arrived, and this rank's earlier collectives are complete. */
@@ -237,7 +240,7 @@ public final class Collective {
       throw new IllegalArgumentException(
           kind + ": the timeout is " + timeout + "; it must be above zero");
     }
-    return with(new Extras(sourceBlocks(), destinationBlocks(), timeout, stream()));
+    return with(new Extras(sourceBlocks(), destinationBlocks(), timeout, stream(), parts()));
   }
 
   /**
@@ -246,7 +249,33 @@ public final class Collective {
    */
   public Collective withStream(DeviceStream stream) {
     Nulls.given(stream, kind + ": the stream");
-    return with(new Extras(sourceBlocks(), destinationBlocks(), timeout(), stream));
+    return with(new Extras(sourceBlocks(), destinationBlocks(), timeout(), stream, parts()));
+  }
+
+  /**
+   * Returns the same broadcast or in-place allreduce, for many small buffers at once. When the
+   * call's turn comes, the parts are copied one after another into its buffer, and at its end they
+   * get the result. All must be separate host memory of one type, and fill the buffer exactly.
+   */
+  @SuppressWarnings("ReferenceEquality") // One buffer on both sides is the way to say "in place".
+  public Collective withParts(List<Buffer> parts) {
+    Buffer whole = Nulls.given(destination, kind + ": the buffer");
+    if (source != whole
+        || !(kind.equals(CollectiveKind.ALLREDUCE) || kind.equals(CollectiveKind.BROADCAST))) {
+      throw new IllegalArgumentException(
+          kind + ": only a broadcast or an allreduce of one buffer can have parts");
+    }
+    boolean alike = whole.memoryType().equals(MemoryType.HOST);
+    long count = 0;
+    for (Buffer part : Nulls.given(parts, "withParts: the list")) {
+      count += Nulls.given(part, "withParts: a part").count();
+      alike &= part.type().equals(whole.type()) && part.memoryType().equals(MemoryType.HOST);
+    }
+    if (!alike || count != whole.count()) {
+      throw new IllegalArgumentException(
+          "%s: the parts %s do not make up %s in host memory".formatted(kind, parts, whole));
+    }
+    return with(new Extras(null, null, timeout(), stream(), List.copyOf(parts)));
   }
 
   /** Returns which collective this is. */
@@ -292,6 +321,11 @@ public final class Collective {
   /** Returns what {@link #withStream} has set. */
   public @Nullable DeviceStream stream() {
     return extras.stream();
+  }
+
+  /** Returns what {@link #withParts} has set. */
+  public @Nullable List<Buffer> parts() {
+    return extras.parts();
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.ucc;
 import static dev.ucc.Nulls.given;
 
 import dev.ucc.digest.Digests;
-import dev.ucc.jit.SegmentCopy;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -12,72 +11,115 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Reduces many buffers in few calls, by packing the small ones of each type into buckets. */
-final class Fusion {
+/**
+ * Reduces or broadcasts a list of buffers in few calls, by packing the small ones of each type into
+ * buckets. Lists that differ between ranks could still fill equal buckets, so a first call compares
+ * them.
+ */
+final class Fusion implements Plan {
   /** From here a buffer gets its own call, which then costs less than two copies. */
   private static final long LARGE_BYTES = 128 * 1024;
 
   private static final long BUCKET_BYTES = 1024 * 1024;
 
-  private Fusion() {}
+  private final Team team;
+  private final CollectiveKind kind;
+  private final @Nullable ReduceOp op;
+  private final int root;
+  private final List<Buffer> buffers;
 
-  static void allreduce(Team team, List<Buffer> buffers, ReduceOp op) {
-    given(buffers, "allreduce: the list of buffers");
-    given(op, "allreduce: the operator");
-    // Lists that differ between ranks could still fill equal buckets, so compare them first.
+  /** The comparison, and then the calls with data. */
+  private final List<Plan> plans = new ArrayList<>();
+
+  /** The greatest of the ranks' digests and lengths, and of their complements. */
+  private final long[] extremes;
+
+  private @Nullable Request posted;
+
+  /** Checks every buffer before any is sent. Without an operator, it is a broadcast. */
+  private Fusion(
+      Team team, List<Buffer> buffers, @Nullable ReduceOp op, int root, @Nullable Arena arena) {
+    this.team = team;
+    this.op = op;
+    this.root = root;
+    kind = op == null ? CollectiveKind.BROADCAST : CollectiveKind.ALLREDUCE;
+    if (buffers == null) {
+      throw new IllegalArgumentException(kind + ": the list of buffers is null");
+    }
     long shape = 1;
     Map<DataType, List<Buffer>> byType = new LinkedHashMap<>();
     for (Buffer buffer : buffers) {
-      given(buffer, "allreduce: a buffer in the list");
-      // All are checked before any is sent. The team's full check costs more than a small copy.
-      if (!byType.containsKey(buffer.type())
-          || !buffer.memoryType().equals(MemoryType.HOST)
-          || !isWritable(buffer.segment())) {
-        team.prepare(Collective.allreduce(buffer, op));
+      if (buffer == null) {
+        throw new IllegalArgumentException(kind + ": a buffer in the list is null");
       }
       byType.computeIfAbsent(buffer.type(), _ -> new ArrayList<>()).add(buffer);
       shape = Digests.mix(Digests.mix(shape + buffer.count()) + buffer.type().hashCode());
       shape = Digests.mix(shape, buffer.memoryType().name());
     }
-    checkApart(buffers);
-    checkAgreed(team, shape, buffers.size());
+    this.buffers = List.copyOf(buffers);
+    checkApart(kind, buffers);
+    long[] own = {shape, ~shape, buffers.size(), ~buffers.size()};
+    extremes = own.clone();
+    plans.add(
+        team.prepare(Collective.allreduce(Buffer.of(own), Buffer.of(extremes), ReduceOp.MAX)));
     for (List<Buffer> sameType : byType.values()) {
-      List<Buffer> bucket = new ArrayList<>();
-      long bucketBytes = 0;
-      for (Buffer buffer : sameType) {
-        long bytes = buffer.byteSize();
-        if (bytes >= LARGE_BYTES || !buffer.memoryType().equals(MemoryType.HOST)) {
-          team.allreduce(buffer, op);
-          continue;
-        }
-        bucket.add(buffer);
-        bucketBytes += bytes;
-        if (bucketBytes >= BUCKET_BYTES) {
-          reduce(team, bucket, bucketBytes, op);
-          bucket.clear();
-          bucketBytes = 0;
-        }
-      }
-      if (!bucket.isEmpty()) {
-        reduce(team, bucket, bucketBytes, op);
-      }
+      prepare(sameType, arena);
     }
   }
 
-  private static boolean isWritable(MemorySegment memory) {
-    return !memory.isReadOnly()
-        && memory.scope().isAlive()
-        && memory.isAccessibleBy(Thread.currentThread());
+  /** The buckets lie in the arena, or without one on the heap. */
+  static Fusion allreduce(Team team, List<Buffer> buffers, ReduceOp op, @Nullable Arena arena) {
+    return new Fusion(team, buffers, given(op, "allreduce: the operator"), 0, arena);
+  }
+
+  static Fusion broadcast(Team team, List<Buffer> buffers, int root, Arena arena) {
+    return new Fusion(team, buffers, null, root, arena);
+  }
+
+  private void prepare(List<Buffer> sameType, @Nullable Arena arena) {
+    List<Buffer> bucket = new ArrayList<>();
+    long bucketBytes = 0;
+    for (Buffer buffer : sameType) {
+      long bytes = buffer.byteSize();
+      if (bytes >= LARGE_BYTES || !buffer.memoryType().equals(MemoryType.HOST)) {
+        plans.add(team.prepare(call(buffer)));
+        continue;
+      }
+      bucket.add(buffer);
+      bucketBytes += bytes;
+      if (bucketBytes >= BUCKET_BYTES) {
+        prepareBucket(bucket, bucketBytes, arena);
+        bucket.clear();
+        bucketBytes = 0;
+      }
+    }
+    if (!bucket.isEmpty()) {
+      prepareBucket(bucket, bucketBytes, arena);
+    }
+  }
+
+  private void prepareBucket(List<Buffer> bucket, long bytes, @Nullable Arena arena) {
+    MemorySegment packed =
+        arena == null ? MemorySegment.ofArray(new byte[(int) bytes]) : arena.allocate(bytes);
+    plans.add(team.prepare(call(Buffer.of(packed, bucket.getFirst().type())).withParts(bucket)));
+  }
+
+  private Collective call(Buffer buffer) {
+    return op == null ? Collective.broadcast(buffer, root) : Collective.allreduce(buffer, op);
   }
 
   /** Memory that is listed twice would be reduced once or twice, depending on its size. */
-  private static void checkApart(List<Buffer> buffers) {
+  private static void checkApart(CollectiveKind kind, List<Buffer> buffers) {
     record Entry(int index, long start, long end) {}
     IdentityHashMap<Object, List<Entry>> byBase = new IdentityHashMap<>();
     int index = 0;
     for (Buffer buffer : buffers) {
-      if (buffer.byteSize() > 0) {
+      // Nothing writes a read-only buffer, and the JDK hides its array.
+      boolean readOnly =
+          buffer.memoryType().equals(MemoryType.HOST) && buffer.segment().isReadOnly();
+      if (buffer.byteSize() > 0 && !readOnly) {
         MemoryType memory = buffer.memoryType();
         Object base =
             memory.equals(MemoryType.HOST) ? buffer.segment().heapBase().orElse(memory) : memory;
@@ -92,39 +134,83 @@ final class Fusion {
       for (int i = 1; i < entries.size(); i++) {
         if (entries.get(i).start() < entries.get(i - 1).end()) {
           throw new IllegalArgumentException(
-              "allreduce: buffers %d and %d of the list overlap; they must be separate"
-                  .formatted(entries.get(i - 1).index(), entries.get(i).index()));
+              "%s: buffers %d and %d of the list overlap; they must be separate"
+                  .formatted(kind, entries.get(i - 1).index(), entries.get(i).index()));
         }
       }
     }
   }
 
-  private static void checkAgreed(Team team, long shape, int length) {
-    long[] extremes = {shape, ~shape, length, ~length};
-    team.allreduce(Buffer.of(extremes), ReduceOp.MAX);
-    if (extremes[0] != ~extremes[1]) {
-      throw new CollectiveMismatchException(
-          "allreduce: the ranks' lists, of %d to %d buffers, differ in length, counts or types"
-              .formatted(~extremes[3], extremes[2]));
+  /** As {@link #run}, but lists that differ leave the team whole. */
+  void runOnce() {
+    plans.getFirst().run();
+    String difference = difference();
+    if (difference != null) {
+      throw new CollectiveMismatchException(difference);
+    }
+    runData();
+  }
+
+  @Override
+  public void run() {
+    checkEnded();
+    plans.getFirst().run();
+    abortIfDifferent();
+    runData();
+  }
+
+  private void runData() {
+
+    for (int i = 1; i < plans.size(); i++) {
+      plans.get(i).run();
     }
   }
 
-  private static void reduce(Team team, List<Buffer> bucket, long bytes, ReduceOp op) {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment packed = arena.allocate(bytes);
-      long offset = 0;
-      for (Buffer buffer : bucket) {
-        MemorySegment part = buffer.segment();
-        SegmentCopy.copy(part, 0, packed, offset, part.byteSize());
-        offset += part.byteSize();
-      }
-      team.allreduce(Buffer.of(packed, bucket.getFirst().type()), op);
-      offset = 0;
-      for (Buffer buffer : bucket) {
-        MemorySegment part = buffer.segment();
-        SegmentCopy.copy(packed, offset, part, 0, part.byteSize());
-        offset += part.byteSize();
+  @Override
+  public Request post() {
+    checkEnded();
+    // A refusal must come before the first call is posted.
+    Thread other = Thread.ofVirtual().unstarted(() -> {});
+    for (Buffer buffer : buffers) {
+      if (buffer.memoryType().equals(MemoryType.HOST) && !buffer.segment().isAccessibleBy(other)) {
+        throw new IllegalArgumentException(
+            kind
+                + ": a posted call may run on any thread, but a buffer is confined to one;"
+                + " allocate it from Arena.ofShared(), or make a blocking call");
       }
     }
+    List<Request> requests = new ArrayList<>();
+    for (Plan plan : plans) {
+      requests.add(plan.post());
+    }
+    posted = new FusedRequest(requests, this::abortIfDifferent);
+    return posted;
+  }
+
+  private void checkEnded() {
+    if (posted != null && !posted.test()) {
+      throw new IllegalStateException(
+          kind + ": this plan is still running; wait for it before starting it again");
+    }
+    posted = null;
+  }
+
+  /**
+   * Another rank may have posted its calls with data by now, and only a failure of the team ends
+   * them.
+   */
+  private void abortIfDifferent() {
+    String difference = difference();
+    if (difference != null) {
+      team.abort(difference);
+      team.barrier(); // This reports the failure in the team's way, also if the list is empty.
+    }
+  }
+
+  private @Nullable String difference() {
+    return extremes[0] == ~extremes[1]
+        ? null
+        : "%s: the ranks' lists, of %d to %d buffers, differ in length, counts or types"
+            .formatted(kind, ~extremes[3], extremes[2]);
   }
 }

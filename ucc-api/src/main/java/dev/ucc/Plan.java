@@ -11,4 +11,13 @@ public interface Plan {
 
   /** Starts the collective, as {@link Team#post} does. */
   Request post();
+
+  /**
+   * As {@link #post}, but may use the request of an earlier run again, so that it allocates
+   * nothing. The caller must have waited for that request, and must not ask it about that run any
+   * more.
+   */
+  default Request repost(Request ended) {
+    return post();
+  }
 }

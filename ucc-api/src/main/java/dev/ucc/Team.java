@@ -1,5 +1,6 @@
 package dev.ucc;
 
+import java.lang.foreign.Arena;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -89,6 +90,13 @@ public interface Team extends AutoCloseable {
     run(Collective.broadcast(buffer, root));
   }
 
+  /** Broadcasts each buffer, fusing them as {@link #allreduce(List, ReduceOp)} does. */
+  default void broadcast(List<Buffer> buffers, int root) {
+    try (Arena arena = Arena.ofConfined()) {
+      Fusion.broadcast(this, buffers, root, arena).runOnce();
+    }
+  }
+
   /** Returns the root's bytes on every rank. The others' argument is ignored, and may be null. */
   default byte[] broadcastBytes(byte @Nullable [] bytes, int root) {
     return ByteExchange.broadcast(this, bytes, root);
@@ -123,7 +131,29 @@ public interface Team extends AutoCloseable {
    * must not overlap.
    */
   default void allreduce(List<Buffer> buffers, ReduceOp op) {
-    Fusion.allreduce(this, buffers, op);
+    try (Arena arena = Arena.ofConfined()) {
+      Fusion.allreduce(this, buffers, op, arena).runOnce();
+    }
+  }
+
+  /**
+   * Starts an {@link #allreduce(List, ReduceOp)}. Lists that differ between ranks fail the team.
+   */
+  default Request postAllreduce(List<Buffer> buffers, ReduceOp op) {
+    return Fusion.allreduce(this, buffers, op, null).post();
+  }
+
+  /** Checks an {@link #allreduce(List, ReduceOp)}, to run or post it many times. */
+  default Plan prepareAllreduce(List<Buffer> buffers, ReduceOp op) {
+    return Fusion.allreduce(this, buffers, op, Arena.ofAuto());
+  }
+
+  /**
+   * Returns the sum or the average of all ranks' rows, in new memory: each index that any rank has
+   * given, once and in ascending order. A rank that lacks a row counts as zeros in it.
+   */
+  default SparseRows allreduce(SparseRows rows, ReduceOp op) {
+    return SparseAllreduce.run(this, rows, op);
   }
 
   /** Runs {@link Collective#reduce}. */

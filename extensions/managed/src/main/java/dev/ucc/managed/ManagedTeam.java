@@ -104,6 +104,16 @@ final class ManagedTeam implements Team {
   }
 
   @Override
+  public void broadcast(List<Buffer> buffers, int root) {
+    Step step = manager.step("broadcast");
+    try {
+      Team.super.broadcast(buffers, root);
+    } catch (UccException differentLists) {
+      step.fail(differentLists);
+    }
+  }
+
+  @Override
   public void send(Buffer buffer, int destination, int tag) {
     message(
         "send",

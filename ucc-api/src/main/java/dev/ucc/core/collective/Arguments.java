@@ -12,6 +12,7 @@ import dev.ucc.digest.Digests;
 import dev.ucc.jit.NotInlined;
 import dev.ucc.spi.CallShape;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ sealed class Arguments implements CallShape permits SignedCall {
   @Nullable ReduceOp op;
   MemoryType memoryType = MemoryType.HOST;
   @Nullable DeviceStream stream;
+  @Nullable Parts parts;
   int root;
   boolean inPlace;
 
@@ -77,7 +79,8 @@ sealed class Arguments implements CallShape permits SignedCall {
     memoryType = any == null ? MemoryType.HOST : any.memoryType();
     timeoutNanos = 0;
     stream = call.stream();
-    if (stream != null || call.timeout() != null) {
+    parts = null;
+    if (stream != null || call.timeout() != null || call.parts() != null) {
       bindOptions(call);
     }
     if (from == null || to == null) {
@@ -94,6 +97,9 @@ sealed class Arguments implements CallShape permits SignedCall {
     }
     word1 = Signature.word1(kind, purpose, memoryType, type, op, root);
     detail = Signature.namesUsers(word1) ? usersNames() : 0;
+    if (parts != null) {
+      detail = parts.digest(detail);
+    }
     if (bound.variable) {
       sumCounts();
     } else {
@@ -117,6 +123,11 @@ sealed class Arguments implements CallShape permits SignedCall {
   private void bindOptions(Collective call) {
     Duration timeout = call.timeout();
     timeoutNanos = timeout == null ? 0 : TimeUnit.NANOSECONDS.convert(timeout);
+    List<Buffer> packed = call.parts();
+    if (packed != null) {
+      boolean isRoot = rank == root;
+      parts = new Parts(kind(), packed, form.reduces || isRoot, form.reduces || !isRoot);
+    }
     if (stream != null) {
       if (form.source != CollectiveForm.Side.NONE && !stream.memoryType().equals(memoryType)) {
         throw bad(
@@ -181,6 +192,7 @@ sealed class Arguments implements CallShape permits SignedCall {
   /** Checks that this thread can use the buffers now, and returns whether no other can. */
   final boolean checkAccess(boolean posted) {
     boolean confined = source.isNative && Checks.access(kind(), source.memory, posted);
+    confined |= parts != null && parts.checkAccess(kind(), posted);
     return (destination.isNative && Checks.access(kind(), destination.memory, posted)) || confined;
   }
 
@@ -193,13 +205,16 @@ sealed class Arguments implements CallShape permits SignedCall {
   final void clear() {
     source.clear();
     destination.clear();
+    parts = null;
   }
 
   /** Describes the call with all that {@link #detail} covers. */
   final String describe() {
     String text = Signature.describe(word1, agreedCount, type.name(), String.valueOf(op));
     BufferSide divided = form.source.variable ? source : destination;
-    if (form.privateCounts || !divided.isVariable()) {
+    if (parts != null) {
+      return text + ", in " + parts;
+    } else if (form.privateCounts || !divided.isVariable()) {
       return text;
     }
     StringBuilder counts = new StringBuilder(text).append(", counts ");

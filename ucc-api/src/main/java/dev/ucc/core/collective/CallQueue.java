@@ -115,10 +115,14 @@ public final class CallQueue extends Task {
     return post(bind(collective, Purpose.USER));
   }
 
-  @NotInlined
   Request post(Call call) {
-    RequestHandle request = new RequestHandle(engine).hold(call);
+    return post(call, new RequestHandle(engine));
+  }
+
+  @NotInlined
+  Request post(Call call, RequestHandle request) {
     submit(call, true);
+    request.hold(call);
     advanceSome();
     return request;
   }
@@ -229,6 +233,9 @@ public final class CallQueue extends Task {
         detector.broke(call, call.fault);
         return TlTask.WORKED;
       } else if (state == TlTask.DONE) {
+        if (call.arguments.parts != null) {
+          call.arguments.parts.unpack(call.arguments.destination.memory);
+        }
         runner.calls().count++;
         if (runner.messenger() == null || call.arguments.launch != null) {
           long elementBytes = call.arguments.type.byteSize();
@@ -275,6 +282,9 @@ public final class CallQueue extends Task {
       trace.begin(call, runner);
       if (runner.messenger() != null) {
         runner.messenger().serve(call);
+      }
+      if (arguments.parts != null) {
+        arguments.parts.pack(arguments.source.memory);
       }
       runner.task().start(arguments);
     }

@@ -7,6 +7,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Tells a call that is in place from one whose memory overlaps by mistake. */
 final class Overlap {
@@ -54,7 +55,25 @@ final class Overlap {
 
   /** Returns whether one of two calls writes memory that the other uses. */
   static boolean conflict(Arguments one, Arguments other) {
-    return writesTo(one, other) || writesTo(other, one);
+    return writesTo(one, other)
+        || writesTo(other, one)
+        || conflictsWithParts(one.parts, other)
+        || conflictsWithParts(other.parts, one);
+  }
+
+  private static boolean conflictsWithParts(@Nullable Parts parts, Arguments other) {
+    if (parts == null) {
+      return false;
+    }
+    Parts theirs = other.parts;
+    if (theirs != null && (parts.written || theirs.written)) {
+      for (BufferSide side : theirs.sides) {
+        if (parts.overlap(side)) {
+          return true;
+        }
+      }
+    }
+    return parts.overlap(other.written()) || (parts.written && parts.overlap(other.source));
   }
 
   private static boolean writesTo(Arguments writer, Arguments user) {

@@ -55,7 +55,7 @@ public final class PendingCalls implements WatchedCalls {
 
   /** Returns a call that conflicts with one of another team. */
   @Nullable Call conflicting(SignedCall other) {
-    if (added - removed > MAX_WALKED && !mayConflict(other)) {
+    if (added - removed > MAX_WALKED && other.parts == null && !mayConflict(other)) {
       return null;
     }
     for (Call call = head; call != null; call = call.next) {
@@ -81,6 +81,12 @@ public final class PendingCalls implements WatchedCalls {
   private void count(SignedCall call, int change) {
     read.count(call.source, change);
     written.count(call.written(), change);
+    Parts parts = call.parts;
+    if (parts != null) {
+      for (BufferSide part : parts.sides) {
+        (parts.written ? written : read).count(part, change);
+      }
+    }
   }
 
   /** Forgets a team that has closed. */
@@ -199,7 +205,8 @@ public final class PendingCalls implements WatchedCalls {
   public @Nullable Operation using(MemorySegment.Scope scope) {
     for (Call call = head; call != null; call = call.next) {
       if (call.arguments.source.memory.scope().equals(scope)
-          || call.arguments.destination.memory.scope().equals(scope)) {
+          || call.arguments.destination.memory.scope().equals(scope)
+          || (call.arguments.parts != null && call.arguments.parts.use(scope))) {
         return call;
       }
     }

@@ -4,6 +4,7 @@ import dev.ucc.Collective;
 import dev.ucc.Plan;
 import dev.ucc.Request;
 import dev.ucc.core.progress.Engine;
+import dev.ucc.core.progress.RequestHandle;
 
 /** A checked collective. Its public methods take the progress lock themselves. */
 final class PreparedCall implements Plan {
@@ -41,6 +42,18 @@ final class PreparedCall implements Plan {
     engine.enter();
     try {
       return queue.post(take());
+    } finally {
+      engine.exit();
+    }
+  }
+
+  @Override
+  public Request repost(Request ended) {
+    engine.enter();
+    try {
+      return ended instanceof RequestHandle handle && handle.isFreeFor(engine)
+          ? queue.post(take(), handle)
+          : queue.post(take());
     } finally {
       engine.exit();
     }

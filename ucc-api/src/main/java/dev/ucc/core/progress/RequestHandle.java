@@ -33,6 +33,11 @@ public final class RequestHandle implements Pending<Status> {
     return this;
   }
 
+  /** Returns whether it can hold another operation of that engine, whose lock the caller holds. */
+  public boolean isFreeFor(Engine other) {
+    return engine.equals(other) && operation == null;
+  }
+
   @Override
   public boolean test() {
     return reach(0);

@@ -130,6 +130,11 @@ class LayersTest {
   }
 
   @Test
+  void dataParallelTrainingUsesThePublicApisOnly() {
+    layer("dev.ucc.training", "dev.ucc.managed");
+  }
+
+  @Test
   void mpiUsesThePublicApiOnly() {
     layer("mpi");
   }

@@ -36,4 +36,22 @@ class ExampleTest extends Processes {
     String line = outcome.out().stream().filter(l -> l.startsWith(start)).findFirst().orElseThrow();
     return Double.parseDouble(line.substring(start.length()).split(" ", -1)[0]);
   }
+
+  @Test
+  void dataParallelTrainingLowersTheLossAndEndsWithOneModel() throws Exception {
+    String example = Path.of("../examples/DataParallelTraining.java").toAbsolutePath().toString();
+    Outcome outcome = run(uccrun(3, example, "--epochs", "4"));
+
+    List<String> out = outcome.cleanOut();
+    double[] losses =
+        out.stream()
+            .filter(line -> line.startsWith("epoch "))
+            .mapToDouble(line -> Double.parseDouble(line.split(" ", -1)[3]))
+            .toArray();
+    assertTrue(losses.length == 4 && losses[3] < losses[0] / 2, out.toString());
+    List<String> ends = out.stream().filter(line -> line.startsWith("rank ")).sorted().toList();
+    String end = ends.getFirst().substring("rank 0".length());
+    assertTrue(end.matches(" digest [0-9a-f]{16}"), end);
+    assertEquals(List.of("rank 0" + end, "rank 1" + end, "rank 2" + end), ends);
+  }
 }

@@ -83,6 +83,8 @@ final class ResultForwarder {
     for (int i = 0; i < (blocks == null ? 1 : blocks.size()); i++) {
       Buffer part = blocks == null ? result : result.slice(blocks.displacement(i), blocks.count(i));
       Collective broadcast = Collective.broadcast(part, 0);
+      List<Buffer> parts = call.parts();
+      broadcast = parts == null ? broadcast : broadcast.withParts(parts);
       broadcasts.add(stream == null ? broadcast : broadcast.withStream(stream));
     }
     return broadcasts;
