@@ -1,4 +1,5 @@
 package dev.ucc.djl;
+import java.nio.file.Files;
 
 import static dev.ucc.djl.Networks.config;
 import static dev.ucc.djl.Networks.data;
@@ -233,5 +234,14 @@ class DataParallelTrainerTest {
       String words, org.junit.jupiter.api.function.Executable action) {
     String message = assertThrows(IllegalStateException.class, action).getMessage();
     assertTrue(message.contains(words), message);
+  }
+
+
+  /** The sample is the last checkpoint of the job above that dies. */
+  @Test
+  void aCheckpointOfTheFirstFormatLoadsWithAdamsState() throws Exception {
+    String name = "step-0000000010.checkpoint";
+    Files.copy(Path.of("../../packaging/compatibility/released/0.2.0/djl", name), folder.resolve(name));
+    trainManaged(Manager.builder().checkpoints(folder, 5), 3, 12, alone(3, config(0)));
   }
 }

@@ -1,4 +1,10 @@
 package dev.ucc.compatibility;
+import dev.ucc.Buffer;
+import dev.ucc.training.DataParallel;
+import dev.ucc.training.EpochSampler;
+import java.util.stream.IntStream;
+import dev.ucc.training.Samples;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
@@ -150,5 +156,24 @@ class ReleasedFilesTest {
     String[] words = line.split(" ", -1);
     String[] arguments = Arrays.copyOfRange(words, 1, words.length);
     assertDoesNotThrow(() -> Parsers.all().get(words[0]).get().parseArgs(arguments));
+  }
+
+
+  /** The state is of one parameter, after three batches of the sampler. */
+  @Test
+  void dataParallelTrainingResumesWithTheSameBatches(@TempDir Path folder) throws IOException {
+    String name = "step-0000000003.checkpoint";
+    Files.copy(SECOND.resolve("training").resolve(name), folder.resolve(name));
+    float[] weights = new float[2];
+    try (DataParallel training =
+        DataParallel.builder()
+            .parameter("w", Buffer.of(weights), Buffer.of(new float[2]))
+            .sampler(EpochSampler.shuffled(10, 5, 1))
+            .build(Manager.builder().checkpoints(folder, 1))) {
+      assertArrayEquals(new float[] {3, -6}, weights);
+      training.startStep();
+      Samples batch = training.nextBatch();
+      assertEquals(List.of(2, 8, 4, 9, 1), IntStream.range(0, batch.size()).mapToObj(batch::get).toList());
+    }
   }
 }
