@@ -20,7 +20,7 @@ import java.io.IOException;
 
 /** Trains a convolutional network for one epoch of random images, to be timed from outside. */
 public final class ConvolutionEpoch {
-  private static final int SAMPLES = 24_000;
+  private static final int SAMPLES = 60_000;
 
   private ConvolutionEpoch() {}
 

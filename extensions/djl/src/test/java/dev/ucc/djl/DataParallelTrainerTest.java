@@ -1,5 +1,4 @@
 package dev.ucc.djl;
-import java.nio.file.Files;
 
 import static dev.ucc.djl.Networks.config;
 import static dev.ucc.djl.Networks.data;
@@ -21,6 +20,7 @@ import ai.djl.training.TrainingConfig;
 import ai.djl.training.dataset.Dataset;
 import dev.ucc.Ucc;
 import dev.ucc.managed.Manager;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -236,12 +236,12 @@ class DataParallelTrainerTest {
     assertTrue(message.contains(words), message);
   }
 
-
   /** The sample is the last checkpoint of the job above that dies. */
   @Test
   void aCheckpointOfTheFirstFormatLoadsWithAdamsState() throws Exception {
     String name = "step-0000000010.checkpoint";
-    Files.copy(Path.of("../../packaging/compatibility/released/0.2.0/djl", name), folder.resolve(name));
+    Files.copy(
+        Path.of("../../packaging/compatibility/released/0.2.0/djl", name), folder.resolve(name));
     trainManaged(Manager.builder().checkpoints(folder, 5), 3, 12, alone(3, config(0)));
   }
 }

@@ -95,7 +95,10 @@ class ReleasedApiTest {
     List<JApiClass> broken = new ArrayList<>(new JarArchiveComparator(settings).compare(from, to));
     broken.removeIf(type -> type.isBinaryCompatible() && type.isSourceCompatible());
     broken.removeIf(ReleasedApiTest::hasOnlyLostAHiddenSuperclass);
-    return broken.isEmpty() ? "" : new StdoutOutputGenerator(options, broken).generate();
+    List<String> names = broken.stream().map(JApiClass::getFullyQualifiedName).toList();
+    return broken.isEmpty()
+        ? ""
+        : names + "\n" + new StdoutOutputGenerator(options, broken).generate();
   }
 
   /** No program can name such a superclass. It only needs the methods that were inherited. */

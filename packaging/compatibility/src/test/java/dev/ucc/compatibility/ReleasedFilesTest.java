@@ -1,18 +1,14 @@
 package dev.ucc.compatibility;
-import dev.ucc.Buffer;
-import dev.ucc.training.DataParallel;
-import dev.ucc.training.EpochSampler;
-import java.util.stream.IntStream;
-import dev.ucc.training.Samples;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.ucc.Buffer;
 import dev.ucc.CollectiveKind;
 import dev.ucc.ConfigException;
 import dev.ucc.MemoryType;
@@ -26,6 +22,9 @@ import dev.ucc.managed.Manager;
 import dev.ucc.tools.Parsers;
 import dev.ucc.tools.hosts.HostLists;
 import dev.ucc.tools.hosts.RankPlacement;
+import dev.ucc.training.DataParallel;
+import dev.ucc.training.EpochSampler;
+import dev.ucc.training.Samples;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.net.InetSocketAddress;
@@ -37,6 +36,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -158,7 +158,6 @@ class ReleasedFilesTest {
     assertDoesNotThrow(() -> Parsers.all().get(words[0]).get().parseArgs(arguments));
   }
 
-
   /** The state is of one parameter, after three batches of the sampler. */
   @Test
   void dataParallelTrainingResumesWithTheSameBatches(@TempDir Path folder) throws IOException {
@@ -173,7 +172,8 @@ class ReleasedFilesTest {
       assertArrayEquals(new float[] {3, -6}, weights);
       training.startStep();
       Samples batch = training.nextBatch();
-      assertEquals(List.of(2, 8, 4, 9, 1), IntStream.range(0, batch.size()).mapToObj(batch::get).toList());
+      assertEquals(
+          List.of(2, 8, 4, 9, 1), IntStream.range(0, batch.size()).mapToObj(batch::get).toList());
     }
   }
 }
