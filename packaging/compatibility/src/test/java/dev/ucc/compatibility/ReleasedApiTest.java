@@ -11,6 +11,7 @@ import japicmp.cmp.JarArchiveComparatorOptions;
 import japicmp.config.Options;
 import japicmp.model.JApiClass;
 import japicmp.model.JApiCompatibility;
+import japicmp.output.OutputFilter;
 import japicmp.output.stdout.StdoutOutputGenerator;
 import java.io.File;
 import java.io.IOException;
@@ -93,6 +94,7 @@ class ReleasedApiTest {
     JarArchiveComparatorOptions settings = JarArchiveComparatorOptions.of(options);
     settings.getClassPathEntries().addAll(CLASS_PATH);
     List<JApiClass> broken = new ArrayList<>(new JarArchiveComparator(settings).compare(from, to));
+    new OutputFilter(options).filter(broken); // Drops the members that no program sees.
     broken.removeIf(type -> type.isBinaryCompatible() && type.isSourceCompatible());
     broken.removeIf(ReleasedApiTest::hasOnlyLostAHiddenSuperclass);
     List<String> names = broken.stream().map(JApiClass::getFullyQualifiedName).toList();
