@@ -179,7 +179,7 @@ class ListsTest {
                 ReduceOp op = round % 2 == 0 ? SUM : AVG;
                 long[] indices = random.longs(round == 0 ? 0 : random.nextInt(12), 0, 20).toArray();
                 double[] rows =
-                    random.ints(indices.length * width, 1, 9).asDoubleStream().toArray();
+                    random.ints((long) indices.length * width, 1, 9).asDoubleStream().toArray();
                 double[] table = new double[20 * width];
                 for (int i = 0; i < rows.length; i++) {
                   table[(int) indices[i / width] * width + i % width] += rows[i];
