@@ -73,7 +73,7 @@ class DeviceTrainingTest {
         Buffer value = on(gpu, 0);
         try (DataParallel training =
             DataParallel.builder().parameter("w", value, on(gpu, 1)).build(manager)) {
-          while (training.step() < 2 * run) {
+          while (training.step() < 2L * run) {
             training.startStep();
             training.addSamples(1);
             assertTrue(training.finishStep());
