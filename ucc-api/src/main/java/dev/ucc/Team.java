@@ -196,6 +196,11 @@ public interface Team extends AutoCloseable {
     run(Collective.gather(src, dst, root));
   }
 
+  /** Returns every rank's bytes on the root, in rank order, and an empty list elsewhere. */
+  default List<byte[]> gatherBytes(byte[] bytes, int root) {
+    return ByteExchange.gather(this, bytes, root);
+  }
+
   /** Runs {@link Collective#gatherv(Buffer, Buffer, long[], int)}. */
   default void gatherv(Buffer src, @Nullable Buffer dst, long @Nullable [] counts, int root) {
     run(Collective.gatherv(src, dst, counts, root));
@@ -216,6 +221,11 @@ public interface Team extends AutoCloseable {
     run(Collective.scatter(src, dst, root));
   }
 
+  /** Returns this rank's array of the root's list. The others' list is ignored, and may be null. */
+  default byte[] scatterBytes(@Nullable List<byte[]> parts, int root) {
+    return ByteExchange.scatter(this, parts, root);
+  }
+
   /** Runs {@link Collective#scatterv(Buffer, Buffer, long[], int)}. */
   default void scatterv(@Nullable Buffer src, Buffer dst, long @Nullable [] counts, int root) {
     run(Collective.scatterv(src, dst, counts, root));
@@ -234,6 +244,11 @@ public interface Team extends AutoCloseable {
   /** Runs {@link Collective#alltoall}. */
   default void alltoall(Buffer src, Buffer dst) {
     run(Collective.alltoall(src, dst));
+  }
+
+  /** Takes an array for each rank, of any length, and returns the one from each. */
+  default List<byte[]> alltoallBytes(List<byte[]> parts) {
+    return ByteExchange.alltoall(this, parts);
   }
 
   /** Runs {@link Collective#alltoallv(Buffer, long[], Buffer, long[])}. */
@@ -310,6 +325,38 @@ public interface Team extends AutoCloseable {
   /** Describes a matching message that has arrived, without waiting or receiving it. */
   Optional<Status> tryProbe(int source, int tag);
 
+  /** As {@link #send}, for {@link #receiveBytes}. */
+  default void sendBytes(byte[] bytes, int destination, int tag) {
+    send(Buffer.of(ByteExchange.given(bytes, "sendBytes")), destination, tag);
+  }
+
+  /** Receives the first matching message, of any type and any length that an array can have. */
+  default Received<byte[]> receiveBytes(int source, int tag) {
+    while (true) {
+      var _ = probe(source, tag);
+      Optional<Received<byte[]>> message = tryReceiveBytes(source, tag);
+      if (message.isPresent()) { // Else another thread has taken it.
+        return message.get();
+      }
+    }
+  }
+
+  /** As {@link #receiveBytes}, if a matching message has begun to arrive. */
+  default Optional<Received<byte[]>> tryReceiveBytes(int source, int tag) {
+    return tryProbe(source, tag)
+        .map(
+            found -> {
+              byte[] bytes = new byte[Math.toIntExact(found.bytes())];
+              receive(Buffer.of(bytes), found.source(), found.tag());
+              return new Received<>(found.source(), found.tag(), bytes);
+            });
+  }
+
+  /** Returns this team's calls for objects, which a codec turns into bytes. */
+  default <T> ObjectTeam<T> objects(Codec<T> codec) {
+    return new ObjectTeam<>(this, codec);
+  }
+
   /**
    * Returns the team of the members that give the same color, ordered by key and then by rank.
    * Every member calls this. The new team starts with this one's timeout, and may outlive it.
@@ -324,6 +371,11 @@ public interface Team extends AutoCloseable {
 
   /** Returns the team of the given ranks, in that order. They alone call this, with one list. */
   Team subteam(int... ranks);
+
+  /** As {@link #subteam(int...)}, but calls with different tags need no order between them. */
+  default Team subteam(int[] ranks, int tag) {
+    throw new UnsupportedOperationException("subteam: " + this + " takes no tag");
+  }
 
   /**
    * Returns a working team of those members that still live and call this, in their old order. Call

@@ -9,6 +9,7 @@ import dev.ucc.Context;
 import dev.ucc.DataType;
 import dev.ucc.Pending;
 import dev.ucc.Plan;
+import dev.ucc.Received;
 import dev.ucc.ReduceOp;
 import dev.ucc.Request;
 import dev.ucc.Status;
@@ -182,6 +183,15 @@ final class ManagedTeam implements Team {
     Optional<Status> found =
         manager.step("probe").call("probe", seat -> onTeam(seat, t -> t.tryProbe(source, tag)));
     return found != null ? found : Optional.of(ManagedReceive.NOTHING);
+  }
+
+  @Override
+  public Optional<Received<byte[]>> tryReceiveBytes(int source, int tag) {
+    Optional<Received<byte[]>> found =
+        manager
+            .step("receive")
+            .call("receive", seat -> onTeam(seat, t -> t.tryReceiveBytes(source, tag)));
+    return found != null ? found : Optional.of(new Received<>(NO_RANK, ANY_TAG, new byte[0]));
   }
 
   private Status message(String operation, Function<Team, Status> call) {

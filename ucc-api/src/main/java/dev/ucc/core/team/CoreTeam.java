@@ -6,6 +6,7 @@ import dev.ucc.Context;
 import dev.ucc.DataType;
 import dev.ucc.Pending;
 import dev.ucc.Plan;
+import dev.ucc.Received;
 import dev.ucc.Request;
 import dev.ucc.Status;
 import dev.ucc.Team;
@@ -317,6 +318,25 @@ final class CoreTeam implements Team {
     return locked(() -> messages.tryProbe(source, tag));
   }
 
+  /** Holds the lock from the probe to the match, so that no other thread comes between them. */
+  @Override
+  public Optional<Received<byte[]>> tryReceiveBytes(int source, int tag) {
+    return locked(
+        () -> {
+          Status found = messages.tryProbe(source, tag).orElse(null);
+          if (found == null) {
+            return Optional.empty();
+          } else if (found.bytes() > Integer.MAX_VALUE - 8) {
+            throw Checks.bad(
+                "receiveBytes",
+                "the message has " + found.bytes() + " bytes, too many for an array");
+          }
+          byte[] bytes = new byte[(int) found.bytes()];
+          messages.receive(Buffer.of(bytes), found.source(), found.tag());
+          return Optional.of(new Received<>(found.source(), found.tag(), bytes));
+        });
+  }
+
   @Override
   public Plan prepare(Collective collective) {
     return locked(() -> calls.prepare(Checks.given("prepare", collective, "collective")));
@@ -375,7 +395,13 @@ final class CoreTeam implements Team {
 
   @Override
   public Team subteam(int... ranks) {
-    return locked(() -> registry.create(splitter.listed(ranks), limits));
+    return locked(() -> registry.create(splitter.listed(ranks, 0), limits));
+  }
+
+  @Override
+  public Team subteam(int[] ranks, int tag) {
+    long series = Integer.toUnsignedLong(tag) + 1;
+    return locked(() -> registry.create(splitter.listed(ranks, series), limits));
   }
 
   @Override

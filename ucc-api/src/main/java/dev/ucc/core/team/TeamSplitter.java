@@ -23,11 +23,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out the members of a team's new teams. */
 final class TeamSplitter {
+
   private final Members parent;
   private final JobStore store;
   private final CallQueue calls;
   private final FailureDetector detector;
-  private final Map<List<Integer>, Long> timesListed = new HashMap<>();
+  private final Map<List<Object>, Long> timesListed = new HashMap<>();
 
   TeamSplitter(Members parent, JobStore store, CallQueue calls, FailureDetector detector) {
     this.parent = parent;
@@ -86,7 +87,8 @@ final class TeamSplitter {
     }
   }
 
-  Members listed(int[] given) {
+  /** The members' calls with one list match in order within a series, which is from 0 to 2^32. */
+  Members listed(int[] given, long series) {
     detector.checkOpen("subteam");
     int[] ranks = Checks.given("subteam", given, "list of ranks").clone();
     BitSet seen = new BitSet();
@@ -104,7 +106,8 @@ final class TeamSplitter {
               .formatted(parent.rank(), Arrays.toString(ranks)));
     }
     // Negative serials keep these teams apart from those of a split, which take a call's number.
-    long times = timesListed.merge(Arrays.stream(ranks).boxed().toList(), 1L, Long::sum);
-    return parent.some(ranks, -times);
+    long times =
+        timesListed.merge(List.of(Arrays.stream(ranks).boxed().toList(), series), 1L, Long::sum);
+    return parent.some(ranks, -((series << 30) + times));
   }
 }

@@ -4,9 +4,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.tests.launch.Processes;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ExampleTest extends Processes {
   private static final String EXAMPLE =
@@ -53,5 +55,15 @@ class ExampleTest extends Processes {
     String end = ends.getFirst().substring("rank 0".length());
     assertTrue(end.matches(" digest [0-9a-f]{16}"), end);
     assertEquals(List.of("rank 0" + end, "rank 1" + end, "rank 2" + end), ends);
+  }
+
+  @Test
+  void wordCountAddsUpTheRanksLines(@TempDir Path texts) throws Exception {
+    Path file =
+        Files.writeString(
+            texts.resolve("text"), "\uFEFFTo be,\r\nor not\nto BE: caf\u00e9\ncafe\u0301 to");
+    String example = Path.of("../examples/WordCount.java").toAbsolutePath().toString();
+    Outcome outcome = run(uccrun(3, "-J-Dstdout.encoding=UTF-8", example, file.toString()));
+    assertEquals(List.of("3 to", "2 be", "2 caf\u00e9", "1 not", "1 or"), outcome.cleanOut());
   }
 }
