@@ -25,7 +25,9 @@
     <module>packaging/all</module>
     <module>extensions/managed</module>
     <module>extensions/training</module>
+    <module>extensions/mpi-core</module>
     <module>extensions/mpi</module>
+    <module>extensions/mpj</module>
     <module>ucc-tools</module>
     <module>ucc-tests</module>
     <module>extensions/spark</module>
@@ -88,6 +90,16 @@
       <dependency>
         <groupId>dev.ucc</groupId>
         <artifactId>ucc-mpi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ucc</groupId>
+        <artifactId>ucc-mpi-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ucc</groupId>
+        <artifactId>ucc-mpj</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -241,6 +253,7 @@
                 <include>bench/*.java</include>
                 <include>bench/djl/*.java</include>
                 <include>bench/mpi/*.java</include>
+                <include>bench/mpj/*.java</include>
               </includes>
               <excludes>
                 <exclude>**/target/**</exclude>

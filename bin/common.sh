@@ -137,7 +137,7 @@ compile() {
 # for the launcher and javac, and one for the ranks. The commands work without them, only more slowly.
 # It takes the jars from $1/lib, works in the folder $2, and leaves the archives in the folder $3.
 archive_classes() {
-  local lists library
+  local lists api dumps=()
   cat >"$2/Job.java" <<'JAVA'
 import dev.ucc.*;
 import dev.ucc.Buffer;
@@ -170,12 +170,20 @@ JAVA
   lists=("$2"/rank-*.classes)
   [[ -f $2/tools.jsa && -f ${lists[0]} ]] || return 0
   mv -f "$2/tools.jsa" "$3/tools-$jdk_name.jsa"
-  library=$(exec_java "$1" "-XX:SharedArchiveFile=$3/tools-$jdk_name.jsa" dev.ucc.tools.UccCommand classpath)
-  if env -u JAVA_TOOL_OPTIONS -u JDK_JAVA_OPTIONS -u _JAVA_OPTIONS "$jdk/bin/java" -Xshare:dump \
-    "-XX:SharedClassListFile=${lists[0]}" "-XX:SharedArchiveFile=$2/ranks.jsa" -cp "$library" \
-    --enable-native-access=ALL-UNNAMED --add-modules=jdk.incubator.vector >/dev/null 2>&1; then
-    mv -f "$2/ranks.jsa" "$3/ranks-$jdk_name.jsa"
-  fi
+  # An archive suits one class path, and the two MPI APIs have one each.
+  for api in open-mpi mpj; do
+    (
+      library=$(exec_java "$1" "-XX:SharedArchiveFile=$3/tools-$jdk_name.jsa" dev.ucc.tools.UccCommand classpath --mpi $api)
+      if env -u JAVA_TOOL_OPTIONS -u JDK_JAVA_OPTIONS -u _JAVA_OPTIONS "$jdk/bin/java" -Xshare:dump \
+        "-XX:SharedClassListFile=${lists[0]}" "-XX:SharedArchiveFile=$2/$api.jsa" -cp "$library" \
+        --enable-native-access=ALL-UNNAMED --add-modules=jdk.incubator.vector >/dev/null 2>&1; then
+        suffix=${api#open-mpi}
+        mv -f "$2/$api.jsa" "$3/ranks-$jdk_name.jsa${suffix:+.$suffix}"
+      fi
+    ) &
+    dumps+=($!)
+  done
+  wait "${dumps[@]}" || true
 }
 
 # Prints the folder for the class archives of an unpacked tarball, which may itself be read-only. An

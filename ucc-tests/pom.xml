@@ -55,6 +55,13 @@
       <groupId>dev.ucc</groupId>
       <artifactId>ucc-tools</artifactId>
       <scope>test</scope>
+      <exclusions>
+        <!-- Its package has the name of ucc-mpi's. -->
+        <exclusion>
+          <groupId>dev.ucc</groupId>
+          <artifactId>ucc-mpj</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- Another Netty than ours, and a library that needs it, for tcp to run beside. -->
     <dependency>

@@ -59,6 +59,11 @@
     </dependency>
     <dependency>
       <groupId>dev.ucc</groupId>
+      <artifactId>ucc-mpj</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.ucc</groupId>
       <artifactId>ucc-training</artifactId>
       <scope>runtime</scope>
     </dependency>

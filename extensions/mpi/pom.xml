@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.ucc</groupId>
-      <artifactId>ucc-api</artifactId>
+      <artifactId>ucc-mpi-core</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.ucc</groupId>

@@ -61,6 +61,16 @@
       </dependency>
       <dependency>
         <groupId>dev.ucc</groupId>
+        <artifactId>ucc-mpi-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ucc</groupId>
+        <artifactId>ucc-mpj</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ucc</groupId>
         <artifactId>ucc-spark</artifactId>
         <version>${project.version}</version>
       </dependency>

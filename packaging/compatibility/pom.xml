@@ -66,6 +66,13 @@
       <groupId>dev.ucc</groupId>
       <artifactId>ucc-tools</artifactId>
       <scope>test</scope>
+      <exclusions>
+        <!-- Its package has the name of ucc-mpi's. -->
+        <exclusion>
+          <groupId>dev.ucc</groupId>
+          <artifactId>ucc-mpj</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>

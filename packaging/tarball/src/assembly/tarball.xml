@@ -12,6 +12,7 @@
       <includes>
         <include>bin/ucc</include>
         <include>bin/uccrun</include>
+        <include>bin/mpjrun.sh</include>
       </includes>
       <fileMode>0755</fileMode>
     </fileSet>

@@ -38,6 +38,7 @@ module dev.ucc {
       dev.ucc.managed;
   exports dev.ucc.jit to
       dev.ucc.mpi,
+      dev.ucc.mpi.core,
       dev.ucc.tl.shm,
       dev.ucc.tl.tcp;
 

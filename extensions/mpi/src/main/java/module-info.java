@@ -4,7 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.ucc.mpi {
   requires static org.jspecify;
-  requires dev.ucc;
+  requires transitive dev.ucc.mpi.core;
 
   exports mpi;
 }

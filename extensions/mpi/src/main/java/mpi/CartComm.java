@@ -1,5 +1,10 @@
 package mpi;
 
+import dev.ucc.mpi.core.CartShape;
+import dev.ucc.mpi.core.Errors;
+import dev.ucc.mpi.core.MpiError;
+import dev.ucc.mpi.core.MpiJob;
+import dev.ucc.mpi.core.Neighbours;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator whose ranks form a grid, in row-major order. */
@@ -11,18 +16,40 @@ public final class CartComm extends Intracomm {
   }
 
   @Override
+  CartComm blank() {
+    return new CartComm(grid);
+  }
+
+  @Override
   public CartComm dup() throws MPIException {
-    return derive("dup", new CartComm(grid), 0, 0);
+    return duplicate(blank(), true);
+  }
+
+  @Override
+  public CartComm iDup() throws MPIException {
+    return duplicate(blank(), false);
   }
 
   @Override
   public CartComm dupWithInfo(@Nullable Info info) throws MPIException {
-    return dup();
+    CartComm copy = dup();
+    copy.replaceHints(info);
+    return copy;
   }
 
   @Override
   public CartComm clone() {
     return (CartComm) super.clone();
+  }
+
+  @Override
+  int topology() {
+    return MPI.CART;
+  }
+
+  @Override
+  protected Neighbours neighbours() {
+    return grid.neighbours(team().rank());
   }
 
   /** Returns the grid's shape, and this rank's coordinates. */
@@ -35,7 +62,7 @@ public final class CartComm extends Intracomm {
     team("getRank");
     try {
       return grid.rank(coords);
-    } catch (MPIException e) {
+    } catch (MpiError e) {
       throw raise("getRank", e);
     }
   }
@@ -45,7 +72,7 @@ public final class CartComm extends Intracomm {
     try {
       Errors.rank(MPI.ERR_RANK, "rank", rank, team().size());
       return grid.coords(rank);
-    } catch (MPIException e) {
+    } catch (MpiError e) {
       throw raise("getCoords", e);
     }
   }
@@ -56,7 +83,7 @@ public final class CartComm extends Intracomm {
       int rank = team().rank();
       return new ShiftParms(
           grid.neighbour(rank, direction, -(long) disp), grid.neighbour(rank, direction, disp));
-    } catch (MPIException e) {
+    } catch (MpiError e) {
       throw raise("shift", e);
     }
   }
@@ -66,7 +93,7 @@ public final class CartComm extends Intracomm {
     try {
       CartComm part = new CartComm(grid.keep(remainDims));
       return adopt(part, team().split(grid.corner(team().rank(), remainDims), 0));
-    } catch (MPIException | RuntimeException e) {
+    } catch (RuntimeException e) {
       throw raise("sub", e);
     }
   }
@@ -76,7 +103,7 @@ public final class CartComm extends Intracomm {
     try {
       int rank = team().rank();
       return rank < CartShape.of(dims, periods, team().size()).size() ? rank : MPI.UNDEFINED;
-    } catch (MPIException e) {
+    } catch (MpiError e) {
       throw raise("map", e);
     }
   }
@@ -86,8 +113,8 @@ public final class CartComm extends Intracomm {
     try {
       MpiJob.check();
       CartShape.balance(nnodes, dims);
-    } catch (MPIException e) {
-      throw MpiJob.raise(Errors.describe("createDims", e));
+    } catch (MpiError e) {
+      throw new MPIException(MpiJob.raise(Errors.describe("createDims", e)));
     }
   }
 }

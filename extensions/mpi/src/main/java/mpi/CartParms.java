@@ -1,5 +1,7 @@
 package mpi;
 
+import dev.ucc.mpi.core.CartShape;
+
 /** A Cartesian communicator's shape, and this rank's place in it. */
 public final class CartParms {
   private final CartShape grid;

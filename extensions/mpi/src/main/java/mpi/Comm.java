@@ -1,16 +1,30 @@
 package mpi;
 
-import static mpi.CallMode.BLOCKING;
-import static mpi.CallMode.POSTED;
-import static mpi.MessageCall.Kind.RECEIVE;
-import static mpi.MessageCall.Kind.SEND;
-import static mpi.MessageCall.Kind.SYNCHRONOUS_SEND;
+import static dev.ucc.mpi.core.CallMode.BLOCKING;
+import static dev.ucc.mpi.core.CallMode.POSTED;
+import static dev.ucc.mpi.core.MessageCall.Kind.BUFFERED_SEND;
+import static dev.ucc.mpi.core.MessageCall.Kind.RECEIVE;
+import static dev.ucc.mpi.core.MessageCall.Kind.SEND;
+import static dev.ucc.mpi.core.MessageCall.Kind.SYNCHRONOUS_SEND;
 
 import dev.ucc.Team;
 import dev.ucc.jit.NotInlined;
-import java.lang.foreign.MemorySegment;
+import dev.ucc.mpi.core.Communicator;
+import dev.ucc.mpi.core.Completion;
+import dev.ucc.mpi.core.Errors;
+import dev.ucc.mpi.core.Exchanges;
+import dev.ucc.mpi.core.Groups;
+import dev.ucc.mpi.core.MessageCall;
+import dev.ucc.mpi.core.MpiError;
+import dev.ucc.mpi.core.MpiJob;
+import dev.ucc.mpi.core.Neighbours.Blocks;
+import dev.ucc.mpi.core.PackedBytes;
+import dev.ucc.mpi.core.PostedCall;
+import dev.ucc.mpi.core.Probes;
+import dev.ucc.mpi.core.Reductions;
+import dev.ucc.mpi.core.RootedCalls;
 import java.nio.Buffer;
-import java.util.Arrays;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,43 +34,39 @@ import org.jspecify.annotations.Nullable;
  * <p>A buffer is a primitive array or an NIO buffer, whose position and limit are ignored. Counts
  * are for each rank. An error ends the job, or under {@link MPI#ERRORS_RETURN} is thrown.
  */
-public abstract class Comm implements Freeable, Cloneable {
+public abstract class Comm extends Communicator<MPIException> implements Freeable, Cloneable {
   /** The most that a team takes. */
   private static final int MAX_NAME_CHARS = 100;
 
   /** For {@link Intracomm#splitType}: the ranks that can share memory. */
   public static final int TYPE_SHARED = 0;
 
-  /** In place of a buffer: this rank's block is where the call's other buffer has it. */
-  static final Object IN_PLACE = new Object();
+  /** The tag of the teams that {@code iDup} makes, which no {@code createGroup} has. */
+  private static final int DUPLICATE_TAG = -1;
 
   volatile String name = "";
+  private final Attributes attributes = new Attributes();
+  private final Info hints = Info.empty();
   private volatile Errhandler handler = Errhandler.FATAL;
-  private volatile @Nullable CommTeam traffic;
 
-  Comm() {}
+  Comm() {
+    super(true);
+  }
 
-  /** Sets up a new communicator, which stays null if it gets no team. */
-  final void open(@Nullable CommTeam opened, Errhandler errhandler, String givenName) {
-    handler = errhandler;
-    name = givenName;
-    traffic = opened;
+  @Override
+  protected final MPIException translate(MpiError error) {
+    return new MPIException(error);
   }
 
   /** Returns whether this communicator has been freed, or never included this rank. */
   public boolean isNull() {
-    CommTeam known = traffic;
-    return known == null || known.isForbidden();
+    return hasNoTeam();
   }
 
   /** Sets what an error does, here and on the communicators that are later made from this one. */
   public void setErrhandler(Errhandler errhandler) throws MPIException {
-    try {
-      team();
-      handler = Errors.given(MPI.ERR_ARG, "handler", errhandler);
-    } catch (MPIException e) {
-      throw raise("setErrhandler", e);
-    }
+    handler = attempt("setErrhandler", () -> Errors.given(MPI.ERR_ARG, "handler", errhandler));
+    fatal = errhandler.isFatal();
   }
 
   /** Returns what an error does. */
@@ -65,42 +75,57 @@ public abstract class Comm implements Freeable, Cloneable {
     return handler;
   }
 
-  final Errhandler handler() {
-    return handler;
+  /**
+   * Gives an error to the handler: it ends the job, or under {@link MPI#ERRORS_RETURN} nothing
+   * happens.
+   */
+  public void callErrhandler(int errorCode) throws MPIException {
+    team("callErrhandler");
+    var _ =
+        raise("callErrhandler", new MpiError(errorCode, "the program reports error " + errorCode));
   }
 
-  final CommTeam traffic() throws MPIException {
-    CommTeam known = traffic;
-    if (known == null || known.isForbidden()) {
-      MpiJob.check();
-      throw new MPIException(MPI.ERR_COMM, "the communicator is null, or has been freed");
-    }
-    return known;
+  /** Adds hints. None changes anything. */
+  public void setInfo(Info info) throws MPIException {
+    team("setInfo");
+    hints.addAll(info);
   }
 
-  /** Returns the team, or throws an error for the caller to {@link #raise}. */
-  final Team team() throws MPIException {
-    return traffic().team();
+  /** Returns a copy of the hints. */
+  public Info getInfo() throws MPIException {
+    team("getInfo");
+    return hints.dup();
   }
 
-  /** Returns the team, or raises an error. */
-  final Team team(String call) throws MPIException {
-    try {
-      return team();
-    } catch (MPIException e) {
-      throw raise(call, e);
-    }
+  final void replaceHints(@Nullable Info info) {
+    hints.clear();
+    hints.addAll(info);
   }
 
-  final boolean isAt(int rank) {
-    CommTeam known = traffic;
-    return known != null && known.team().rank() == rank;
+  /** Returns a new key for attributes. */
+  public static int createKeyval() throws MPIException {
+    return Attributes.createKey();
   }
 
-  /** Hands what has gone wrong to the handler, and returns the exception to throw if it returns. */
-  final MPIException raise(String call, Exception thrown) {
-    MPIException error = Errors.describe(call, thrown);
-    return isNull() && handler.isFatal() ? MpiJob.raise(error) : MpiJob.raise(error, handler);
+  /** Releases a key. */
+  public static void freeKeyval(int keyval) throws MPIException {
+    Raise.from(() -> Attributes.freeKey(keyval));
+  }
+
+  /** Keeps a value under a key, here and on later duplicates. */
+  public void setAttr(int keyval, Object value) throws MPIException {
+    attempt("setAttr", () -> attributes.set(keyval, value));
+  }
+
+  /** Returns a key's value, or null. */
+  public @Nullable Object getAttr(int keyval) throws MPIException {
+    return attempt(
+        "getAttr", () -> attributes.getOfCommunicator(keyval, team().context().world().size()));
+  }
+
+  /** Removes a key's value. */
+  public void deleteAttr(int keyval) throws MPIException {
+    attempt("deleteAttr", () -> attributes.delete(keyval));
   }
 
   /** Returns this rank's number, from 0. */
@@ -122,7 +147,24 @@ public abstract class Comm implements Freeable, Cloneable {
   /** Returns a communicator of the same ranks, whose calls are independent of this one's. */
   public abstract Comm dup() throws MPIException;
 
-  /** As {@link #dup}. No hint changes anything. */
+  /** As {@link #dup}, without waiting for the others. The result can be used at once. */
+  public Comm iDup() throws MPIException {
+    return duplicate(blank(), false);
+  }
+
+  /** Returns an unopened communicator with this one's topology. */
+  abstract Comm blank();
+
+  /** Returns the request of the {@link #iDup} that made this communicator, which is complete. */
+  public final Request getRequest() throws MPIException {
+    return ended("getRequest", Completion.EMPTY);
+  }
+
+  final Request ended(String call, Completion outcome) throws MPIException {
+    return new Request(attempt(call, () -> PostedCall.ended(this, outcome)));
+  }
+
+  /** As {@link #dup}, with other hints. */
   public abstract Comm dupWithInfo(@Nullable Info info) throws MPIException;
 
   /** As {@link #dup}, with an unchecked exception. */
@@ -138,32 +180,20 @@ public abstract class Comm implements Freeable, Cloneable {
   /** Makes this communicator null. Calls that have started on it still complete. */
   @Override
   public final void free() throws MPIException {
-    try {
-      CommTeam traffic = traffic();
-      if (equals(MpiJob.WORLD) || equals(MpiJob.SELF)) {
-        throw new MPIException(MPI.ERR_COMM, "COMM_WORLD and COMM_SELF last until Finalize");
-      }
-      traffic.forbid();
-      MpiJob.closeFreed();
-    } catch (MPIException | RuntimeException e) {
-      throw raise("free", e);
-    }
+    release("free");
   }
 
   /** Returns {@link MPI#IDENT}, {@link MPI#CONGRUENT}, {@link MPI#SIMILAR} or else unequal. */
   public static int compare(Comm comm1, Comm comm2) throws MPIException {
-    try {
-      int[] first = Errors.given(MPI.ERR_COMM, "communicator", comm1).worldRanks();
-      int[] second = Errors.given(MPI.ERR_COMM, "communicator", comm2).worldRanks();
-      if (Arrays.equals(first, second)) {
-        return comm1.equals(comm2) ? MPI.IDENT : MPI.CONGRUENT;
-      }
-      Arrays.sort(first);
-      Arrays.sort(second);
-      return Arrays.equals(first, second) ? MPI.SIMILAR : MPI.UNEQUAL;
-    } catch (MPIException e) {
-      throw MpiJob.raise(Errors.describe("compare", e));
-    }
+    return switch (Raise.from(() -> Groups.compare(ranksOf(comm1), ranksOf(comm2)))) {
+      case SAME_ORDER -> comm1.equals(comm2) ? MPI.IDENT : MPI.CONGRUENT;
+      case SAME_MEMBERS -> MPI.SIMILAR;
+      case DIFFERENT -> MPI.UNEQUAL;
+    };
+  }
+
+  private static int[] ranksOf(Comm comm) {
+    return Errors.given(MPI.ERR_COMM, "communicator", comm).worldRanks();
   }
 
   /** Returns false, since there are no intercommunicators. */
@@ -172,10 +202,16 @@ public abstract class Comm implements Freeable, Cloneable {
     return false;
   }
 
-  /** Returns {@link MPI#CART} or {@link MPI#UNDEFINED}. */
+  /**
+   * Returns {@link MPI#CART}, {@link MPI#GRAPH}, {@link MPI#DIST_GRAPH} or {@link MPI#UNDEFINED}.
+   */
   public final int getTopology() throws MPIException {
     team("getTopology");
-    return this instanceof CartComm ? MPI.CART : MPI.UNDEFINED;
+    return topology();
+  }
+
+  int topology() {
+    return MPI.UNDEFINED;
   }
 
   /** Names the communicator, on this rank. */
@@ -186,7 +222,7 @@ public abstract class Comm implements Freeable, Cloneable {
       if (!name.isBlank()) {
         own.named(name.substring(0, Math.min(name.length(), MAX_NAME_CHARS)));
       }
-    } catch (MPIException e) {
+    } catch (MpiError e) {
       throw raise("setName", e);
     }
   }
@@ -199,43 +235,39 @@ public abstract class Comm implements Freeable, Cloneable {
 
   /** Ends all ranks of the job, with the code as their exit status. It does not return. */
   public final void abort(int errorcode) throws MPIException {
-    MpiJob.ending().abort(errorcode);
+    Raise.unlessRunning();
+    MpiJob.abort(errorcode);
   }
 
   /** Combines two buffers on this rank: {@code inOutBuf} becomes {@code inBuf op inOutBuf}. */
   public static void reduceLocal(Object inBuf, Object inOutBuf, int count, Datatype type, Op op)
       throws MPIException {
-    Reductions.local(inBuf, inOutBuf, count, type, op);
-  }
-
-  final int[] worldRanks() throws MPIException {
-    Team team = team();
-    return IntStream.range(0, team.size()).map(team::worldRank).toArray();
-  }
-
-  /** As {@link #derive(Comm, Team, int, int)} from this communicator's team, raising its errors. */
-  final <T extends Comm> T derive(String call, T child, int colour, int key) throws MPIException {
     try {
-      return derive(child, team(), colour, key);
-    } catch (MPIException | RuntimeException e) {
-      throw raise(call, e);
+      Reductions.local(inBuf, inOutBuf, count, type, op);
+    } catch (MpiError e) {
+      throw new MPIException(MpiJob.raise(e));
     }
   }
 
-  /** Splits a team, and opens the child on this rank's part unless the colour is undefined. */
-  final <T extends Comm> T derive(T child, Team whole, int colour, int key) throws MPIException {
-    Team part = whole.split(colour, key);
-    if (colour != MPI.UNDEFINED) {
-      return adopt(child, part);
-    }
-    part.close();
-    return adopt(child, null);
+  /** Opens a communicator on the same ranks, with this one's attributes and hints. */
+  final <T extends Comm> T duplicate(T child, boolean waits) throws MPIException {
+    Comm copy = child;
+    copy.attributes.copyFrom(attributes);
+    copy.hints.addAll(hints);
+    return attempt(
+        "dup",
+        () ->
+            waits
+                ? derive(child, team(), 0, 0)
+                : adopt(
+                    child,
+                    team().subteam(IntStream.range(0, team().size()).toArray(), DUPLICATE_TAG)));
   }
 
-  /** Gives a new communicator this one's handler, and its team if it has one. */
-  final <T extends Comm> T adopt(T child, @Nullable Team team) throws MPIException {
-    child.open(team == null ? null : MpiJob.adopt(team), handler(), "");
-    return child;
+  @Override
+  protected final <T extends Communicator<MPIException>> T adopt(T child, @Nullable Team team) {
+    ((Comm) child).handler = handler;
+    return super.adopt(child, team);
   }
 
   // Messages between two ranks, and packing.
@@ -276,6 +308,25 @@ public abstract class Comm implements Freeable, Cloneable {
         MessageCall.of(this, "sSendInit", SYNCHRONOUS_SEND, buf, count, type, dest, tag));
   }
 
+  /** Sends a copy of a message, and never waits for its receive. */
+  public void bSend(Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
+    MessageCall.of(this, "bSend", BUFFERED_SEND, buf, count, type, dest, tag).send();
+  }
+
+  /** As {@link #bSend}, with a request that is complete. */
+  public Request ibSend(Buffer buf, int count, Datatype type, int dest, int tag)
+      throws MPIException {
+    return new Request(
+        MessageCall.of(this, "ibSend", BUFFERED_SEND, buf, count, type, dest, tag).post());
+  }
+
+  /** Describes {@link #bSend}, to start many times. */
+  public Prequest bSendInit(Buffer buf, int count, Datatype type, int dest, int tag)
+      throws MPIException {
+    return new Prequest(
+        MessageCall.of(this, "bSendInit", BUFFERED_SEND, buf, count, type, dest, tag));
+  }
+
   /** Sends a message whose receive has been posted, as {@link #send} does. */
   public void rSend(Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
     MessageCall.of(this, "rSend", SEND, buf, count, type, dest, tag).send();
@@ -296,7 +347,8 @@ public abstract class Comm implements Freeable, Cloneable {
   /** Receives the first matching message, which may be shorter than the count. */
   public Status recv(Object buf, int count, Datatype type, int source, int tag)
       throws MPIException {
-    return MessageCall.of(this, "recv", RECEIVE, buf, count, type, source, tag).receive();
+    return new Status(
+        MessageCall.of(this, "recv", RECEIVE, buf, count, type, source, tag).receive());
   }
 
   /** Starts {@link #recv}. */
@@ -326,96 +378,49 @@ public abstract class Comm implements Freeable, Cloneable {
       int source,
       int recvtag)
       throws MPIException {
-    MessageCall send =
+    MessageCall<MPIException> send =
         MessageCall.of(this, "sendRecv", SEND, sendbuf, sendcount, sendtype, dest, sendtag);
-    return MessageCall.of(this, "sendRecv", RECEIVE, recvbuf, recvcount, recvtype, source, recvtag)
-        .receiveDuring(send, false);
+    return new Status(
+        MessageCall.of(this, "sendRecv", RECEIVE, recvbuf, recvcount, recvtype, source, recvtag)
+            .receiveDuring(send, false));
   }
 
   /** As {@link #sendRecv}, with one buffer, in which what comes replaces what was sent. */
   public Status sendRecvReplace(
       Object buf, int count, Datatype type, int dest, int sendtag, int source, int recvtag)
       throws MPIException {
-    MessageCall send =
+    MessageCall<MPIException> send =
         MessageCall.of(this, "sendRecvReplace", SEND, buf, count, type, dest, sendtag);
-    return MessageCall.of(this, "sendRecvReplace", RECEIVE, buf, count, type, source, recvtag)
-        .receiveDuring(send, true);
+    return new Status(
+        MessageCall.of(this, "sendRecvReplace", RECEIVE, buf, count, type, source, recvtag)
+            .receiveDuring(send, true));
   }
 
   /** Waits for a matching message, and describes it without receiving it. */
   public Status probe(int source, int tag) throws MPIException {
-    try {
-      Errors.source(team(), source, tag);
-      return Status.of(team().probe(source, tag));
-    } catch (MPIException | RuntimeException e) {
-      throw raise("probe", e);
-    }
+    return new Status(Objects.requireNonNull(Probes.find(this, "probe", source, tag, true)));
   }
 
   /** As {@link #probe}, but returns null if no matching message has come. */
   public @Nullable Status iProbe(int source, int tag) throws MPIException {
-    try {
-      Errors.source(team(), source, tag);
-      return team().tryProbe(source, tag).map(Status::of).orElse(null);
-    } catch (MPIException | RuntimeException e) {
-      throw raise("iProbe", e);
-    }
+    return Status.of(Probes.find(this, "iProbe", source, tag, false));
   }
 
   /** Copies items to a position in an array of bytes, and returns the position after them. */
   public int pack(Object inbuf, int incount, Datatype type, byte[] outbuf, int position)
       throws MPIException {
-    try {
-      team();
-      Region items = Region.of(inbuf, incount, type, false);
-      items.pack();
-      MemorySegment room = room(outbuf, position, items).copyFrom(items.buffer().segment());
-      return position + (int) room.byteSize();
-    } catch (MPIException | RuntimeException e) {
-      throw raise("pack", e);
-    }
+    return attempt("pack", () -> PackedBytes.pack(inbuf, incount, type, outbuf, position));
   }
 
   /** Copies items from a position in packed bytes, and returns the position after them. */
   public int unpack(byte[] inbuf, int position, Object outbuf, int outcount, Datatype type)
       throws MPIException {
-    try {
-      team();
-      Region items = Region.of(outbuf, outcount, type, true);
-      MemorySegment filled = items.buffer().segment().copyFrom(room(inbuf, position, items));
-      items.unpack();
-      return position + (int) filled.byteSize();
-    } catch (MPIException | RuntimeException e) {
-      throw raise("unpack", e);
-    }
+    return attempt("unpack", () -> PackedBytes.unpack(inbuf, position, outbuf, outcount, type));
   }
 
   /** Returns how many bytes {@link #pack} takes for some items. */
   public int packSize(int incount, Datatype type) throws MPIException {
-    try {
-      team();
-      long itemBytes = Datatype.live(type).packedBytes();
-      long most = Integer.MAX_VALUE / Math.max(itemBytes, 1);
-      if (incount < 0 || incount > most) {
-        throw new MPIException(
-            MPI.ERR_COUNT, "the count is " + incount + "; it must be from 0 to " + most);
-      }
-      return (int) (incount * itemBytes);
-    } catch (MPIException e) {
-      throw raise("packSize", e);
-    }
-  }
-
-  private static MemorySegment room(byte[] packed, int position, Region items) throws MPIException {
-    int length = Errors.given(MPI.ERR_BUFFER, "array of packed bytes", packed).length;
-    long bytes = items.buffer().byteSize();
-    if (position < 0 || bytes > length - position) {
-      throw new MPIException(
-          position < 0 ? MPI.ERR_ARG : MPI.ERR_TRUNCATE,
-          "%d bytes at position %d are outside this array of %d"
-              .formatted(bytes, position, length));
-    }
-    return MemorySegment.ofArray(packed).asSlice(position, bytes);
+    return attempt("packSize", () -> PackedBytes.size(incount, type));
   }
 
   // The barrier, and collectives that move data to or from a root.
@@ -427,7 +432,7 @@ public abstract class Comm implements Freeable, Cloneable {
 
   /** Starts the {@code barrier} of the same arguments. */
   public Request iBarrier() throws MPIException {
-    return RootedCalls.barrier(this, POSTED);
+    return new Request(RootedCalls.barrier(this, POSTED));
   }
 
   /** Copies the root's items to every other rank. */
@@ -437,7 +442,7 @@ public abstract class Comm implements Freeable, Cloneable {
 
   /** Starts the {@code bcast} of the same arguments. */
   public Request iBcast(Buffer buf, int count, Datatype type, int root) throws MPIException {
-    return RootedCalls.bcast(this, POSTED, buf, count, type, root);
+    return new Request(RootedCalls.bcast(this, POSTED, buf, count, type, root));
   }
 
   /** Joins all ranks' items at the root, in rank order. */
@@ -464,8 +469,9 @@ public abstract class Comm implements Freeable, Cloneable {
       @Nullable Datatype recvtype,
       int root)
       throws MPIException {
-    return RootedCalls.gather(
-        this, POSTED, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root);
+    return new Request(
+        RootedCalls.gather(
+            this, POSTED, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root));
   }
 
   /** Gathers in place at the root. The other ranks send from the buffer. */
@@ -476,8 +482,9 @@ public abstract class Comm implements Freeable, Cloneable {
 
   /** Starts the {@code gather} of the same arguments. */
   public Request iGather(Buffer buf, int count, Datatype type, int root) throws MPIException {
-    return RootedCalls.gather(
-        this, POSTED, isAt(root) ? IN_PLACE : buf, count, type, buf, count, type, root);
+    return new Request(
+        RootedCalls.gather(
+            this, POSTED, isAt(root) ? IN_PLACE : buf, count, type, buf, count, type, root));
   }
 
   /** Gathers blocks whose counts and displacements only the root gives. */
@@ -515,17 +522,18 @@ public abstract class Comm implements Freeable, Cloneable {
       @Nullable Datatype recvtype,
       int root)
       throws MPIException {
-    return RootedCalls.gatherv(
-        this,
-        POSTED,
-        sendbuf,
-        sendcount,
-        sendtype,
-        recvbuf,
-        recvcounts,
-        recvdispls,
-        recvtype,
-        root);
+    return new Request(
+        RootedCalls.gatherv(
+            this,
+            POSTED,
+            sendbuf,
+            sendcount,
+            sendtype,
+            recvbuf,
+            recvcounts,
+            recvdispls,
+            recvtype,
+            root));
   }
 
   /** The root's part of a {@code gatherv} in place. */
@@ -537,7 +545,8 @@ public abstract class Comm implements Freeable, Cloneable {
   /** Starts the {@code gatherv} of the same arguments. */
   public Request iGatherv(Buffer buf, int[] counts, int[] displs, Datatype type, int root)
       throws MPIException {
-    return RootedCalls.gatherv(this, POSTED, IN_PLACE, 0, null, buf, counts, displs, type, root);
+    return new Request(
+        RootedCalls.gatherv(this, POSTED, IN_PLACE, 0, null, buf, counts, displs, type, root));
   }
 
   /** The part in a {@code gatherv} of a rank that is not the root. */
@@ -547,7 +556,8 @@ public abstract class Comm implements Freeable, Cloneable {
 
   /** Starts the {@code gatherv} of the same arguments. */
   public Request iGatherv(Buffer buf, int count, Datatype type, int root) throws MPIException {
-    return RootedCalls.gatherv(this, POSTED, buf, count, type, null, null, null, null, root);
+    return new Request(
+        RootedCalls.gatherv(this, POSTED, buf, count, type, null, null, null, null, root));
   }
 
   /** Gives each rank its block of the root's items. */
@@ -574,8 +584,9 @@ public abstract class Comm implements Freeable, Cloneable {
       Datatype recvtype,
       int root)
       throws MPIException {
-    return RootedCalls.scatter(
-        this, POSTED, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root);
+    return new Request(
+        RootedCalls.scatter(
+            this, POSTED, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root));
   }
 
   /** Scatters in place at the root. The other ranks receive into the buffer. */
@@ -586,8 +597,9 @@ public abstract class Comm implements Freeable, Cloneable {
 
   /** Starts the {@code scatter} of the same arguments. */
   public Request iScatter(Buffer buf, int count, Datatype type, int root) throws MPIException {
-    return RootedCalls.scatter(
-        this, POSTED, buf, count, type, isAt(root) ? IN_PLACE : buf, count, type, root);
+    return new Request(
+        RootedCalls.scatter(
+            this, POSTED, buf, count, type, isAt(root) ? IN_PLACE : buf, count, type, root));
   }
 
   /** Scatters blocks whose counts and displacements only the root gives. */
@@ -625,17 +637,18 @@ public abstract class Comm implements Freeable, Cloneable {
       Datatype recvtype,
       int root)
       throws MPIException {
-    return RootedCalls.scatterv(
-        this,
-        POSTED,
-        sendbuf,
-        sendcounts,
-        senddispls,
-        sendtype,
-        recvbuf,
-        recvcount,
-        recvtype,
-        root);
+    return new Request(
+        RootedCalls.scatterv(
+            this,
+            POSTED,
+            sendbuf,
+            sendcounts,
+            senddispls,
+            sendtype,
+            recvbuf,
+            recvcount,
+            recvtype,
+            root));
   }
 
   /** The root's part of a {@code scatterv} in place. */
@@ -647,7 +660,8 @@ public abstract class Comm implements Freeable, Cloneable {
   /** Starts the {@code scatterv} of the same arguments. */
   public Request iScatterv(Buffer buf, int[] counts, int[] displs, Datatype type, int root)
       throws MPIException {
-    return RootedCalls.scatterv(this, POSTED, buf, counts, displs, type, IN_PLACE, 0, null, root);
+    return new Request(
+        RootedCalls.scatterv(this, POSTED, buf, counts, displs, type, IN_PLACE, 0, null, root));
   }
 
   /** The part in a {@code scatterv} of a rank that is not the root. */
@@ -657,7 +671,8 @@ public abstract class Comm implements Freeable, Cloneable {
 
   /** Starts the {@code scatterv} of the same arguments. */
   public Request iScatterv(Buffer buf, int count, Datatype type, int root) throws MPIException {
-    return RootedCalls.scatterv(this, POSTED, null, null, null, null, buf, count, type, root);
+    return new Request(
+        RootedCalls.scatterv(this, POSTED, null, null, null, null, buf, count, type, root));
   }
 
   // Collectives in which every rank gives data to every other.
@@ -683,8 +698,9 @@ public abstract class Comm implements Freeable, Cloneable {
       int recvcount,
       Datatype recvtype)
       throws MPIException {
-    return Exchanges.allGather(
-        this, POSTED, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype);
+    return new Request(
+        Exchanges.allGather(
+            this, POSTED, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
   }
 
   /** As {@code allGather}, with this rank's block already in its place. */
@@ -694,7 +710,7 @@ public abstract class Comm implements Freeable, Cloneable {
 
   /** Starts the {@code allGather} of the same arguments. */
   public Request iAllGather(Buffer buf, int count, Datatype type) throws MPIException {
-    return Exchanges.allGather(this, POSTED, IN_PLACE, 0, null, buf, count, type);
+    return new Request(Exchanges.allGather(this, POSTED, IN_PLACE, 0, null, buf, count, type));
   }
 
   /** As {@code allGather}, with a count and a displacement for each rank. */
@@ -721,8 +737,9 @@ public abstract class Comm implements Freeable, Cloneable {
       int[] recvdispls,
       Datatype recvtype)
       throws MPIException {
-    return Exchanges.allGatherv(
-        this, POSTED, sendbuf, sendcount, sendtype, recvbuf, recvcounts, recvdispls, recvtype);
+    return new Request(
+        Exchanges.allGatherv(
+            this, POSTED, sendbuf, sendcount, sendtype, recvbuf, recvcounts, recvdispls, recvtype));
   }
 
   /** As {@code allGatherv}, with this rank's block already in its place. */
@@ -734,7 +751,8 @@ public abstract class Comm implements Freeable, Cloneable {
   /** Starts the {@code allGatherv} of the same arguments. */
   public Request iAllGatherv(Buffer buf, int[] counts, int[] displs, Datatype type)
       throws MPIException {
-    return Exchanges.allGatherv(this, POSTED, IN_PLACE, 0, null, buf, counts, displs, type);
+    return new Request(
+        Exchanges.allGatherv(this, POSTED, IN_PLACE, 0, null, buf, counts, displs, type));
   }
 
   /** Puts block d of rank s in block s of rank d. */
@@ -758,8 +776,9 @@ public abstract class Comm implements Freeable, Cloneable {
       int recvcount,
       Datatype recvtype)
       throws MPIException {
-    return Exchanges.allToAll(
-        this, POSTED, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype);
+    return new Request(
+        Exchanges.allToAll(
+            this, POSTED, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
   }
 
   /** As {@code allToAll}, with a count and a displacement for each block. */
@@ -797,17 +816,18 @@ public abstract class Comm implements Freeable, Cloneable {
       int[] recvdispls,
       Datatype recvtype)
       throws MPIException {
-    return Exchanges.allToAllv(
-        this,
-        POSTED,
-        sendbuf,
-        sendcounts,
-        senddispls,
-        sendtype,
-        recvbuf,
-        recvcounts,
-        recvdispls,
-        recvtype);
+    return new Request(
+        Exchanges.allToAllv(
+            this,
+            POSTED,
+            sendbuf,
+            sendcounts,
+            senddispls,
+            sendtype,
+            recvbuf,
+            recvcounts,
+            recvdispls,
+            recvtype));
   }
 
   /** As {@code allToAllv}, with a type for each block, and displacements in bytes. */
@@ -845,17 +865,18 @@ public abstract class Comm implements Freeable, Cloneable {
       int[] recvdispls,
       Datatype[] recvtypes)
       throws MPIException {
-    return Exchanges.allToAllw(
-        this,
-        POSTED,
-        sendbuf,
-        sendcounts,
-        senddispls,
-        sendtypes,
-        recvbuf,
-        recvcounts,
-        recvdispls,
-        recvtypes);
+    return new Request(
+        Exchanges.allToAllw(
+            this,
+            POSTED,
+            sendbuf,
+            sendcounts,
+            senddispls,
+            sendtypes,
+            recvbuf,
+            recvcounts,
+            recvdispls,
+            recvtypes));
   }
 
   /** The same for NIO buffers, which classes compiled against Open MPI's jar link to. */
@@ -882,6 +903,154 @@ public abstract class Comm implements Freeable, Cloneable {
         recvtypes);
   }
 
+  // Collectives among the neighbours of a topology, whose blocks are in the order of the edges.
+
+  /** Sends the same items to each neighbour, and receives a block from each. */
+  public void neighborAllGather(
+      Object sendbuf,
+      int sendcount,
+      Datatype sendtype,
+      Object recvbuf,
+      int recvcount,
+      Datatype recvtype)
+      throws MPIException {
+    Exchanges.withNeighbours(
+        this,
+        BLOCKING,
+        "neighborAllGather",
+        Blocks.same(sendbuf, sendcount, sendtype),
+        Blocks.even(recvbuf, recvcount, recvtype));
+  }
+
+  /** Starts the {@code neighborAllGather} of the same arguments. */
+  public Request iNeighborAllGather(
+      Buffer sendbuf,
+      int sendcount,
+      Datatype sendtype,
+      Buffer recvbuf,
+      int recvcount,
+      Datatype recvtype)
+      throws MPIException {
+    return new Request(
+        Exchanges.withNeighbours(
+            this,
+            POSTED,
+            "neighborAllGather",
+            Blocks.same(sendbuf, sendcount, sendtype),
+            Blocks.even(recvbuf, recvcount, recvtype)));
+  }
+
+  /** As {@code neighborAllGather}, with a count and a displacement for each block received. */
+  public void neighborAllGatherv(
+      Object sendbuf,
+      int sendcount,
+      Datatype sendtype,
+      Object recvbuf,
+      int[] recvcounts,
+      int[] displs,
+      Datatype recvtype)
+      throws MPIException {
+    Exchanges.withNeighbours(
+        this,
+        BLOCKING,
+        "neighborAllGatherv",
+        Blocks.same(sendbuf, sendcount, sendtype),
+        Blocks.placed(recvbuf, recvcounts, displs, recvtype));
+  }
+
+  /** Starts the {@code neighborAllGatherv} of the same arguments. */
+  public Request iNeighborAllGatherv(
+      Buffer sendbuf,
+      int sendcount,
+      Datatype sendtype,
+      Buffer recvbuf,
+      int[] recvcounts,
+      int[] displs,
+      Datatype recvtype)
+      throws MPIException {
+    return new Request(
+        Exchanges.withNeighbours(
+            this,
+            POSTED,
+            "neighborAllGatherv",
+            Blocks.same(sendbuf, sendcount, sendtype),
+            Blocks.placed(recvbuf, recvcounts, displs, recvtype)));
+  }
+
+  /** Sends each neighbour its own block, and receives one from each. */
+  public void neighborAllToAll(
+      Object sendbuf,
+      int sendcount,
+      Datatype sendtype,
+      Object recvbuf,
+      int recvcount,
+      Datatype recvtype)
+      throws MPIException {
+    Exchanges.withNeighbours(
+        this,
+        BLOCKING,
+        "neighborAllToAll",
+        Blocks.even(sendbuf, sendcount, sendtype),
+        Blocks.even(recvbuf, recvcount, recvtype));
+  }
+
+  /** Starts the {@code neighborAllToAll} of the same arguments. */
+  public Request iNeighborAllToAll(
+      Buffer sendbuf,
+      int sendcount,
+      Datatype sendtype,
+      Buffer recvbuf,
+      int recvcount,
+      Datatype recvtype)
+      throws MPIException {
+    return new Request(
+        Exchanges.withNeighbours(
+            this,
+            POSTED,
+            "neighborAllToAll",
+            Blocks.even(sendbuf, sendcount, sendtype),
+            Blocks.even(recvbuf, recvcount, recvtype)));
+  }
+
+  /** As {@code neighborAllToAll}, with a count and a displacement for each block. */
+  public void neighborAllToAllv(
+      Object sendbuf,
+      int[] sendcounts,
+      int[] senddispls,
+      Datatype sendtype,
+      Object recvbuf,
+      int[] recvcounts,
+      int[] recvdispls,
+      Datatype recvtype)
+      throws MPIException {
+    Exchanges.withNeighbours(
+        this,
+        BLOCKING,
+        "neighborAllToAllv",
+        Blocks.placed(sendbuf, sendcounts, senddispls, sendtype),
+        Blocks.placed(recvbuf, recvcounts, recvdispls, recvtype));
+  }
+
+  /** Starts the {@code neighborAllToAllv} of the same arguments. */
+  public Request iNeighborAllToAllv(
+      Buffer sendbuf,
+      int[] sendcounts,
+      int[] senddispls,
+      Datatype sendtype,
+      Buffer recvbuf,
+      int[] recvcounts,
+      int[] recvdispls,
+      Datatype recvtype)
+      throws MPIException {
+    return new Request(
+        Exchanges.withNeighbours(
+            this,
+            POSTED,
+            "neighborAllToAllv",
+            Blocks.placed(sendbuf, sendcounts, senddispls, sendtype),
+            Blocks.placed(recvbuf, recvcounts, recvdispls, recvtype)));
+  }
+
   // Collectives that combine data.
 
   /** Combines all ranks' items at the root. */
@@ -895,7 +1064,7 @@ public abstract class Comm implements Freeable, Cloneable {
   public Request iReduce(
       Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op, int root)
       throws MPIException {
-    return Reductions.reduce(this, POSTED, sendbuf, recvbuf, count, type, op, root);
+    return new Request(Reductions.reduce(this, POSTED, sendbuf, recvbuf, count, type, op, root));
   }
 
   /** Reduces in place at the root. The other ranks send from the buffer. */
@@ -906,7 +1075,7 @@ public abstract class Comm implements Freeable, Cloneable {
   /** Starts the {@code reduce} of the same arguments. */
   public Request iReduce(Buffer buf, int count, Datatype type, Op op, int root)
       throws MPIException {
-    return Reductions.reduce(this, POSTED, buf, buf, count, type, op, root);
+    return new Request(Reductions.reduce(this, POSTED, buf, buf, count, type, op, root));
   }
 
   /** Combines all ranks' items on every rank. */
@@ -918,7 +1087,7 @@ public abstract class Comm implements Freeable, Cloneable {
   /** Starts the {@code allReduce} of the same arguments. */
   public Request iAllReduce(Buffer sendbuf, Buffer recvbuf, int count, Datatype type, Op op)
       throws MPIException {
-    return Reductions.allReduce(this, POSTED, sendbuf, recvbuf, count, type, op);
+    return new Request(Reductions.allReduce(this, POSTED, sendbuf, recvbuf, count, type, op));
   }
 
   /** Combines all ranks' items on every rank, in place. */
@@ -928,7 +1097,7 @@ public abstract class Comm implements Freeable, Cloneable {
 
   /** Starts the {@code allReduce} of the same arguments. */
   public Request iAllReduce(Buffer buf, int count, Datatype type, Op op) throws MPIException {
-    return Reductions.allReduce(this, POSTED, buf, buf, count, type, op);
+    return new Request(Reductions.allReduce(this, POSTED, buf, buf, count, type, op));
   }
 
   /** Combines all ranks' items, and gives rank r the next {@code counts[r]} of the result. */
@@ -940,7 +1109,7 @@ public abstract class Comm implements Freeable, Cloneable {
   /** Starts the {@code reduceScatter} of the same arguments. */
   public Request iReduceScatter(Buffer sendbuf, Buffer recvbuf, int[] counts, Datatype type, Op op)
       throws MPIException {
-    return Reductions.reduceScatter(this, POSTED, sendbuf, recvbuf, counts, type, op);
+    return new Request(Reductions.reduceScatter(this, POSTED, sendbuf, recvbuf, counts, type, op));
   }
 
   /** As {@code reduceScatter}, in place: the result is at the buffer's start. */
@@ -951,7 +1120,7 @@ public abstract class Comm implements Freeable, Cloneable {
   /** Starts the {@code reduceScatter} of the same arguments. */
   public Request iReduceScatter(Buffer buf, int[] counts, Datatype type, Op op)
       throws MPIException {
-    return Reductions.reduceScatter(this, POSTED, buf, buf, counts, type, op);
+    return new Request(Reductions.reduceScatter(this, POSTED, buf, buf, counts, type, op));
   }
 
   /** As {@code reduceScatter}, with the same count for each rank. */
@@ -963,7 +1132,8 @@ public abstract class Comm implements Freeable, Cloneable {
   /** Starts the {@code reduceScatterBlock} of the same arguments. */
   public Request iReduceScatterBlock(
       Buffer sendbuf, Buffer recvbuf, int count, Datatype type, Op op) throws MPIException {
-    return Reductions.reduceScatterBlock(this, POSTED, sendbuf, recvbuf, count, type, op);
+    return new Request(
+        Reductions.reduceScatterBlock(this, POSTED, sendbuf, recvbuf, count, type, op));
   }
 
   /** As {@code reduceScatterBlock}, in place: the result is at the buffer's start. */
@@ -974,6 +1144,6 @@ public abstract class Comm implements Freeable, Cloneable {
   /** Starts the {@code reduceScatterBlock} of the same arguments. */
   public Request iReduceScatterBlock(Buffer buf, int count, Datatype type, Op op)
       throws MPIException {
-    return Reductions.reduceScatterBlock(this, POSTED, buf, buf, count, type, op);
+    return new Request(Reductions.reduceScatterBlock(this, POSTED, buf, buf, count, type, op));
   }
 }

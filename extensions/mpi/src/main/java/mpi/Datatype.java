@@ -1,10 +1,11 @@
 package mpi;
 
-import dev.ucc.DataType;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.LongUnaryOperator;
-import mpi.TypeMap.Part;
+import dev.ucc.mpi.core.MpiError;
+import dev.ucc.mpi.core.MpiJob;
+import dev.ucc.mpi.core.MpiType;
+import dev.ucc.mpi.core.Primitive;
+import dev.ucc.mpi.core.TypeLayout;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,119 +15,92 @@ import org.jspecify.annotations.Nullable;
  * for a pair or a struct. {@link #createHVector}, {@link #createHIndexed}, {@link #createStruct}
  * and {@link #createResized} take bytes.
  */
-public final class Datatype implements Freeable, Cloneable {
-  private enum State {
-    PREDEFINED,
-    COMMITTED,
-    UNCOMMITTED,
-    NULL
-  }
+public final class Datatype extends MpiType implements Freeable, Cloneable {
+  private final Attributes attributes = new Attributes();
 
-  @FunctionalInterface
-  private interface Recipe {
-    Datatype make() throws MPIException;
-  }
-
-  final TypeMap map;
-  final Content content;
-
-  /** Whether any number of items are one run of bytes, which starts at the buffer's start. */
-  final boolean plain;
-
-  private volatile State state;
-  private volatile String name;
-
-  private Datatype(TypeMap map, Content content, State state, String name) {
-    this.map = map;
-    this.content = content;
-    this.plain = map.oneRun && map.first == 0 && map.extent == map.size;
-    this.state = state;
-    this.name = name;
+  private Datatype(TypeLayout layout, State state, String name) {
+    super(layout, state, name, false);
   }
 
   static Datatype none() {
-    return new Datatype(new TypeMap(List.of()), Content.BYTES, State.NULL, "MPI_DATATYPE_NULL");
+    return new Datatype(TypeLayout.NONE, State.NULL, "MPI_DATATYPE_NULL");
   }
 
   static Datatype number(Primitive kind) {
-    return number("MPI_" + kind.name(), kind, kind.core);
+    return predefined("MPI_" + kind.name(), TypeLayout.number(kind));
   }
 
-  static Datatype number(String name, Primitive kind, DataType operand) {
-    TypeMap map = new TypeMap(operand.byteSize(), kind.bytes);
-    return new Datatype(map, new Content(kind, kind, operand), State.PREDEFINED, name);
-  }
-
-  static Datatype pair(String name, Datatype value, Datatype index, DataType operand) {
-    long indexStart = Math.max(value.map.size, index.map.size);
-    TypeMap map = new TypeMap(List.of(value.map.items(0, 1), index.map.items(indexStart, 1)));
-    Primitive wire = value.content.and(index.content).wire();
-    return new Datatype(map, new Content(Primitive.BYTE, wire, operand), State.PREDEFINED, name);
+  static Datatype predefined(String name, TypeLayout layout) {
+    return new Datatype(layout, State.PREDEFINED, name);
   }
 
   /** Returns the type of {@code count} items in a row. */
   public static Datatype createContiguous(int count, Datatype oldType) throws MPIException {
-    return create(() -> live(oldType).repeat(1, count, 0));
+    return create(() -> layoutOf(oldType).repeat(1, count, 0));
   }
 
   /** Returns the type of {@code count} blocks of items, which start {@code stride} items apart. */
   public static Datatype createVector(int count, int blockLength, int stride, Datatype oldType)
       throws MPIException {
-    return create(() -> live(oldType).repeat(count, blockLength, oldType.bytesOf(stride)));
+    return create(
+        () ->
+            layoutOf(oldType)
+                .repeat(count, blockLength, Math.multiplyExact(oldType.extentBytes(), stride)));
   }
 
   /** As {@link #createVector}, with the stride in bytes. */
   public static Datatype createHVector(int count, int blockLength, int stride, Datatype oldType)
       throws MPIException {
-    return create(() -> live(oldType).repeat(count, blockLength, stride));
+    return create(() -> layoutOf(oldType).repeat(count, blockLength, stride));
   }
 
   /** Returns the type of blocks that each have their own length and displacement, in items. */
   public static Datatype createIndexed(int[] blockLengths, int[] displacements, Datatype oldType)
       throws MPIException {
-    return create(() -> live(oldType).index(blockLengths, displacements, oldType::bytesOf));
+    return create(
+        () -> layoutOf(oldType).index(blockLengths, displacements, oldType.extentBytes()));
   }
 
   /** As {@link #createIndexed}, with the displacements in bytes. */
   public static Datatype createHIndexed(int[] blockLengths, int[] displacements, Datatype oldType)
       throws MPIException {
-    return create(() -> live(oldType).index(blockLengths, displacements, bytes -> bytes));
+    return create(() -> layoutOf(oldType).index(blockLengths, displacements, 1));
   }
 
   /** As {@link #createHIndexed}, with a type for each block. Its base type is the byte. */
   public static Datatype createStruct(int[] blockLengths, int[] displacements, Datatype[] types)
       throws MPIException {
-    return create(() -> struct(blockLengths, displacements, types));
+    return create(() -> TypeLayout.struct(blockLengths, displacements, 1, types));
   }
 
   /** Returns the same data with another lower bound and extent, both in bytes. */
   public static Datatype createResized(Datatype oldType, int lb, int extent) throws MPIException {
-    return create(() -> live(oldType).derive(new TypeMap(oldType.map, lb, extent)));
+    return create(() -> layoutOf(oldType).resized(lb, extent));
   }
 
   /** Returns the base elements of data in an item, without its gaps. */
   public int getSize() throws MPIException {
-    return inBaseElements(map.size);
+    return inBaseElements(layout(this).size());
   }
 
   /** Returns where an item starts, in base elements from its origin. */
   public int getLb() throws MPIException {
-    return inBaseElements(map.lowerBound);
+    return inBaseElements(layout(this).lowerBound());
   }
 
   /** Returns the base elements from one item to the next. */
   public int getExtent() throws MPIException {
-    return inBaseElements(map.extent);
+    return inBaseElements(layout(this).extent());
   }
 
   /** Returns where an item's data starts, in base elements from its origin. */
   public int getTrueLb() throws MPIException {
-    return inBaseElements(map.first);
+    return inBaseElements(layout(this).trueLowerBound());
   }
 
   /** Returns the base elements that an item's data spans. */
   public int getTrueExtent() throws MPIException {
-    return inBaseElements(map.end - map.first);
+    return inBaseElements(layout(this).trueExtent());
   }
 
   /** Makes this type ready for communication. */
@@ -141,7 +115,7 @@ public final class Datatype implements Freeable, Cloneable {
   @Override
   public void free() throws MPIException {
     if (state == State.PREDEFINED) {
-      throw MpiJob.raise(new MPIException(MPI.ERR_TYPE, "free: " + name + " is predefined"));
+      throw Raise.error(MPI.ERR_TYPE, "free: " + name + " is predefined");
     }
     state = State.NULL;
   }
@@ -153,8 +127,10 @@ public final class Datatype implements Freeable, Cloneable {
 
   /** Returns a copy, which is committed if this type is. */
   public Datatype dup() throws MPIException {
-    checkLive();
-    return new Datatype(map, content, state == State.PREDEFINED ? State.COMMITTED : state, "");
+    Datatype copy =
+        new Datatype(layout(this), state == State.PREDEFINED ? State.COMMITTED : state, "");
+    copy.attributes.copyFrom(attributes);
+    return copy;
   }
 
   /** As {@link #dup}, but fails with an unchecked exception. */
@@ -177,119 +153,58 @@ public final class Datatype implements Freeable, Cloneable {
   public void setName(String name) throws MPIException {
     checkLive();
     if (name == null) {
-      throw MpiJob.raise(new MPIException(MPI.ERR_ARG, "setName: the name is null"));
+      throw Raise.error(MPI.ERR_ARG, "setName: the name is null");
     }
     this.name = name;
   }
 
-  @Override
-  public String toString() {
-    return name.isEmpty() ? "a type derived from " + content.wire() : name;
+  /** Returns a new key for attributes. */
+  public static int createKeyval() throws MPIException {
+    return Attributes.createKey();
   }
 
-  /** Returns the type if a call may move data with it. */
-  static Datatype usable(@Nullable Datatype type) throws MPIException {
-    Datatype live = live(type);
-    if (live.state == State.UNCOMMITTED) {
-      throw new MPIException(MPI.ERR_TYPE, "the datatype is not committed; call commit() first");
-    }
-    return live;
+  /** Releases a key. */
+  public static void freeKeyval(int keyval) throws MPIException {
+    Raise.from(() -> Attributes.freeKey(keyval));
   }
 
-  /** Returns the type unless it is null or freed. */
-  static Datatype live(@Nullable Datatype type) throws MPIException {
-    if (type == null || type.state == State.NULL) {
-      throw new MPIException(MPI.ERR_TYPE, "the datatype is null, or was freed");
-    }
-    return type;
+  /** Keeps a value under a key, here and on later duplicates. */
+  public void setAttr(int keyval, Object value) throws MPIException {
+    Raise.from(() -> attributes.set(keyval, value));
   }
 
-  /** Returns the bytes that an item takes in a message. */
-  long packedBytes() {
-    return map.size;
+  /** Returns a key's value, or null. */
+  public @Nullable Object getAttr(int keyval) throws MPIException {
+    return Raise.from(() -> attributes.get(keyval));
   }
 
-  /** Returns the items in a message of so many bytes, or {@link MPI#UNDEFINED}. */
-  int countIn(long bytes) {
-    if (map.size == 0) {
-      return 0;
-    }
-    return bytes % map.size == 0 ? narrow(bytes / map.size) : MPI.UNDEFINED;
+  /** Removes a key's value. */
+  public void deleteAttr(int keyval) throws MPIException {
+    Raise.from(() -> attributes.delete(keyval));
   }
 
-  /** Returns the numbers in a message of so many bytes, or {@link MPI#UNDEFINED}. */
-  int elementsIn(long bytes) {
-    long elements = map.elementsIn(bytes);
-    return elements < 0 ? MPI.UNDEFINED : narrow(elements);
-  }
-
-  private static Datatype create(Recipe recipe) throws MPIException {
+  /** Returns a type's layout, or raises an error if it is null or freed. */
+  static TypeLayout layout(Datatype type) throws MPIException {
     try {
-      return recipe.make();
-    } catch (ArithmeticException e) {
-      throw MpiJob.raise(new MPIException(MPI.ERR_ARG, "the new type spans over 2^63 bytes", e));
-    } catch (MPIException e) {
-      throw MpiJob.raise(e);
+      return layoutOf(type);
+    } catch (MpiError e) {
+      throw new MPIException(MpiJob.raise(e));
     }
   }
 
-  private Datatype derive(TypeMap derived) {
-    return new Datatype(derived, content.nested(map), State.UNCOMMITTED, "");
+  long extentBytes() {
+    return layoutOf(this).extent();
   }
 
-  private long bytesOf(long items) {
-    return Math.multiplyExact(items, map.extent);
+  private static Datatype create(Supplier<TypeLayout> recipe) throws MPIException {
+    return new Datatype(Raise.from(recipe), State.UNCOMMITTED, "");
   }
 
-  private Datatype repeat(int count, int blockLength, long strideBytes) throws MPIException {
-    TypeMap block = new TypeMap(List.of(map.items(0, Sizes.count(blockLength))));
-    return derive(new TypeMap(List.of(new Part(0, Sizes.count(count), strideBytes, block))));
-  }
-
-  private Datatype index(int[] lengths, int[] displacements, LongUnaryOperator toBytes)
-      throws MPIException {
-    int blocks = Sizes.entries(lengths, 0, "block lengths").length;
-    Sizes.entries(displacements, blocks, "displacements");
-    List<Part> parts = new ArrayList<>();
-    for (int i = 0; i < blocks; i++) {
-      parts.add(map.items(toBytes.applyAsLong(displacements[i]), Sizes.count(lengths[i])));
-    }
-    return derive(new TypeMap(parts));
-  }
-
-  private static Datatype struct(int[] lengths, int[] displacements, Datatype[] types)
-      throws MPIException {
-    int blocks = Sizes.entries(lengths, 0, "block lengths").length;
-    Sizes.entries(displacements, blocks, "displacements");
-    Sizes.entries(types, blocks);
-    List<Part> parts = new ArrayList<>();
-    Content all = null;
-    for (int i = 0; i < blocks; i++) {
-      Datatype type = live(types[i]);
-      parts.add(type.map.items(displacements[i], Sizes.count(lengths[i])));
-      if (parts.getLast().size() > 0) {
-        Content next = type.content.nested(type.map);
-        all = next.and(all == null ? next : all);
-      }
-    }
-    Content content = all == null ? Content.BYTES : all;
-    return new Datatype(new TypeMap(parts), content, State.UNCOMMITTED, "");
-  }
-
-  private int inBaseElements(long bytes) throws MPIException {
-    checkLive();
-    return narrow(bytes / content.base().bytes);
-  }
-
-  private static int narrow(long value) {
-    return value == (int) value ? (int) value : MPI.UNDEFINED;
+  private int inBaseElements(long bytes) {
+    return layoutOf(this).inBaseElements(bytes);
   }
 
   private void checkLive() throws MPIException {
-    try {
-      live(this);
-    } catch (MPIException e) {
-      throw MpiJob.raise(e);
-    }
+    layout(this);
   }
 }

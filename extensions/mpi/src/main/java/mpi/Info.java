@@ -3,6 +3,7 @@ package mpi;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Hints, as keys with values. The calls that take hints need none, and ignore them. */
@@ -15,11 +16,31 @@ public final class Info implements Freeable, Cloneable {
   /** Creates an empty set of hints. */
   public Info() throws MPIException {
     this(new LinkedHashMap<>());
-    MpiJob.check();
+    Raise.unlessRunning();
   }
 
   private Info(@Nullable Map<String, String> hints) {
     this.hints = hints;
+  }
+
+  static Info empty() {
+    return new Info(new LinkedHashMap<>());
+  }
+
+  /** Copies another's hints, if it has any. */
+  void addAll(@Nullable Info other) {
+    Map<String, String> added = other == null ? Map.of() : other.copy();
+    synchronized (this) {
+      Objects.requireNonNull(hints).putAll(added);
+    }
+  }
+
+  private synchronized Map<String, String> copy() {
+    return hints == null ? Map.of() : new LinkedHashMap<>(hints);
+  }
+
+  synchronized void clear() {
+    Objects.requireNonNull(hints).clear();
   }
 
   /** Adds or replaces a hint. */
@@ -92,6 +113,6 @@ public final class Info implements Freeable, Cloneable {
   }
 
   private static MPIException bad(int errorClass, String problem) {
-    return MpiJob.raise(new MPIException(errorClass, problem));
+    return Raise.error(errorClass, problem);
   }
 }

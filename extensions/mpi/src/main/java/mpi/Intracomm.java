@@ -1,12 +1,17 @@
 package mpi;
 
-import static mpi.CallMode.BLOCKING;
-import static mpi.CallMode.POSTED;
+import static dev.ucc.mpi.core.CallMode.BLOCKING;
+import static dev.ucc.mpi.core.CallMode.POSTED;
 
 import dev.ucc.Team;
+import dev.ucc.mpi.core.CartShape;
+import dev.ucc.mpi.core.Errors;
+import dev.ucc.mpi.core.GraphShape;
+import dev.ucc.mpi.core.Groups;
+import dev.ucc.mpi.core.MpiError;
+import dev.ucc.mpi.core.Reductions;
 import java.nio.Buffer;
-import java.util.Arrays;
-import java.util.stream.IntStream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,13 +22,25 @@ public class Intracomm extends Comm {
   Intracomm() {}
 
   @Override
+  Intracomm blank() {
+    return new Intracomm();
+  }
+
+  @Override
   public Intracomm dup() throws MPIException {
-    return derive("dup", new Intracomm(), 0, 0);
+    return duplicate(blank(), true);
+  }
+
+  @Override
+  public Intracomm iDup() throws MPIException {
+    return duplicate(blank(), false);
   }
 
   @Override
   public Intracomm dupWithInfo(@Nullable Info info) throws MPIException {
-    return dup();
+    Intracomm copy = dup();
+    copy.replaceHints(info);
+    return copy;
   }
 
   @Override
@@ -33,11 +50,7 @@ public class Intracomm extends Comm {
 
   /** Joins the ranks of one colour, ordered by key. {@link MPI#UNDEFINED} joins none. */
   public final Intracomm split(int colour, int key) throws MPIException {
-    if (colour < 0 && colour != MPI.UNDEFINED) {
-      String problem = "the colour is " + colour + "; it must be 0 or more, or UNDEFINED";
-      throw raise("split", new MPIException(MPI.ERR_ARG, problem));
-    }
-    return derive("split", new Intracomm(), colour, key);
+    return attempt("split", () -> derive(new Intracomm(), team(), colour, key));
   }
 
   /** Joins the ranks on this host that give {@link #TYPE_SHARED}, ordered by key. */
@@ -45,33 +58,28 @@ public class Intracomm extends Comm {
       throws MPIException {
     if (splitType != TYPE_SHARED && splitType != MPI.UNDEFINED) {
       String problem = "the type is " + splitType + "; it must be TYPE_SHARED or UNDEFINED";
-      throw raise("splitType", new MPIException(MPI.ERR_ARG, problem));
+      throw raise("splitType", new MpiError(MPI.ERR_ARG, problem));
     }
     try (Team host = team().splitByHost()) {
       return derive(new Intracomm(), host, splitType, key);
-    } catch (MPIException | RuntimeException e) {
+    } catch (RuntimeException e) {
       throw raise("splitType", e);
     }
   }
 
   /** Joins the ranks of a group. Every rank calls this, with the same group or a disjoint one. */
   public final Intracomm create(Group group) throws MPIException {
-    try {
-      int[] ranks = ranksOf(group);
-      int place = placeIn(ranks);
-      return derive(new Intracomm(), team(), place < 0 ? MPI.UNDEFINED : ranks[0], place);
-    } catch (MPIException | RuntimeException e) {
-      throw raise("create", e);
-    }
+    return attempt("create", () -> deriveGroup(new Intracomm(), Group.members(group)));
   }
 
-  /** As {@link #create}, but only the members need call. Calls for one group match in order. */
+  /** As {@link #create}, but only the members need call. Calls match by group and tag. */
   public final Intracomm createGroup(Group group, int tag) throws MPIException {
     try {
       Errors.tag(tag);
-      int[] ranks = ranksOf(group);
-      return adopt(new Intracomm(), placeIn(ranks) < 0 ? null : team().subteam(ranks));
-    } catch (MPIException | RuntimeException e) {
+      int[] ranks = ranksOf(Group.members(group));
+      boolean member = Groups.rankOf(ranks, team().rank()) >= 0;
+      return adopt(new Intracomm(), member ? team().subteam(ranks, tag) : null);
+    } catch (RuntimeException e) {
       throw raise("createGroup", e);
     }
   }
@@ -79,13 +87,61 @@ public class Intracomm extends Comm {
   /** Arranges the first ranks in a grid. Each keeps its number, whatever {@code reorder} allows. */
   public final CartComm createCart(int[] dims, boolean[] periods, boolean reorder)
       throws MPIException {
-    try {
-      Team team = team();
-      CartShape grid = CartShape.of(dims, periods, team.size());
-      return derive(new CartComm(grid), team, team.rank() < grid.size() ? 0 : MPI.UNDEFINED, 0);
-    } catch (MPIException | RuntimeException e) {
-      throw raise("createCart", e);
-    }
+    CartShape grid = attempt("createCart", () -> CartShape.of(dims, periods, team().size()));
+    return attempt("createCart", () -> deriveFirst(new CartComm(grid), grid.size()));
+  }
+
+  /**
+   * Makes the first ranks the nodes of a graph, in which node i's edges end at {@code index[i]}.
+   */
+  public final GraphComm createGraph(int[] index, int[] edges, boolean reorder)
+      throws MPIException {
+    GraphShape graph = attempt("createGraph", () -> GraphShape.of(index, edges, team().size()));
+    return attempt("createGraph", () -> deriveFirst(new GraphComm(graph, null), graph.size()));
+  }
+
+  /** Makes a graph of the edges that all ranks give: for each source, its degree's destinations. */
+  public final GraphComm createDistGraph(
+      int[] sources,
+      int[] degrees,
+      int[] destinations,
+      int @Nullable [] weights,
+      @Nullable Info info,
+      boolean reorder)
+      throws MPIException {
+    return distributed(
+        () -> DistributedGraphs.distribute(team(), sources, degrees, destinations, weights));
+  }
+
+  /** As the other {@code createDistGraph}, without weights. */
+  public final GraphComm createDistGraph(
+      int[] sources, int[] degrees, int[] destinations, @Nullable Info info, boolean reorder)
+      throws MPIException {
+    return createDistGraph(sources, degrees, destinations, null, info, reorder);
+  }
+
+  /** Makes a graph in which each rank gives its own incoming and outgoing edges. */
+  public final GraphComm createDistGraphAdjacent(
+      int[] sources,
+      int @Nullable [] sourceWeights,
+      int[] destinations,
+      int @Nullable [] destWeights,
+      @Nullable Info info,
+      boolean reorder)
+      throws MPIException {
+    return distributed(
+        () ->
+            DistributedGraphs.adjacent(team(), sources, sourceWeights, destinations, destWeights));
+  }
+
+  /** As the other {@code createDistGraphAdjacent}, without weights. */
+  public final GraphComm createDistGraphAdjacent(
+      int[] sources, int[] destinations, @Nullable Info info, boolean reorder) throws MPIException {
+    return createDistGraphAdjacent(sources, null, destinations, null, info, reorder);
+  }
+
+  private GraphComm distributed(Supplier<DistGraphNeighbors> edges) throws MPIException {
+    return attempt("createDistGraph", () -> derive(new GraphComm(null, edges.get()), team(), 0, 0));
   }
 
   /** Gives rank r the combined items of ranks 0 to r. */
@@ -97,7 +153,7 @@ public class Intracomm extends Comm {
   /** Starts the {@code scan} of the same arguments. */
   public Request iScan(Buffer sendbuf, Buffer recvbuf, int count, Datatype type, Op op)
       throws MPIException {
-    return Reductions.scan(this, POSTED, sendbuf, recvbuf, count, type, op);
+    return new Request(Reductions.scan(this, POSTED, sendbuf, recvbuf, count, type, op));
   }
 
   /** As {@code scan}, in place. */
@@ -107,7 +163,7 @@ public class Intracomm extends Comm {
 
   /** Starts the {@code scan} of the same arguments. */
   public Request iScan(Buffer buf, int count, Datatype type, Op op) throws MPIException {
-    return Reductions.scan(this, POSTED, buf, buf, count, type, op);
+    return new Request(Reductions.scan(this, POSTED, buf, buf, count, type, op));
   }
 
   /** Gives each rank the combined items of those below it, and leaves rank 0's buffer alone. */
@@ -119,7 +175,7 @@ public class Intracomm extends Comm {
   /** Starts the {@code exScan} of the same arguments. */
   public Request iExScan(Buffer sendbuf, Buffer recvbuf, int count, Datatype type, Op op)
       throws MPIException {
-    return Reductions.exScan(this, POSTED, sendbuf, recvbuf, count, type, op);
+    return new Request(Reductions.exScan(this, POSTED, sendbuf, recvbuf, count, type, op));
   }
 
   /** As {@code exScan}, in place. */
@@ -129,26 +185,6 @@ public class Intracomm extends Comm {
 
   /** Starts the {@code exScan} of the same arguments. */
   public Request iExScan(Buffer buf, int count, Datatype type, Op op) throws MPIException {
-    return Reductions.exScan(this, POSTED, buf, buf, count, type, op);
-  }
-
-  /** Returns a group's members as ranks of this communicator. */
-  private int[] ranksOf(Group group) throws MPIException {
-    int[] own = worldRanks();
-    int[] byWorldRank = new int[MpiJob.context().world().size()];
-    Arrays.fill(byWorldRank, -1);
-    for (int rank = 0; rank < own.length; rank++) {
-      byWorldRank[own[rank]] = rank;
-    }
-    int[] members = Errors.given(MPI.ERR_GROUP, "group", group).worldRanks();
-    int[] ranks = IntStream.of(members).map(member -> byWorldRank[member]).toArray();
-    if (IntStream.of(ranks).anyMatch(rank -> rank < 0)) {
-      throw new MPIException(MPI.ERR_GROUP, "the group has a member outside this communicator");
-    }
-    return ranks;
-  }
-
-  private int placeIn(int[] ranks) throws MPIException {
-    return IntStream.of(ranks).boxed().toList().indexOf(team().rank());
+    return new Request(Reductions.exScan(this, POSTED, buf, buf, count, type, op));
   }
 }

@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.ucc.mpi.core.MpiError;
 import org.jspecify.annotations.Nullable;
 
 /** Says that an MPI call failed, and in which class of error. */
@@ -24,9 +25,11 @@ public final class MPIException extends Exception {
     this.errorClass = errorClass;
   }
 
-  MPIException(int errorClass, @Nullable String message, @Nullable Throwable cause) {
-    super(message, cause);
-    this.errorClass = errorClass;
+  MPIException(MpiError error) {
+    super(
+        error.getMessage(),
+        error.getCause() instanceof MpiError inner ? new MPIException(inner) : error.getCause());
+    errorClass = error.getErrorClass();
   }
 
   /** Returns the error's class, such as {@link MPI#ERR_TRUNCATE}. */

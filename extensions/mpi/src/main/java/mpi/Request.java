@@ -1,61 +1,61 @@
 package mpi;
 
-import java.util.ArrayList;
+import dev.ucc.mpi.core.Completion;
+import dev.ucc.mpi.core.MpiError;
+import dev.ucc.mpi.core.MpiRequest;
+import dev.ucc.mpi.core.PostedCall;
+import dev.ucc.mpi.core.Requests;
+import dev.ucc.mpi.core.Transfer;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A call that runs in the background. Once a wait or test has reported its end, it is null, or
  * inactive if persistent. Waits and tests pass over such requests, and over null references.
  */
-public class Request implements Freeable {
-  static final Request NULL = new Request(null);
-
-  /** The running call, and null if this request is null or inactive. */
-  volatile @Nullable PostedCall flight;
-
+public class Request extends MpiRequest implements Freeable {
   Request(@Nullable PostedCall flight) {
-    this.flight = flight;
+    super(flight, null);
+  }
+
+  Request(Transfer transfer) {
+    super(null, transfer);
   }
 
   /** Returns whether this request has been freed or, unless it is persistent, completed. */
   public boolean isNull() {
-    return flight == null;
+    return Requests.isNull(this);
   }
 
   /** Makes this request null. Its call goes on, and a message still arrives. */
   @Override
   public void free() throws MPIException {
-    PostedCall running = flight;
-    if (running != null) {
-      MpiJob.check();
-      flight = null;
-      running.abandon();
+    try {
+      Requests.free(this);
+    } catch (MpiError e) {
+      throw new MPIException(e);
     }
   }
 
   /** Withdraws a receive that nothing has matched. Wait for it, then ask its status. */
   public final void cancel() throws MPIException {
-    MpiJob.check();
-    PostedCall running = flight;
-    if (running != null) {
-      running.posted().cancel();
-    } else if (isNull()) {
-      throw MpiJob.raise(new MPIException(MPI.ERR_REQUEST, "cancel: the request is null"));
+    try {
+      Requests.cancel(this);
+    } catch (MpiError e) {
+      throw new MPIException(e);
     }
   }
 
   /** Waits until the call is complete. */
   public final void waitFor() throws MPIException {
-    MpiJob.check();
-    complete("waitFor");
+    one("waitFor", true);
   }
 
   /** Waits until the call is complete, and returns its status. */
   public final Status waitStatus() throws MPIException {
-    MpiJob.check();
-    return complete("waitStatus");
+    return Objects.requireNonNull(one("waitStatus", true));
   }
 
   /** Returns whether the call is complete. */
@@ -65,18 +65,16 @@ public class Request implements Freeable {
 
   /** Returns the call's status if it is complete, and else null. */
   public final @Nullable Status testStatus() throws MPIException {
-    MpiJob.check();
-    return isOver(this) ? complete("test") : null;
+    return one("test", false);
   }
 
   /** As {@link #testStatus}, but leaves the request active. */
   public final @Nullable Status getStatus() throws MPIException {
-    MpiJob.check();
-    PostedCall running = flight;
-    if (running == null) {
-      return Status.EMPTY;
+    try {
+      return Status.of(Requests.peek("getStatus", this));
+    } catch (MpiError e) {
+      throw new MPIException(e);
     }
-    return running.isOver() ? running.await("getStatus") : null;
   }
 
   /** Waits for all. If one fails, the error is {@link MPI#ERR_IN_STATUS}, with its cause. */
@@ -86,8 +84,7 @@ public class Request implements Freeable {
 
   /** As {@link #waitAll}, and returns each request's status. */
   public static Status[] waitAllStatus(Request[] requests) throws MPIException {
-    check("waitAll", requests);
-    return completeEach("waitAll", requests, IntStream.range(0, requests.length).toArray());
+    return Objects.requireNonNull(all("waitAll", requests, true));
   }
 
   /** Completes all and returns true if all are ready, and else changes none. */
@@ -97,13 +94,7 @@ public class Request implements Freeable {
 
   /** As {@link #testAll}, and returns each request's status, or null. */
   public static Status @Nullable [] testAllStatus(Request[] requests) throws MPIException {
-    check("testAll", requests);
-    for (Request request : requests) {
-      if (!isOver(request)) {
-        return null;
-      }
-    }
-    return completeEach("testAll", requests, IntStream.range(0, requests.length).toArray());
+    return all("testAll", requests, false);
   }
 
   /** Waits for one, and returns its index, or {@link MPI#UNDEFINED} if none is active. */
@@ -113,9 +104,7 @@ public class Request implements Freeable {
 
   /** As {@link #waitAny}, and returns a status with the index. */
   public static Status waitAnyStatus(Request[] requests) throws MPIException {
-    check("waitAny", requests);
-    int index = awaitOne("waitAny", requests);
-    return index == MPI.UNDEFINED ? Status.EMPTY : requests[index].complete("waitAny").at(index);
+    return Objects.requireNonNull(any("waitAny", requests, true));
   }
 
   /** Completes one that is ready and returns its index, or else {@link MPI#UNDEFINED}. */
@@ -126,14 +115,7 @@ public class Request implements Freeable {
 
   /** As {@link #testAny}, and returns a status with the index, or null if all still run. */
   public static @Nullable Status testAnyStatus(Request[] requests) throws MPIException {
-    check("testAny", requests);
-    int[] active = active(requests);
-    for (int index : active) {
-      if (isOver(requests[index])) {
-        return requests[index].complete("testAny").at(index);
-      }
-    }
-    return active.length == 0 ? Status.EMPTY : null;
+    return any("testAny", requests, false);
   }
 
   /** Waits for at least one, and returns the complete ones' indices, or null if none is active. */
@@ -143,9 +125,7 @@ public class Request implements Freeable {
 
   /** As {@link #waitSome}, and returns statuses with the indices. */
   public static Status @Nullable [] waitSomeStatus(Request[] requests) throws MPIException {
-    check("waitSome", requests);
-    awaitOne("waitSome", requests);
-    return completeSome("waitSome", requests);
+    return some("waitSome", requests, true);
   }
 
   /** As {@link #waitSome}, without waiting. */
@@ -155,91 +135,56 @@ public class Request implements Freeable {
 
   /** As {@link #waitSomeStatus}, without waiting. */
   public static Status @Nullable [] testSomeStatus(Request[] requests) throws MPIException {
-    check("testSome", requests);
-    return completeSome("testSome", requests);
+    return some("testSome", requests, false);
   }
 
-  static void check(String call, Request[] requests) throws MPIException {
-    MpiJob.check();
-    if (requests == null) {
-      throw MpiJob.raise(new MPIException(MPI.ERR_REQUEST, call + ": the array is null"));
-    }
-  }
-
-  private Status complete(String call) throws MPIException {
-    PostedCall running = flight;
-    if (running == null) {
-      return Status.EMPTY;
-    }
+  private @Nullable Status one(String call, boolean waits) throws MPIException {
     try {
-      return running.await(call);
-    } finally {
-      flight = null;
+      return Status.of(Requests.one(call, this, waits));
+    } catch (MpiError e) {
+      throw new MPIException(e);
     }
   }
 
-  private static Status[] completeEach(String call, Request[] requests, int[] indices)
+  private static Status @Nullable [] all(String call, Request[] requests, boolean waits)
       throws MPIException {
-    Status[] statuses = new Status[indices.length];
-    MPIException failure = null;
-    for (int i = 0; i < indices.length; i++) {
-      Request request = requests[indices[i]];
-      try {
-        statuses[i] = (request == null ? Status.EMPTY : request.complete(call)).at(indices[i]);
-      } catch (MPIException e) {
-        if (failure == null) {
-          String words = e.getMessage() + " (request " + indices[i] + ")";
-          failure = new MPIException(MPI.ERR_IN_STATUS, words, e);
-        }
-      }
+    try {
+      return statuses(Requests.all(call, requests, waits));
+    } catch (MpiError e) {
+      throw new MPIException(e);
     }
-    if (failure != null) {
-      throw failure;
+  }
+
+  private static @Nullable Status any(String call, Request[] requests, boolean waits)
+      throws MPIException {
+    try {
+      return Status.of(Requests.any(call, requests, waits));
+    } catch (MpiError e) {
+      throw new MPIException(e);
+    }
+  }
+
+  private static Status @Nullable [] some(String call, Request[] requests, boolean waits)
+      throws MPIException {
+    try {
+      return statuses(Requests.some(call, requests, waits));
+    } catch (MpiError e) {
+      throw new MPIException(e);
+    }
+  }
+
+  private static Status @Nullable [] statuses(@Nullable List<Completion> ends) {
+    if (ends == null) {
+      return null;
+    }
+    Status[] statuses = new Status[ends.size()];
+    for (int i = 0; i < statuses.length; i++) {
+      statuses[i] = new Status(ends.get(i));
     }
     return statuses;
   }
 
-  private static Status @Nullable [] completeSome(String call, Request[] requests)
-      throws MPIException {
-    int[] active = active(requests);
-    int[] ready = IntStream.of(active).filter(index -> isOver(requests[index])).toArray();
-    return active.length == 0 ? null : completeEach(call, requests, ready);
-  }
-
-  /** Waits until an active request is over, and returns its index without completing it. */
-  private static int awaitOne(String call, Request[] requests) throws MPIException {
-    List<dev.ucc.Request> posted = new ArrayList<>();
-    int[] indices = new int[requests.length];
-    for (int index = 0; index < requests.length; index++) {
-      PostedCall running = flightOf(requests[index]);
-      if (running != null) {
-        indices[posted.size()] = index;
-        posted.add(running.posted());
-      }
-    }
-    try {
-      return posted.isEmpty() ? MPI.UNDEFINED : indices[dev.ucc.Request.awaitAny(posted)];
-    } catch (RuntimeException e) {
-      throw MpiJob.raise(Errors.describe(call, e));
-    }
-  }
-
-  private static int[] active(Request[] requests) {
-    return IntStream.range(0, requests.length).filter(i -> flightOf(requests[i]) != null).toArray();
-  }
-
-  private static boolean isOver(@Nullable Request request) {
-    PostedCall running = flightOf(request);
-    return running == null || running.isOver();
-  }
-
-  private static @Nullable PostedCall flightOf(@Nullable Request request) {
-    return request == null ? null : request.flight;
-  }
-
   private static int @Nullable [] indices(Status @Nullable [] statuses) {
-    return statuses == null
-        ? null
-        : IntStream.range(0, statuses.length).map(i -> statuses[i].getIndex()).toArray();
+    return statuses == null ? null : Stream.of(statuses).mapToInt(Status::getIndex).toArray();
   }
 }

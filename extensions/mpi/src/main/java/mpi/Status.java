@@ -1,36 +1,32 @@
 package mpi;
 
+import dev.ucc.mpi.core.Completion;
+import dev.ucc.mpi.core.TypeLayout;
+import org.jspecify.annotations.Nullable;
+
 /** Describes a message that was received or probed, or the end of a request. */
 public final class Status {
-  static final Status EMPTY = new Status();
-  static final Status CANCELLED = new Status(MPI.ANY_SOURCE, MPI.ANY_TAG, 0, MPI.UNDEFINED, true);
-
   private final int source;
   private final int tag;
-  private final long bytes;
   private final int index;
-  private final boolean cancelled;
+  private long bytes;
+  private boolean cancelled;
 
   /** Creates the status of no message. */
   public Status() {
-    this(MPI.ANY_SOURCE, MPI.ANY_TAG, 0, MPI.UNDEFINED, false);
+    this(Completion.EMPTY);
   }
 
-  private Status(int source, int tag, long bytes, int index, boolean cancelled) {
-    this.source = source;
-    this.tag = tag;
-    this.bytes = bytes;
-    this.index = index;
-    this.cancelled = cancelled;
+  Status(Completion end) {
+    source = end.source();
+    tag = end.tag();
+    index = end.index();
+    bytes = end.bytes();
+    cancelled = end.cancelled();
   }
 
-  static Status of(dev.ucc.Status message) {
-    int tag = message.source() == MPI.PROC_NULL ? MPI.ANY_TAG : message.tag();
-    return new Status(message.source(), tag, message.bytes(), MPI.UNDEFINED, false);
-  }
-
-  Status at(int place) {
-    return new Status(source, tag, bytes, place, cancelled);
+  static @Nullable Status of(@Nullable Completion end) {
+    return end == null ? null : new Status(end);
   }
 
   /** Returns the sender's rank. */
@@ -60,19 +56,32 @@ public final class Status {
 
   /** Returns the number of items, or {@link MPI#UNDEFINED} if it is not a whole number. */
   public int getCount(Datatype datatype) throws MPIException {
-    return live("getCount", datatype).countIn(bytes);
+    return Datatype.layout(datatype).countIn(bytes);
   }
 
   /** Returns the number of basic elements, which may end within an item. */
   public int getElements(Datatype datatype) throws MPIException {
-    return live("getElements", datatype).elementsIn(bytes);
+    return TypeLayout.narrow(Datatype.layout(datatype).elementsIn(bytes));
   }
 
-  private static Datatype live(String call, Datatype type) throws MPIException {
-    try {
-      return Datatype.live(type);
-    } catch (MPIException e) {
-      throw MpiJob.raise(Errors.describe(call, e));
-    }
+  /** As {@link #getElements}, beyond an int. */
+  public Count getElementsX(Datatype datatype) throws MPIException {
+    return new Count(Datatype.layout(datatype).elementsIn(bytes));
+  }
+
+  /** Sets what {@link #getElements} returns. */
+  public void setElements(Datatype datatype, int count) throws MPIException {
+    setElementsX(datatype, new Count(count));
+  }
+
+  /** As {@link #setElements}, beyond an int. */
+  public void setElementsX(Datatype datatype, Count count) throws MPIException {
+    TypeLayout layout = Datatype.layout(datatype);
+    bytes = Raise.from(() -> layout.bytesOf(count.getCount()));
+  }
+
+  /** Sets what {@link #isCancelled} returns. */
+  public void setCancelled(boolean flag) throws MPIException {
+    cancelled = flag;
   }
 }

@@ -180,7 +180,7 @@ public abstract class Struct {
           "a field's length is " + length + "; it must be 0 or more");
     }
     int offset = nextOffset;
-    nextOffset = Math.toIntExact(offset + Math.multiplyExact(type.map.extent, length));
+    nextOffset = Math.toIntExact(offset + Math.multiplyExact(type.extentBytes(), length));
     fields.add(new Field(type, offset, length));
     return offset;
   }
@@ -222,7 +222,7 @@ public abstract class Struct {
 
     /** Returns a buffer that starts at an item of an array field. */
     protected final ByteBuffer getBuffer(Datatype type, int field, int index) throws MPIException {
-      return MPI.slice(view(), at(field, index, type.map.extent));
+      return MPI.slice(view(), at(field, index, type.extentBytes()));
     }
 
     /** Views a field that is a struct. */
@@ -239,7 +239,7 @@ public abstract class Struct {
       if (type == null) {
         throw new IllegalArgumentException("getData: that struct was not added to this one");
       }
-      return inner.dataAt(view(), at(field, index, type.map.extent));
+      return inner.dataAt(view(), at(field, index, type.extentBytes()));
     }
 
     /** Reads a byte field. */

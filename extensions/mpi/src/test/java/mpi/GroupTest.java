@@ -1,6 +1,6 @@
 package mpi;
 
-import static mpi.Refusals.assertRefused;
+import static dev.ucc.mpi.core.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -12,11 +12,11 @@ class GroupTest {
 
   @Test
   void resultsKeepTheFirstGroupsOrder() throws MPIException {
-    assertArrayEquals(new int[] {4, 2, 0, 7, 5}, Group.union(first, second).worldRanks());
-    assertArrayEquals(new int[] {4, 0}, Group.intersection(first, second).worldRanks());
-    assertArrayEquals(new int[] {2, 7}, Group.difference(first, second).worldRanks());
-    assertArrayEquals(new int[] {7, 2}, first.rangeIncl(new int[][] {{3, 0, -2}}).worldRanks());
-    assertArrayEquals(new int[] {2, 7}, first.rangeExcl(new int[][] {{0, 3, 2}}).worldRanks());
+    assertArrayEquals(new int[] {4, 2, 0, 7, 5}, Group.members(Group.union(first, second)));
+    assertArrayEquals(new int[] {4, 0}, Group.members(Group.intersection(first, second)));
+    assertArrayEquals(new int[] {2, 7}, Group.members(Group.difference(first, second)));
+    assertArrayEquals(new int[] {7, 2}, Group.members(first.rangeIncl(new int[][] {{3, 0, -2}})));
+    assertArrayEquals(new int[] {2, 7}, Group.members(first.rangeExcl(new int[][] {{0, 3, 2}})));
     assertArrayEquals(
         new int[] {2, MPI.UNDEFINED, MPI.PROC_NULL},
         Group.translateRanks(first, new int[] {0, 1, MPI.PROC_NULL}, second));

@@ -2,7 +2,9 @@ package dev.ucc.tools;
 
 import dev.ucc.tools.program.ClassPath;
 import dev.ucc.tools.program.Invocation;
+import dev.ucc.tools.program.MpiApi;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +24,13 @@ final class JvmOptions {
           .type(String.class)
           .description("Your classes and jars, as for java. UCC's own are added.")
           .build();
+  private final OptionSpec mpiApi =
+      OptionSpec.builder("--mpi")
+          .paramLabel("API")
+          .type(String.class)
+          .description(
+              "Give the package mpi as in open-mpi or in mpj (default: the one that is used).")
+          .build();
   private final OptionSpec exports =
       repeatable("-x", "NAME[=VALUE]", "Give the ranks an environment variable.");
   private final OptionSpec jvmOptions =
@@ -30,7 +39,7 @@ final class JvmOptions {
   /** Adds the options to a command, which has yet to parse its arguments. */
   JvmOptions(CommandSpec spec) {
     this.spec = spec;
-    spec.addOption(classPath).addOption(exports).addOption(jvmOptions);
+    spec.addOption(classPath).addOption(mpiApi).addOption(exports).addOption(jvmOptions);
     spec.parser().allowOptionsAsOptionParameters(true);
   }
 
@@ -38,11 +47,16 @@ final class JvmOptions {
   Invocation invocation(
       ClassPath base, String program, List<String> arguments, Optional<Path> folder) {
     String userPath = classPath.getValue();
+    List<String> options = new ArrayList<>(values(jvmOptions));
+    String api = mpiApi.getValue();
+    if (api != null) {
+      options.add(MpiApi.named(api).option());
+    }
     return new Invocation(
         program,
         arguments,
         userPath == null ? base : base.plus(ClassPath.parse(userPath)),
-        values(jvmOptions),
+        options,
         environment(),
         folder);
   }

@@ -1,10 +1,12 @@
 package dev.ucc.tools;
 
 import dev.ucc.tools.program.ClassPath;
+import dev.ucc.tools.program.MpiApi;
 import dev.ucc.tools.program.RankJvm;
 import java.util.List;
 import java.util.function.Supplier;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 
 /**
  * The {@code ucc} command. To add a subcommand, list its spec in {@link #subcommands}; it gets
@@ -36,14 +38,26 @@ public final class UccCommand {
         PerfCommand.spec(),
         StatusCommand.spec(),
         LighthouseCommand.spec(),
-        printing(
-            "classpath",
-            "Print the class path of the library.",
-            () -> ClassPath.library().toString()),
+        classPath(),
         printing(
             "jvm-flags",
             "Print the JVM flags that turn on the fast paths.",
             () -> String.join(" ", RankJvm.FAST_PATH_FLAGS)));
+  }
+
+  private static CommandSpec classPath() {
+    OptionSpec api =
+        OptionSpec.builder("--mpi")
+            .paramLabel("API")
+            .type(String.class)
+            .defaultValue("open-mpi")
+            .description("Give the package mpi as in open-mpi (the default) or in mpj.")
+            .build();
+    return printing(
+            "classpath",
+            "Print the class path of the library.",
+            () -> ClassPath.library(MpiApi.named(api.getValue())).toString())
+        .addOption(api);
   }
 
   private static CommandSpec printing(String name, String description, Supplier<String> line) {

@@ -18,7 +18,8 @@ record LauncherVariables(
         || isNumber(around.get("RANK", "WORLD_SIZE"))) {
       all.add(read(LauncherKind.TORCHRUN, around, "RANK", "WORLD_SIZE"));
     }
-    if (around.has("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "PMIX_RANK")) {
+    if (around.has("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "PMIX_RANK")
+        && !isUccrunsOpenMpi(around)) {
       all.add(read(LauncherKind.OPEN_MPI, around, "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"));
     }
     if (around.has("PMI_RANK", "PMI_SIZE", "PMI_ID") && !isSlurmsPmi(around)) {
@@ -49,6 +50,14 @@ record LauncherVariables(
   private static LauncherVariables read(
       LauncherKind launcher, ProcessEnvironment around, String rank, String size) {
     return new LauncherVariables(launcher, rank, around.get(rank), size, around.get(size));
+  }
+
+  /**
+   * uccrun gives MPI programs Open MPI's variables, and marks them with the namespace that it
+   * found. An mpirun within the job sets another.
+   */
+  private static boolean isUccrunsOpenMpi(ProcessEnvironment around) {
+    return around.get("UCCRUN_OMPI").equals("namespace=" + around.get("PMIX_NAMESPACE"));
   }
 
   /** A batch script has SLURM_PROCID=0 and SLURM_NTASKS too, but no step. */

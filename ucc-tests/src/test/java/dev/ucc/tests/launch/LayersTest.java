@@ -48,6 +48,7 @@ class LayersTest {
     "dev.ucc.kit",
     "dev.ucc.managed",
     "dev.ucc.managed.(member|state)",
+    "dev.ucc.mpi.core",
     "dev.ucc.tl..",
     "dev.ucc.tools",
     "dev.ucc.tools.(program|remote)",
@@ -57,7 +58,7 @@ class LayersTest {
   /** Where a failure has no caller left to throw to, and where MPI's rules end the job. */
   private static final DescribedPredicate<JavaClass> ENDINGS =
       nameMatching(
-              "(mpi\\.JobAbort|.*\\.ExitCheck|.*\\.ExitOnFailure|.*\\.ProcessEnd|.*\\.MemberLog)(\\$.*)?")
+              "(.*\\.JobAbort|.*\\.ExitCheck|.*\\.ExitOnFailure|.*\\.ProcessEnd|.*\\.MemberLog)(\\$.*)?")
           .forSubtype();
 
   /**
@@ -136,7 +137,8 @@ class LayersTest {
 
   @Test
   void mpiUsesThePublicApiOnly() {
-    layer("mpi");
+    layer("dev.ucc.mpi.core");
+    layer("mpi", "dev.ucc.mpi.core");
   }
 
   @Test
@@ -187,7 +189,8 @@ class LayersTest {
         .that()
         .areStatic()
         .and()
-        .areDeclaredInClassesThat(LIBRARY)
+        .areDeclaredInClassesThat(
+            LIBRARY.and(not(nameMatching(".*[.]MpiJob")))) // MPI.Init is static.
         .should()
         .beFinal()
         .check(ALL);

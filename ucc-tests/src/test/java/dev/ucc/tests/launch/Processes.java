@@ -24,7 +24,9 @@ import org.junit.jupiter.api.io.TempDir;
 public abstract class Processes {
   static final String JAVA = Subprocess.JAVA;
   static final String LIBRARY =
-      entries("(ucc-api|managed|training|mpi|tl-[a-z]+)/target/[^/]+|jcuda-[^/]+\\.jar");
+      entries("(ucc-api|managed|training|mpi|mpi-core|tl-[a-z]+)/target/[^/]+|jcuda-[^/]+\\.jar")
+          + ":"
+          + Path.of("../extensions/mpj/target/classes").toAbsolutePath().normalize();
   static final String PROGRAMS = entries("ucc-tests/target/test-classes");
   private static final String TOOLS = entries("ucc-tools/target/[^/]+|(picocli|gson)-[^/]+\\.jar");
 

@@ -54,7 +54,7 @@ final class BadArguments extends Cases {
     fails(MPI.ERR_BUFFER, () -> comm.bcast(null, 1, INT, 0));
     fails(MPI.ERR_BUFFER, () -> comm.bcast("text", 1, MPI.CHAR, 0));
     fails(MPI.ERR_BUFFER, () -> comm.recv(direct.asReadOnlyBuffer(), 1, INT, next, 0));
-    fails(MPI.ERR_TYPE, () -> comm.bcast(two, 1, MPI.DOUBLE, 0));
+    fails(MPI.ERR_TYPE, () -> comm.allReduce(two, 1, MPI.DOUBLE, MPI.SUM));
     fails(MPI.ERR_TYPE, () -> comm.bcast(two, 1, null, 0));
     fails(MPI.ERR_TYPE, () -> comm.bcast(two, 1, Datatype.createContiguous(2, INT), 0));
     fails(MPI.ERR_OP, () -> comm.allReduce(new double[1], 1, MPI.DOUBLE, MPI.BAND));

@@ -37,6 +37,8 @@ final class EveryMethod {
     new Requests(world).run();
     new Communicators(world).run();
     new Extras(world).run();
+    new Topologies(world).run();
+    new RareCalls(world).run();
     new BadArguments(world).run();
     String line = "rank " + world.getRank() + " of " + world.getSize();
     Cases.same(false, MPI.isFinalized());

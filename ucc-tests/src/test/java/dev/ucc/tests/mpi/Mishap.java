@@ -20,6 +20,9 @@ final class Mishap {
       world.setErrhandler(MPI.ERRORS_RETURN);
     }
     world.barrier();
+    if (args[0].equals("abort-well") && world.getRank() == 0) {
+      new Semaphore(0).acquireUninterruptibly(); // As a rank that computes, it makes no call.
+    }
     try {
       if (world.getRank() < world.getSize() - 1) {
         world.allReduce(new int[1], 1, INT, MPI.SUM);
@@ -36,6 +39,7 @@ final class Mishap {
   private static void goWrong(Intracomm world, String how) throws MPIException {
     switch (how) {
       case "bad-rank" -> world.send(new int[1], 1, INT, 99, 0);
+      case "abort-well" -> world.abort(0);
       case "abort" -> world.abort(42);
       case "mismatch" -> world.allReduce(new int[2], 2, INT, MPI.SUM);
       case "die" -> Runtime.getRuntime().halt(0);

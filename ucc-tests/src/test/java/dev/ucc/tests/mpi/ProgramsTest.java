@@ -84,4 +84,12 @@ class ProgramsTest extends Processes {
         job.out().stream().filter(line -> line.matches("caught .*" + words + ".*")).count(),
         job::toString);
   }
+
+  @Test
+  void anAbortWithCodeZeroEndsARankThatMakesNoCall() throws Exception {
+    Outcome job = mishap("abort-well");
+
+    assertEquals(0, job.status(), job::toString);
+    assertEquals(List.of(), job.out());
+  }
 }

@@ -4,6 +4,7 @@ import dev.ucc.net.SocketAddresses;
 import dev.ucc.spi.ListenPolicy;
 import dev.ucc.tools.program.ClassPath;
 import dev.ucc.tools.program.Invocation;
+import dev.ucc.tools.program.MpiApi;
 import dev.ucc.tools.program.Program;
 import dev.ucc.tools.program.RankJvm;
 import dev.ucc.tools.remote.AgentFiles;
@@ -58,7 +59,11 @@ final class HostFiles {
     delivery =
         new AgentFiles(
             Agent.class.getName(),
-            new JarPacker().pack(ClassPath.library().plus(ClassPath.tools())),
+            new JarPacker()
+                .pack(
+                    ClassPath.library(
+                            jvmOptions.contains(MpiApi.MPJ.option()) ? MpiApi.MPJ : MpiApi.OPEN_MPI)
+                        .plus(ClassPath.tools())),
             files,
             namesJdk ? invocation.variable("JAVA_HOME").orElse("") : "",
             invocation.resolve(Path.of("")),

@@ -3,6 +3,7 @@ package dev.ucc.tools.launch;
 import dev.ucc.tools.output.RankOutput;
 import dev.ucc.tools.program.Invocation;
 import dev.ucc.tools.program.LaunchException;
+import dev.ucc.tools.program.MpiApi;
 import dev.ucc.tools.program.Program;
 import dev.ucc.tools.program.RankJvm;
 import java.io.File;
@@ -41,6 +42,8 @@ final class LocalHost implements RankHost {
   private final Invocation invocation;
   private final List<String> command;
   private final boolean isJava;
+  private final boolean usesMpi;
+  private final int localRanks;
   private final CpuBinding binding;
   private final Duration grace;
   private final Path sharedMemory;
@@ -77,6 +80,8 @@ final class LocalHost implements RankHost {
     watchdog = Watchdog.start(jobMark, share.grace(), List.of(sharedMemory, scratch));
     command = new ArrayList<>(program.command(share.localRanks(), scratch));
     isJava = !(program instanceof Program.Command);
+    usesMpi = command.contains(MpiApi.OPEN_MPI.option()) || command.contains(MpiApi.MPJ.option());
+    localRanks = share.localRanks();
   }
 
   @Override
@@ -103,6 +108,18 @@ final class LocalHost implements RankHost {
     invocation.applyTo(environment);
     environment.putAll(bootstrap);
     environment.put("UCC_LOCAL_RANK", Integer.toString(localRank));
+    if (usesMpi) {
+      String size = environment.getOrDefault("UCC_WORLD_SIZE", "1");
+      environment.put("OMPI_COMM_WORLD_RANK", Integer.toString(rank));
+      environment.put("OMPI_COMM_WORLD_SIZE", size);
+      environment.put("OMPI_COMM_WORLD_LOCAL_RANK", Integer.toString(localRank));
+      environment.put("OMPI_COMM_WORLD_NODE_RANK", Integer.toString(localRank));
+      environment.put("OMPI_COMM_WORLD_LOCAL_SIZE", Integer.toString(localRanks));
+      environment.put("OMPI_UNIVERSE_SIZE", size);
+      // The library must not take these for a real mpirun's.
+      environment.put(
+          "UCCRUN_OMPI", "namespace=" + environment.getOrDefault("PMIX_NAMESPACE", "").strip());
+    }
     String threads = environment.getOrDefault(THREADS, "");
     if (threads.isEmpty()
         || (threads.equals(environment.get(OWN_THREADS))

@@ -1,5 +1,7 @@
 package dev.ucc.tools.program;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,15 @@ final class ClassArchive {
       Pattern.compile("|-D.*|-[ed]a.*|-Xss.*|-Xm[sx]([0-9]{1,4}[mM]|[12]?[0-9][gG])");
 
   private ClassArchive() {}
+
+  /** Returns the archive for the class path with that API, if the scripts have built one. */
+  static @Nullable String find(MpiApi api) {
+    String usual = System.getProperty(PROPERTY);
+    if (usual == null || api != MpiApi.MPJ) {
+      return usual;
+    }
+    return Files.exists(Path.of(usual + ".mpj")) ? usual + ".mpj" : null;
+  }
 
   /**
    * Returns the options that make a rank use the archive, or none.

@@ -11,12 +11,18 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import picocli.CommandLine;
 
 /** A class path of absolute paths, with no wildcards left. */
 public record ClassPath(List<Path> entries) {
   /** The class path with no entry. */
   public static final ClassPath EMPTY = of();
+
+  /** The jar of an MPI API, or its classes in a checkout. */
+  private static final Pattern MPI_API =
+      Pattern.compile(".*[/\\\\](?:ucc-)?(mpi|mpj)(?:-[0-9][^/]*[.]jar|/target/classes)");
 
   static ClassPath of(Path... entries) {
     return new ClassPath(List.of(entries));
@@ -36,18 +42,27 @@ public record ClassPath(List<Path> entries) {
     return new ClassPath(List.copyOf(entries));
   }
 
-  /** Returns the API, the transports and what they need: all that this JVM has but the tools. */
-  public static ClassPath library() {
+  /**
+   * Returns the API, the transports and what they need: all that this JVM has but the tools, with
+   * one of the two MPI APIs.
+   */
+  public static ClassPath library(MpiApi api) {
+
     String own = System.getProperty("jdk.module.path", System.getProperty("java.class.path"));
     List<Path> tools = tools().entries;
     List<Path> entries = new ArrayList<>();
     for (Path entry : parse(own).entries) {
+      Matcher mpi = MPI_API.matcher(entry.toString());
+      if (mpi.matches() && mpi.group(1).equals("mpj") != (api == MpiApi.MPJ)) {
+        continue;
+      }
       // Only the commands use Gson, and a program may have its own.
       if (!tools.contains(real(entry))
           && !String.valueOf(entry.getFileName()).startsWith("gson-")) {
         entries.add(entry);
       }
     }
+
     return new ClassPath(List.copyOf(entries));
   }
 
@@ -70,13 +85,18 @@ public record ClassPath(List<Path> entries) {
 
   /** Returns whether the class is here, or in what a jar's {@code Class-Path} adds. */
   boolean hasClass(String name) throws IOException {
+    try (URLClassLoader loader = loader()) {
+      return loader.findResource(name.replace('.', '/') + ".class") != null;
+    }
+  }
+
+  /** Returns a loader for finding files, which the caller closes. */
+  URLClassLoader loader() throws IOException {
     URL[] urls = new URL[entries.size()];
     for (int i = 0; i < urls.length; i++) {
       urls[i] = entries.get(i).toUri().toURL();
     }
-    try (URLClassLoader loader = new URLClassLoader(urls, null)) {
-      return loader.findResource(name.replace('.', '/') + ".class") != null;
-    }
+    return new URLClassLoader(urls, null);
   }
 
   /** Returns the value for {@code java -cp}. */

@@ -3,6 +3,7 @@ package dev.ucc.tools.program;
 import static dev.ucc.tools.program.LaunchException.MISUSE;
 import static dev.ucc.tools.program.LaunchException.NOT_FOUND;
 import static dev.ucc.tools.program.LaunchException.NOT_RUNNABLE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,7 +35,7 @@ final class ProgramFinder {
     }
     ClassPath classPath = classPathOr(ClassPath.parse(""));
     if (!name.contains("/") && classPath.hasClass(name)) {
-      return new Program.MainClass(name, classPath, invocation);
+      return mainClass(name, classPath, invocation);
     }
     return command("is neither a command on the PATH nor a class in " + classPath);
   }
@@ -58,21 +59,53 @@ final class ProgramFinder {
     throw new LaunchException(NOT_FOUND, "'" + name + "' " + whyNot + hint);
   }
 
+  private static Program mainClass(String name, ClassPath classPath, Invocation given)
+      throws IOException {
+    Optional<MpiApi> api =
+        MpiApi.of(given).isPresent() ? Optional.empty() : MpiApi.usedBy(name, classPath);
+    return new Program.MainClass(
+        name,
+        classPath,
+        api.isEmpty() ? given : given.afterJvmOptions(List.of(api.get().option())));
+  }
+
+  /** Compiles with the likelier MPI API and then with the other, and reports the fewer errors. */
   private Program source() throws IOException {
+    String text = new String(Files.readAllBytes(existingFile()), UTF_8);
+    Optional<MpiApi> named = MpiApi.of(invocation);
+    MpiApi first = named.orElse(MpiApi.likelyFor(text));
+    try {
+      return source(first);
+    } catch (CompileException one) {
+      if (named.isPresent()) {
+        throw one.report();
+      }
+      try {
+        return source(first.other());
+      } catch (CompileException other) {
+        throw (other.errors < one.errors ? other : one).report();
+      }
+    }
+  }
+
+  private Program source(MpiApi api) throws IOException {
     ClassPath classPath = classPathOr(ClassPath.EMPTY);
     SourceFile source =
         SourceFile.read(
-            existingFile(), ClassPath.library().plus(classPath), invocation.jvmOptions());
+            existingFile(), ClassPath.library(api).plus(classPath), invocation.jvmOptions());
     SourceCache cache = SourceCache.forUser();
     Optional<CompiledSource> cached = cache.find(source);
     CompiledSource compiled = cached.isPresent() ? cached.get() : SourceCompiler.compile(source);
     if (cached.isEmpty()) {
       cache.store(source, compiled);
     }
-    List<String> options =
-        compiled.loadsByName()
-            ? List.of("-D" + RankMain.SOURCES + "=" + compiled.root())
-            : List.of();
+    List<String> options = new ArrayList<>();
+    if (compiled.loadsByName()) {
+      options.add("-D" + RankMain.SOURCES + "=" + compiled.root());
+    }
+    if (api == MpiApi.MPJ || MpiApi.isUsedIn(compiled.jar())) {
+      options.add(api.option());
+    }
     return new Program.Source(compiled, classPath, invocation.afterJvmOptions(options));
   }
 
@@ -100,7 +133,7 @@ final class ProgramFinder {
         }
       }
     }
-    return new Program.MainClass(
+    return mainClass(
         mainClass.strip(),
         ClassPath.of(file).plus(invocation.classPath()),
         invocation.afterJvmOptions(options));

@@ -40,8 +40,8 @@ public final class RankJvm {
     command.addAll(FAST_PATH_FLAGS);
     String usersOptions = usersOptions(invocation);
     long heapBytes = HeapShare.bytes(localRanks);
-    command.addAll(
-        ClassArchive.options(System.getProperty(ClassArchive.PROPERTY), heapBytes, usersOptions));
+    MpiApi api = MpiApi.of(invocation).orElse(MpiApi.OPEN_MPI);
+    command.addAll(ClassArchive.options(ClassArchive.find(api), heapBytes, usersOptions));
     if (!usersOptions.contains("-XX:MaxRAMPercentage=")) {
       command.addAll(HeapShare.options(heapBytes));
     }
@@ -52,7 +52,8 @@ public final class RankJvm {
     command.addAll(invocation.jvmOptions());
     command.add("-cp");
     // The library is first, so that a rank speaks the launcher's protocol whatever its jars bundle.
-    command.add(ClassPath.library().plus(ClassPath.toolsJar()).plus(classPath).toString());
+
+    command.add(ClassPath.library(api).plus(ClassPath.toolsJar()).plus(classPath).toString());
     command.add(RankMain.class.getName());
     return command;
   }

@@ -20,13 +20,24 @@ public final class RankMain {
    */
   public static final String SOURCES = "uccrun.sources";
 
+  /**
+   * The property with which {@code mpjrun.sh} asks for the three arguments that MPJ Express puts
+   * first.
+   */
+  private static final String MPJ_ARGUMENTS = "uccrun.mpjArguments";
+
   private RankMain() {}
 
   /** Takes the name of the class, and then its arguments. */
   public static void main(String[] words) throws Throwable {
     ExitOnFailure.install();
     try {
-      run(words[0], Arrays.copyOfRange(words, 1, words.length));
+      List<String> arguments = new ArrayList<>(Arrays.asList(words).subList(1, words.length));
+      if (Boolean.getBoolean(MPJ_ARGUMENTS)) {
+        arguments.addAll(
+            0, List.of(System.getenv("UCC_RANK"), System.getenv("UCC_WORLD_SIZE"), "smpdev"));
+      }
+      run(words[0], arguments.toArray(new String[0]));
     } catch (InvocationTargetException e) {
       Throwable thrown = e.getCause() == null ? e : e.getCause();
       ExitOnFailure.install(); // The program may have set a handler of its own.

@@ -1,6 +1,5 @@
 package dev.ucc.tools.program;
 
-import static dev.ucc.tools.program.LaunchException.FAILURE;
 import static dev.ucc.tools.program.LaunchException.MISUSE;
 import static dev.ucc.tools.program.LaunchException.NOT_RUNNABLE;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
@@ -17,7 +16,6 @@ import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import javax.lang.model.SourceVersion;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
@@ -45,7 +43,7 @@ public final class SourceCompiler {
     this.source = source;
   }
 
-  /** Returns the classes, or throws a {@link LaunchException} that holds the compiler's errors. */
+  /** Returns the classes, or throws a {@link CompileException} that holds the compiler's errors. */
   static CompiledSource compile(SourceFile source) throws IOException {
     return new SourceCompiler(source).compile();
   }
@@ -164,13 +162,14 @@ public final class SourceCompiler {
 
   /** Warnings are dropped, as they would come and go with the state of the cache. */
   private void throwErrors(DiagnosticCollector<JavaFileObject> diagnostics) {
-    String errors =
+    List<String> errors =
         diagnostics.getDiagnostics().stream()
             .filter(diagnostic -> diagnostic.getKind() == Diagnostic.Kind.ERROR)
             .map(Object::toString)
-            .collect(Collectors.joining("\n"));
+            .toList();
     if (!errors.isEmpty()) {
-      throw new LaunchException(FAILURE, source.path() + " does not compile\n" + errors);
+      throw new CompileException(
+          source.path() + " does not compile\n" + String.join("\n", errors), errors.size());
     }
   }
 

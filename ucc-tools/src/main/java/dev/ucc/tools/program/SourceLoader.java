@@ -63,7 +63,7 @@ final class SourceLoader extends URLClassLoader {
                 file, root, ManagementFactory.getRuntimeMXBean().getInputArguments())
             .forEach(compiled::putIfAbsent);
       }
-    } catch (IOException | LaunchException e) {
+    } catch (IOException | LaunchException | CompileException e) {
       throw new ClassNotFoundException(name + ": " + e.getMessage(), e);
     }
   }

@@ -1,0 +1,17 @@
+package dev.ucc.mpi.core;
+
+import org.jspecify.annotations.Nullable;
+
+/** What each API's request extends. {@link Requests} waits for it. */
+public abstract class MpiRequest {
+  /** The running call, and null if this request is null or inactive. */
+  volatile @Nullable PostedCall flight;
+
+  /** What a persistent request starts, until it is freed. */
+  volatile @Nullable Transfer transfer;
+
+  protected MpiRequest(@Nullable PostedCall flight, @Nullable Transfer transfer) {
+    this.flight = flight;
+    this.transfer = transfer;
+  }
+}
