@@ -57,7 +57,8 @@ class ManualTest extends Processes {
     int programs = 0;
     for (Path page : pages()) {
       for (MatchResult block : find(JAVA_BLOCK, page)) {
-        if (block.group(1).contains("void main(")) {
+        // The other package mpi cannot share this class path. The next test runs that program.
+        if (block.group(1).contains("void main(") && !page.endsWith("from-mpi.md")) {
           String name = page.getFileName().toString().replaceAll("\\W", "_") + programs++;
           arguments.add(
               Files.writeString(folder.resolve(name + ".java"), block.group(1)).toString());
