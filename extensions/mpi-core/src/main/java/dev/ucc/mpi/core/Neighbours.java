@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A rank's edges in a topology. Several between two ranks match in the order of these lists. */
 public record Neighbours(List<Edge> in, List<Edge> out) {
-  /** A neighbour, or {@link Team#NO_RANK}, and which of the buffer's blocks is for it. */
+  /** A neighbour, or {@link dev.ucc.Team#NO_RANK}, and which of the buffer's blocks is for it. */
   public record Edge(int peer, int block) {}
 
   /** Returns the edges to and from these ranks, whose blocks are in that order. */
