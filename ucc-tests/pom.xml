@@ -90,6 +90,13 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <!-- Only the compiler needs Gson's annotations. -->
+    <dependency>
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotations</artifactId>
+      <version>2.53.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <profiles>
