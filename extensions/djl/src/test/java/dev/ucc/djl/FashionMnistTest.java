@@ -25,7 +25,7 @@ class FashionMnistTest {
     List<String> command =
         Subprocess.concat(
             Subprocess.java(Subprocess.QUICK_START, UccrunCommand.class, "-n", "" + ranks),
-            List.of("example.FashionMnist", DATA),
+            List.of("-cp", "target/test-classes", "example.FashionMnist", DATA),
             List.of(options));
     return Subprocess.output(command).lines().toList();
   }
