@@ -173,9 +173,13 @@ class MpjTest extends Processes {
     assertEquals(Set.of(), absent);
   }
 
+  /**
+   * MPJ Express's multicore device garbles its objects, so its own sequential mode is the
+   * reference.
+   */
   @Test
   @Tag("long")
-  void protTestRanksTheModelsAsItDoesOnMpjExpress() throws Exception {
+  void protTestRanksTheModelsAsItDoesAlone() throws Exception {
     assumeInstalled(PROTTEST);
     Path alignment = Path.of("/usr/share/prottest/examples/COX2_PF0016/alignment");
     assumeInstalled(alignment);
@@ -190,12 +194,15 @@ class MpjTest extends Processes {
             "-LG",
             "-Dayhoff",
             "-AIC");
-    List<String> theirs = ranking(onMpjExpress(3, words.toArray(String[]::new)));
+    List<String> theirs = ranking(run(Subprocess.concat(List.of(Subprocess.JAVA), words)).out());
     Outcome ours = launch(3, words.stream().skip(1).toArray(String[]::new));
 
     assertEquals(4, theirs.size(), theirs.toString());
     assertEquals(0, ours.status(), ours.err());
     assertEquals(theirs, ranking(ours.out()));
+    assertTrue(
+        ours.out().stream().anyMatch(line -> line.startsWith("Runtime processor 2")),
+        "it ran on one rank");
   }
 
   /** Returns the rows of the table of models, with their likelihoods and weights. */
