@@ -9,12 +9,12 @@ import static dev.ucc.mpi.core.MessageCall.Kind.SYNCHRONOUS_SEND;
 
 import dev.ucc.Team;
 import dev.ucc.jit.NotInlined;
-import dev.ucc.mpi.core.Communicator;
 import dev.ucc.mpi.core.Completion;
 import dev.ucc.mpi.core.Errors;
 import dev.ucc.mpi.core.Exchanges;
 import dev.ucc.mpi.core.Groups;
 import dev.ucc.mpi.core.MessageCall;
+import dev.ucc.mpi.core.MpiCommunicator;
 import dev.ucc.mpi.core.MpiError;
 import dev.ucc.mpi.core.MpiJob;
 import dev.ucc.mpi.core.Neighbours.Blocks;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A buffer is a primitive array or an NIO buffer, whose position and limit are ignored. Counts
  * are for each rank. An error ends the job, or under {@link MPI#ERRORS_RETURN} is thrown.
  */
-public abstract class Comm extends Communicator<MPIException> implements Freeable, Cloneable {
+public abstract class Comm extends MpiCommunicator<MPIException> implements Freeable, Cloneable {
   /** The most that a team takes. */
   private static final int MAX_NAME_CHARS = 100;
 
@@ -265,7 +265,7 @@ public abstract class Comm extends Communicator<MPIException> implements Freeabl
   }
 
   @Override
-  protected final <T extends Communicator<MPIException>> T adopt(T child, @Nullable Team team) {
+  protected final <T extends MpiCommunicator<MPIException>> T adopt(T child, @Nullable Team team) {
     ((Comm) child).handler = handler;
     return super.adopt(child, team);
   }

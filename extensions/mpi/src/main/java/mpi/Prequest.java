@@ -1,12 +1,12 @@
 package mpi;
 
 import dev.ucc.mpi.core.MpiError;
+import dev.ucc.mpi.core.RepeatableCall;
 import dev.ucc.mpi.core.Requests;
-import dev.ucc.mpi.core.Transfer;
 
 /** A send or receive that is described once and started many times, one at a time. */
 public final class Prequest extends Request {
-  Prequest(Transfer transfer) {
+  Prequest(RepeatableCall transfer) {
     super(transfer);
   }
 

@@ -4,8 +4,8 @@ import dev.ucc.mpi.core.Completion;
 import dev.ucc.mpi.core.MpiError;
 import dev.ucc.mpi.core.MpiRequest;
 import dev.ucc.mpi.core.PostedCall;
+import dev.ucc.mpi.core.RepeatableCall;
 import dev.ucc.mpi.core.Requests;
-import dev.ucc.mpi.core.Transfer;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -20,7 +20,7 @@ public class Request extends MpiRequest implements Freeable {
     super(flight, null);
   }
 
-  Request(Transfer transfer) {
+  Request(RepeatableCall transfer) {
     super(null, transfer);
   }
 

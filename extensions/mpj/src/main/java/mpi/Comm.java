@@ -1,16 +1,16 @@
 package mpi;
 
 import dev.ucc.mpi.core.BufferOffset;
-import dev.ucc.mpi.core.Communicator;
 import dev.ucc.mpi.core.Completion;
 import dev.ucc.mpi.core.MessageCall;
 import dev.ucc.mpi.core.MessageCall.Kind;
+import dev.ucc.mpi.core.MpiCommunicator;
 import dev.ucc.mpi.core.MpiError;
 import dev.ucc.mpi.core.MpiJob;
 import dev.ucc.mpi.core.ObjectSlots;
 import dev.ucc.mpi.core.PackedBytes;
 import dev.ucc.mpi.core.Probes;
-import dev.ucc.mpi.core.Transfer;
+import dev.ucc.mpi.core.RepeatableCall;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A buffer is an array of the datatype's base type, and an offset counts its elements. For
  * {@link MPI#OBJECT} it is any array of serialisable objects, such as the rows of a matrix.
  */
-public class Comm extends Communicator<MPIException> {
+public class Comm extends MpiCommunicator<MPIException> {
   Comm() {
     super(false);
   }
@@ -304,7 +304,7 @@ public class Comm extends Communicator<MPIException> {
         Values.coreTag(tag));
   }
 
-  private Transfer transfer(
+  private RepeatableCall transfer(
       String call, Kind kind, Object buf, int offset, int count, Datatype type, int peer, int tag) {
     if (!ObjectSlots.areHeldBy(type)) {
       return numbers(call, kind, buf, offset, count, type, peer, tag);
@@ -322,7 +322,7 @@ public class Comm extends Communicator<MPIException> {
             Values.coreTag(tag));
   }
 
-  private static Request post(Transfer transfer, @Nullable Datatype received) {
+  private static Request post(RepeatableCall transfer, @Nullable Datatype received) {
     try {
       return new Request(transfer.start(), null, received);
     } catch (RuntimeException e) {

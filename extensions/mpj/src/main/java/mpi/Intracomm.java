@@ -298,10 +298,7 @@ public class Intracomm extends Comm {
       Datatype datatype,
       Op op,
       int root) {
-    Object from =
-        sendoffset == recvoffset
-            ? BufferOffset.of(sendbuf, sendoffset)
-            : source(sendbuf, sendoffset, recvbuf);
+    Object from = reductionSource(sendbuf, sendoffset, recvbuf, recvoffset);
     Object to = BufferOffset.of(recvbuf, recvoffset);
     if (ObjectSlots.areHeldBy(datatype)) {
       onObjects(
@@ -321,10 +318,7 @@ public class Intracomm extends Comm {
       int count,
       Datatype datatype,
       Op op) {
-    Object from =
-        sendoffset == recvoffset
-            ? BufferOffset.of(sendbuf, sendoffset)
-            : source(sendbuf, sendoffset, recvbuf);
+    Object from = reductionSource(sendbuf, sendoffset, recvbuf, recvoffset);
     Object to = BufferOffset.of(recvbuf, recvoffset);
     if (ObjectSlots.areHeldBy(datatype)) {
       onObjects(
@@ -344,10 +338,7 @@ public class Intracomm extends Comm {
       int count,
       Datatype datatype,
       Op op) {
-    Object from =
-        sendoffset == recvoffset
-            ? BufferOffset.of(sendbuf, sendoffset)
-            : source(sendbuf, sendoffset, recvbuf);
+    Object from = reductionSource(sendbuf, sendoffset, recvbuf, recvoffset);
     Object to = BufferOffset.of(recvbuf, recvoffset);
     if (ObjectSlots.areHeldBy(datatype)) {
       onObjects(
@@ -387,6 +378,14 @@ public class Intracomm extends Comm {
     Object copy = Array.newInstance(sendbuf.getClass().getComponentType(), length);
     System.arraycopy(sendbuf, 0, copy, 0, length);
     return BufferOffset.of(copy, offset);
+  }
+
+  /** As {@link #source}, but a reduction onto the same elements runs in place, with no copy. */
+  private static @Nullable Object reductionSource(
+      @Nullable Object sendbuf, int sendoffset, @Nullable Object recvbuf, int recvoffset) {
+    return sendoffset == recvoffset
+        ? BufferOffset.of(sendbuf, sendoffset)
+        : source(sendbuf, sendoffset, recvbuf);
   }
 
   private void onObjects(String call, Consumer<Team> collective) {

@@ -1,13 +1,13 @@
 package mpi;
 
 import dev.ucc.mpi.core.MpiError;
+import dev.ucc.mpi.core.RepeatableCall;
 import dev.ucc.mpi.core.Requests;
-import dev.ucc.mpi.core.Transfer;
 import org.jspecify.annotations.Nullable;
 
 /** A send or receive that is described once and started many times, one at a time. */
 public class Prequest extends Request {
-  Prequest(Transfer transfer, @Nullable Datatype received) {
+  Prequest(RepeatableCall transfer, @Nullable Datatype received) {
     super(null, transfer, received);
   }
 

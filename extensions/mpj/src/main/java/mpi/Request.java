@@ -5,8 +5,8 @@ import dev.ucc.mpi.core.Completion;
 import dev.ucc.mpi.core.MpiError;
 import dev.ucc.mpi.core.MpiRequest;
 import dev.ucc.mpi.core.PostedCall;
+import dev.ucc.mpi.core.RepeatableCall;
 import dev.ucc.mpi.core.Requests;
-import dev.ucc.mpi.core.Transfer;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,8 @@ public class Request extends MpiRequest {
   /** What it ended with, which MPJ Express gives again to a program that asks again. */
   private volatile @Nullable Status last;
 
-  Request(@Nullable PostedCall flight, @Nullable Transfer transfer, @Nullable Datatype received) {
+  Request(
+      @Nullable PostedCall flight, @Nullable RepeatableCall transfer, @Nullable Datatype received) {
     super(flight, transfer);
     this.received = received;
   }

@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out the members of a team's new teams. */
 final class TeamSplitter {
-
   private final Members parent;
   private final JobStore store;
   private final CallQueue calls;

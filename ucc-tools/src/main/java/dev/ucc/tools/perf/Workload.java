@@ -18,7 +18,7 @@ final class Workload implements AutoCloseable {
   private final Experiment experiment;
   private final Team team;
   private final DataFlow flow;
-  private final Samples samples;
+  private final InputPattern pattern;
   private final Arena arena = Arena.ofShared();
   private final Buffer source;
   private final Buffer destination;
@@ -33,7 +33,8 @@ final class Workload implements AutoCloseable {
     this.experiment = experiment;
     this.team = team;
     flow = experiment.flow();
-    samples = new Samples(experiment.type(), flow.reduces() ? experiment.op() : null, team.size());
+    pattern =
+        new InputPattern(experiment.type(), flow.reduces() ? experiment.op() : null, team.size());
     long count = experiment.blockCounts(team.size()).getLast();
     Memory memory = experiment.memory();
     device = memory == Memory.CUDA ? new Device(MemoryType.CUDA, team.context().localRank()) : null;
@@ -44,7 +45,7 @@ final class Workload implements AutoCloseable {
             ? source
             : memory.allocate(
                 team, arena, experiment.type(), count * flow.destinationBlocks(team.size()));
-    samples.fill(source, team.rank());
+    pattern.fill(source, team.rank());
     measuredSource = device == null ? source : device.allocateLike(source);
     if (device == null) {
       measuredDestination = destination;
@@ -116,15 +117,15 @@ final class Workload implements AutoCloseable {
     OptionalLong none = OptionalLong.empty();
     return switch (flow) {
       case SIGNAL -> none;
-      case BROADCAST -> samples.firstWrong(result, root, root, 0);
-      case ALLREDUCE -> samples.firstWrong(result, 0, last, 0);
-      case REDUCE -> rank == root ? samples.firstWrong(result, 0, last, 0) : none;
-      case SCAN -> samples.firstWrong(result, 0, rank, 0);
-      case EXCLUSIVE_SCAN -> rank > 0 ? samples.firstWrong(result, 0, rank - 1, 0) : none;
-      case REDUCE_SCATTER -> samples.firstWrong(result, 0, last, rank * count);
+      case BROADCAST -> pattern.firstWrong(result, root, root, 0);
+      case ALLREDUCE -> pattern.firstWrong(result, 0, last, 0);
+      case REDUCE -> rank == root ? pattern.firstWrong(result, 0, last, 0) : none;
+      case SCAN -> pattern.firstWrong(result, 0, rank, 0);
+      case EXCLUSIVE_SCAN -> rank > 0 ? pattern.firstWrong(result, 0, rank - 1, 0) : none;
+      case REDUCE_SCATTER -> pattern.firstWrong(result, 0, last, rank * count);
       case ALLGATHER -> firstWrongInBlocks(count, 0);
       case GATHER -> rank == root ? firstWrongInBlocks(count, 0) : none;
-      case SCATTER -> samples.firstWrong(result, root, root, rank * count);
+      case SCATTER -> pattern.firstWrong(result, root, root, rank * count);
       case ALLTOALL -> firstWrongInBlocks(count, rank * count);
     };
   }
@@ -132,7 +133,7 @@ final class Workload implements AutoCloseable {
   private OptionalLong firstWrongInBlocks(long count, long sourceOffset) {
     for (int sender = 0; sender < team.size(); sender++) {
       Buffer block = destination.slice(sender * count, count);
-      OptionalLong wrong = samples.firstWrong(block, sender, sender, sourceOffset);
+      OptionalLong wrong = pattern.firstWrong(block, sender, sender, sourceOffset);
       if (wrong.isPresent()) {
         return OptionalLong.of(sender * count + wrong.getAsLong());
       }

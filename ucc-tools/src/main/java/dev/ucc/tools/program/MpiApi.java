@@ -33,6 +33,9 @@ public enum MpiApi {
   private static final int MAX_CLASSES = 300;
 
   private static final Pattern MPJ_CALL = Pattern.compile("\\.\\s*(Rank|Size)\\s*\\(");
+  private static final Pattern OWN_CLASS =
+      Pattern.compile(
+          "mpi/(MPI|Comm|Intracomm|Cart[Cc]omm|Graph[Cc]omm|Datatype|Group|Op|Request|Prequest|Status)");
   private static final Set<String> IN_BOTH =
       Set.of("Init", "Finalize", "<init>", "clone", "free", "getType", "queryThread");
 
@@ -127,8 +130,7 @@ public enum MpiApi {
 
   /** Returns whether a class is the library's, where a program may have others in that package. */
   private static boolean isOwn(String name) {
-    return name.matches(
-        "mpi/(MPI|Comm|Intracomm|Cart[Cc]omm|Graph[Cc]omm|Datatype|Group|Op|Request|Prequest|Status)");
+    return OWN_CLASS.matcher(name).matches();
   }
 
   private static Iterable<PoolEntry> constants(URLClassLoader loader, String name)

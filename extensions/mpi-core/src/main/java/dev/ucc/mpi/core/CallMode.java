@@ -10,13 +10,13 @@ public enum CallMode {
 
   /** Runs or starts a collective that fills all of a region, if it fills one on this rank. */
   @Nullable PostedCall launch(
-      Communicator<?> comm, Collective collective, @Nullable Region filled) {
+      MpiCommunicator<?> comm, Collective collective, @Nullable Region filled) {
     return launch(comm, collective, filled, filled == null ? 0 : filled.buffer().byteSize());
   }
 
   /** Runs or starts a collective that fills the first bytes of a region. */
   @Nullable PostedCall launch(
-      Communicator<?> comm, Collective collective, @Nullable Region filled, long bytes) {
+      MpiCommunicator<?> comm, Collective collective, @Nullable Region filled, long bytes) {
     CommTeam traffic = comm.traffic();
     if (this == POSTED) {
       return PostedCall.of(comm, traffic, traffic.team().post(collective), filled, bytes);

@@ -10,7 +10,7 @@ public final class Exchanges {
   private Exchanges() {}
 
   public static <E extends Exception> @Nullable PostedCall allGather(
-      Communicator<E> comm,
+      MpiCommunicator<E> comm,
       CallMode mode,
       @Nullable Object sendbuf,
       int sendcount,
@@ -31,7 +31,7 @@ public final class Exchanges {
   }
 
   public static <E extends Exception> @Nullable PostedCall allGatherv(
-      Communicator<E> comm,
+      MpiCommunicator<E> comm,
       CallMode mode,
       @Nullable Object sendbuf,
       int sendcount,
@@ -53,7 +53,7 @@ public final class Exchanges {
   }
 
   public static <E extends Exception> @Nullable PostedCall allToAll(
-      Communicator<E> comm,
+      MpiCommunicator<E> comm,
       CallMode mode,
       @Nullable Object sendbuf,
       int sendcount,
@@ -74,7 +74,7 @@ public final class Exchanges {
   }
 
   public static <E extends Exception> @Nullable PostedCall allToAllv(
-      Communicator<E> comm,
+      MpiCommunicator<E> comm,
       CallMode mode,
       @Nullable Object sendbuf,
       int @Nullable [] sendcounts,
@@ -98,7 +98,7 @@ public final class Exchanges {
   }
 
   public static <E extends Exception> @Nullable PostedCall allToAllw(
-      Communicator<E> comm,
+      MpiCommunicator<E> comm,
       CallMode mode,
       Object sendbuf,
       int[] sendcounts,
@@ -122,7 +122,7 @@ public final class Exchanges {
   }
 
   private static @Nullable PostedCall exchange(
-      Communicator<?> comm, CallMode mode, Partition from, Partition to) {
+      MpiCommunicator<?> comm, CallMode mode, Partition from, Partition to) {
     int rank = comm.team().rank();
     OwnBlock.matching(from.block(rank), to.block(rank));
     Collective call =
@@ -141,7 +141,7 @@ public final class Exchanges {
    * It is an all-to-all in which the other blocks are empty.
    */
   public static <E extends Exception> @Nullable PostedCall withNeighbours(
-      Communicator<E> comm,
+      MpiCommunicator<E> comm,
       CallMode mode,
       String call,
       Neighbours.Blocks sent,

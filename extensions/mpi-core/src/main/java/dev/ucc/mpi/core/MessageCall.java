@@ -7,7 +7,7 @@ import dev.ucc.Team;
 import org.jspecify.annotations.Nullable;
 
 /** A checked send or receive, to run, to post, or to post many times. It raises its own errors. */
-public final class MessageCall<E extends Exception> implements Transfer {
+public final class MessageCall<E extends Exception> implements RepeatableCall {
 
   public enum Kind {
     SEND,
@@ -16,7 +16,7 @@ public final class MessageCall<E extends Exception> implements Transfer {
     RECEIVE
   }
 
-  private final Communicator<E> comm;
+  private final MpiCommunicator<E> comm;
   private final CommTeam traffic;
   private final String call;
   private final Kind kind;
@@ -25,7 +25,7 @@ public final class MessageCall<E extends Exception> implements Transfer {
   private final int tag;
 
   private MessageCall(
-      Communicator<E> comm,
+      MpiCommunicator<E> comm,
       CommTeam traffic,
       String call,
       Kind kind,
@@ -42,7 +42,7 @@ public final class MessageCall<E extends Exception> implements Transfer {
   }
 
   public static <E extends Exception> MessageCall<E> of(
-      Communicator<E> comm,
+      MpiCommunicator<E> comm,
       String call,
       Kind kind,
       @Nullable Object buf,

@@ -22,15 +22,16 @@ public final class MpiJob {
   private static volatile @Nullable MpiJob job;
 
   private final Context context;
-  private final Communicator<?> world;
-  private final Communicator<?> self;
+  private final MpiCommunicator<?> world;
+  private final MpiCommunicator<?> self;
   private final int threadLevel;
   private final Thread mainThread = Thread.currentThread();
   private final Set<CommTeam> teams = ConcurrentHashMap.newKeySet();
   private final JobAbort ending;
   private volatile boolean finalized;
 
-  private MpiJob(Context context, Communicator<?> world, Communicator<?> self, int threadLevel) {
+  private MpiJob(
+      Context context, MpiCommunicator<?> world, MpiCommunicator<?> self, int threadLevel) {
     this.world = world;
     this.self = self;
     this.context = context;
@@ -41,7 +42,8 @@ public final class MpiJob {
   /**
    * Joins the job, and opens an API's two communicators. The level of thread support is only kept.
    */
-  public static synchronized void init(Communicator<?> world, Communicator<?> self, int level) {
+  public static synchronized void init(
+      MpiCommunicator<?> world, MpiCommunicator<?> self, int level) {
     if (job != null) {
       throw new MpiError(MpiError.ERR_OTHER, "Init: it was called before; a JVM calls it once");
     }
@@ -149,7 +151,7 @@ public final class MpiJob {
   }
 
   /** Frees a communicator, and closes the teams of freed ones on which nothing is in flight. */
-  static void release(Communicator<?> comm, CommTeam traffic) {
+  static void release(MpiCommunicator<?> comm, CommTeam traffic) {
     MpiJob running = running();
     if (comm.equals(running.world) || comm.equals(running.self)) {
       throw new MpiError(MpiError.ERR_COMM, "COMM_WORLD and COMM_SELF last until Finalize");

@@ -8,9 +8,9 @@ public abstract class MpiRequest {
   volatile @Nullable PostedCall flight;
 
   /** What a persistent request starts, until it is freed. */
-  volatile @Nullable Transfer transfer;
+  volatile @Nullable RepeatableCall transfer;
 
-  protected MpiRequest(@Nullable PostedCall flight, @Nullable Transfer transfer) {
+  protected MpiRequest(@Nullable PostedCall flight, @Nullable RepeatableCall transfer) {
     this.flight = flight;
     this.transfer = transfer;
   }

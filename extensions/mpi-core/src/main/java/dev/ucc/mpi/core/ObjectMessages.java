@@ -36,8 +36,8 @@ public final class ObjectMessages {
   /**
    * Checks a send or a receive. A send serialises what its array holds each time that it starts.
    */
-  public <E extends Exception> Transfer transfer(
-      Communicator<E> comm,
+  public <E extends Exception> RepeatableCall transfer(
+      MpiCommunicator<E> comm,
       String call,
       Kind kind,
       @Nullable Object buf,
@@ -57,7 +57,7 @@ public final class ObjectMessages {
               }
               return ObjectSlots.of(buf, 0, peer == Team.NO_RANK ? 0 : count, type);
             });
-    return new Transfer() {
+    return new RepeatableCall() {
       @Override
       public PostedCall start() {
         CommTeam traffic = comm.traffic();
@@ -81,7 +81,8 @@ public final class ObjectMessages {
   }
 
   /** A synchronous body is matched only after its header, so the body stands for both. */
-  private PostedCall send(Communicator<?> comm, Kind kind, ObjectSlots slots, int peer, int tag) {
+  private PostedCall send(
+      MpiCommunicator<?> comm, Kind kind, ObjectSlots slots, int peer, int tag) {
     CommTeam traffic = comm.traffic();
     Buffer body = Buffer.of(slots.encode());
     int bodyTag = sent.getAndIncrement() & Integer.MAX_VALUE;

@@ -10,7 +10,7 @@ final class OwnBlock {
   private OwnBlock() {}
 
   static boolean isInPlace(@Nullable Object buf) {
-    return Communicator.IN_PLACE.equals(buf);
+    return MpiCommunicator.IN_PLACE.equals(buf);
   }
 
   /** Returns a source's data, as they are now. */

@@ -50,7 +50,7 @@ final class Partition extends Region {
         blocks.add(memory.items(Math.multiplyExact(type.map.extent, starts[i]), lengths[i], type));
       }
     } catch (ArithmeticException e) {
-      throw beyond(e);
+      throw new MpiError(MpiError.ERR_COUNT, "the blocks reach beyond any buffer", e);
     }
     return blocks;
   }
@@ -104,10 +104,6 @@ final class Partition extends Region {
       blocks.add(memory.items(starts[rank], lengths[rank], type));
     }
     return arrange(memory, blocks, DataType.INT8);
-  }
-
-  private static MpiError beyond(ArithmeticException cause) {
-    return new MpiError(MpiError.ERR_COUNT, "the blocks reach beyond any buffer", cause);
   }
 
   private static Partition arrange(ProgramMemory memory, List<Part> blocks, DataType element) {

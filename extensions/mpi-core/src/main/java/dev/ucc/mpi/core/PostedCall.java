@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A posted call, and the unpacking that is due once when it completes. Thread-safe. */
 public final class PostedCall {
-  private final Communicator<?> comm;
+  private final MpiCommunicator<?> comm;
   private final CommTeam traffic;
   private final dev.ucc.Request posted;
   private final @Nullable Pending<dev.ucc.Status> receive;
@@ -17,7 +17,7 @@ public final class PostedCall {
   private volatile boolean buffered;
 
   private PostedCall(
-      Communicator<?> comm,
+      MpiCommunicator<?> comm,
       CommTeam traffic,
       dev.ucc.Request posted,
       @Nullable Pending<dev.ucc.Status> receive,
@@ -34,7 +34,7 @@ public final class PostedCall {
 
   /** Follows a send, or a collective that may fill the first bytes of a region. */
   static PostedCall of(
-      Communicator<?> comm,
+      MpiCommunicator<?> comm,
       CommTeam traffic,
       dev.ucc.Request posted,
       @Nullable Region filled,
@@ -43,7 +43,7 @@ public final class PostedCall {
   }
 
   static PostedCall ofReceive(
-      Communicator<?> comm,
+      MpiCommunicator<?> comm,
       CommTeam traffic,
       Pending<dev.ucc.Status> receive,
       @Nullable Region filled) {
@@ -51,13 +51,13 @@ public final class PostedCall {
   }
 
   /** Follows the send of a copy in the background, and returns a call that is over. */
-  static PostedCall buffered(Communicator<?> comm, CommTeam traffic, dev.ucc.Request posted) {
+  static PostedCall buffered(MpiCommunicator<?> comm, CommTeam traffic, dev.ucc.Request posted) {
     of(comm, traffic, posted, null, 0).buffered = true;
     return ended(comm, Completion.EMPTY);
   }
 
   /** Returns a call that has ended already. */
-  public static PostedCall ended(Communicator<?> comm, Completion outcome) {
+  public static PostedCall ended(MpiCommunicator<?> comm, Completion outcome) {
     PostedCall call = new PostedCall(comm, comm.traffic(), new Ended(), null, null, 0);
     call.outcome = outcome;
     return call;

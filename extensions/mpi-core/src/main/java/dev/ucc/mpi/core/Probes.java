@@ -13,7 +13,7 @@ public final class Probes {
 
   /** Describes a matching message. If it does not wait, the result is null while there is none. */
   public static <E extends Exception> @Nullable Completion find(
-      Communicator<E> comm, String call, int source, int tag, boolean waits) throws E {
+      MpiCommunicator<E> comm, String call, int source, int tag, boolean waits) throws E {
     try {
       Team team = comm.team();
       Errors.source(team, source, tag);
@@ -27,7 +27,7 @@ public final class Probes {
 
   /** As {@link #find}, but receives the message, so that no other call can. */
   public static <E extends Exception> @Nullable Received<byte[]> take(
-      Communicator<E> comm, String call, int source, int tag, boolean waits) throws E {
+      MpiCommunicator<E> comm, String call, int source, int tag, boolean waits) throws E {
     try {
       Team team = comm.team();
       Errors.source(team, source, tag);
@@ -45,7 +45,7 @@ public final class Probes {
 
   /** Puts a message that {@link #take} has returned in a program's buffer. */
   public static <E extends Exception> Completion deliver(
-      Communicator<E> comm,
+      MpiCommunicator<E> comm,
       String call,
       Received<byte[]> message,
       @Nullable Object buf,

@@ -12,7 +12,7 @@ public final class Reductions {
   private Reductions() {}
 
   public static <E extends Exception> @Nullable PostedCall reduce(
-      Communicator<E> comm,
+      MpiCommunicator<E> comm,
       CallMode mode,
       @Nullable Object sendbuf,
       @Nullable Object recvbuf,
@@ -38,7 +38,7 @@ public final class Reductions {
 
   @NotInlined
   public static <E extends Exception> @Nullable PostedCall allReduce(
-      Communicator<E> comm,
+      MpiCommunicator<E> comm,
       CallMode mode,
       @Nullable Object sendbuf,
       @Nullable Object recvbuf,
@@ -58,7 +58,7 @@ public final class Reductions {
   }
 
   public static <E extends Exception> @Nullable PostedCall scan(
-      Communicator<E> comm,
+      MpiCommunicator<E> comm,
       CallMode mode,
       @Nullable Object sendbuf,
       @Nullable Object recvbuf,
@@ -76,7 +76,7 @@ public final class Reductions {
   }
 
   public static <E extends Exception> @Nullable PostedCall exScan(
-      Communicator<E> comm,
+      MpiCommunicator<E> comm,
       CallMode mode,
       @Nullable Object sendbuf,
       @Nullable Object recvbuf,
@@ -98,7 +98,7 @@ public final class Reductions {
   }
 
   public static <E extends Exception> @Nullable PostedCall reduceScatterBlock(
-      Communicator<E> comm,
+      MpiCommunicator<E> comm,
       CallMode mode,
       @Nullable Object sendbuf,
       @Nullable Object recvbuf,
@@ -121,7 +121,7 @@ public final class Reductions {
   }
 
   public static <E extends Exception> @Nullable PostedCall reduceScatter(
-      Communicator<E> comm,
+      MpiCommunicator<E> comm,
       CallMode mode,
       @Nullable Object sendbuf,
       @Nullable Object recvbuf,

@@ -42,7 +42,7 @@ public final class Requests {
   /** Starts a persistent request, which must be inactive. */
   public static void start(@Nullable MpiRequest request) {
     MpiJob.check();
-    Transfer described = request == null ? null : request.transfer;
+    RepeatableCall described = request == null ? null : request.transfer;
     if (request == null || described == null) {
       throw refuse("start: the request is null, or has been freed");
     }

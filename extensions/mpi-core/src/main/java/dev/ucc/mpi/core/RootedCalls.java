@@ -10,7 +10,7 @@ public final class RootedCalls {
   private RootedCalls() {}
 
   public static <E extends Exception> @Nullable PostedCall barrier(
-      Communicator<E> comm, CallMode mode) throws E {
+      MpiCommunicator<E> comm, CallMode mode) throws E {
     try {
       return mode.launch(comm, Collective.barrier(), null);
     } catch (RuntimeException e) {
@@ -19,7 +19,12 @@ public final class RootedCalls {
   }
 
   public static <E extends Exception> @Nullable PostedCall bcast(
-      Communicator<E> comm, CallMode mode, @Nullable Object buf, int count, MpiType type, int root)
+      MpiCommunicator<E> comm,
+      CallMode mode,
+      @Nullable Object buf,
+      int count,
+      MpiType type,
+      int root)
       throws E {
     try {
       boolean atRoot = Errors.isRoot(comm.team(), root);
@@ -36,7 +41,7 @@ public final class RootedCalls {
   }
 
   public static <E extends Exception> @Nullable PostedCall gather(
-      Communicator<E> comm,
+      MpiCommunicator<E> comm,
       CallMode mode,
       @Nullable Object sendbuf,
       int sendcount,
@@ -62,7 +67,7 @@ public final class RootedCalls {
   }
 
   public static <E extends Exception> @Nullable PostedCall gatherv(
-      Communicator<E> comm,
+      MpiCommunicator<E> comm,
       CallMode mode,
       @Nullable Object sendbuf,
       int sendcount,
@@ -93,7 +98,7 @@ public final class RootedCalls {
   }
 
   public static <E extends Exception> @Nullable PostedCall scatter(
-      Communicator<E> comm,
+      MpiCommunicator<E> comm,
       CallMode mode,
       @Nullable Object sendbuf,
       int sendcount,
@@ -121,7 +126,7 @@ public final class RootedCalls {
   }
 
   public static <E extends Exception> @Nullable PostedCall scatterv(
-      Communicator<E> comm,
+      MpiCommunicator<E> comm,
       CallMode mode,
       @Nullable Object sendbuf,
       int @Nullable [] sendcounts,

@@ -1,7 +1,7 @@
 package dev.ucc.mpi.core;
 
 /** A send or a receive that a persistent request starts many times. */
-public interface Transfer {
+public interface RepeatableCall {
   /** Posts it, and throws errors that no handler has seen. */
   PostedCall start();
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * gives the same bits. They repeat with a prime period, so a large buffer is quick to fill and
  * check, and a block in the wrong place still shows.
  */
-final class Samples {
+final class InputPattern {
   private static final int PERIOD = 1021;
 
   private final DataType type;
@@ -23,7 +23,7 @@ final class Samples {
   private final int ranks;
 
   /** Takes the operator of a reduction, and null for any other collective. */
-  Samples(DataType type, @Nullable ReduceOp op, int ranks) {
+  InputPattern(DataType type, @Nullable ReduceOp op, int ranks) {
     this.type = type;
     this.op = op;
     this.ranks = ranks;

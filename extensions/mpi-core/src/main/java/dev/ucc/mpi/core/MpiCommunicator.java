@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <E> the API's exception
  */
-public abstract class Communicator<E extends Exception> {
+public abstract class MpiCommunicator<E extends Exception> {
   /** In place of a buffer: this rank's block is where the call's other buffer has it. */
   protected static final Object IN_PLACE = new Object();
 
@@ -20,7 +20,7 @@ public abstract class Communicator<E extends Exception> {
 
   private volatile @Nullable CommTeam traffic;
 
-  protected Communicator(boolean fatal) {
+  protected MpiCommunicator(boolean fatal) {
     this.fatal = fatal;
   }
 
@@ -105,15 +105,16 @@ public abstract class Communicator<E extends Exception> {
   }
 
   /** Gives a new communicator this one's handling of errors, and its team if it has one. */
-  protected <T extends Communicator<E>> T adopt(T child, @Nullable Team team) {
-    Communicator<E> opened = child;
+  protected <T extends MpiCommunicator<E>> T adopt(T child, @Nullable Team team) {
+    MpiCommunicator<E> opened = child;
     opened.fatal = fatal;
     opened.traffic = team == null ? null : MpiJob.adopt(team);
     return child;
   }
 
   /** Splits a team, and opens the child on this rank's part unless the colour is undefined. */
-  protected final <T extends Communicator<E>> T derive(T child, Team whole, int colour, int key) {
+  protected final <T extends MpiCommunicator<E>> T derive(
+      T child, Team whole, int colour, int key) {
     if (colour < 0 && colour != Completion.UNDEFINED) {
       throw new MpiError(
           MpiError.ERR_ARG, "the colour is " + colour + "; it must be 0 or more, or UNDEFINED");
@@ -127,12 +128,12 @@ public abstract class Communicator<E extends Exception> {
   }
 
   /** Opens the child on the first so many ranks. Every rank calls this. */
-  protected final <T extends Communicator<E>> T deriveFirst(T child, int ranks) {
+  protected final <T extends MpiCommunicator<E>> T deriveFirst(T child, int ranks) {
     return derive(child, team(), team().rank() < ranks ? 0 : Completion.UNDEFINED, 0);
   }
 
   /** Opens the child on a group's members. Every rank calls this. */
-  protected final <T extends Communicator<E>> T deriveGroup(T child, int[] members) {
+  protected final <T extends MpiCommunicator<E>> T deriveGroup(T child, int[] members) {
     int[] ranks = ranksOf(members);
     int place = Groups.rankOf(ranks, team().rank());
     return derive(child, team(), place < 0 ? Completion.UNDEFINED : ranks[0], place);
