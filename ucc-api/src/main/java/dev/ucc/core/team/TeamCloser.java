@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * releases all.
  */
 final class TeamCloser {
+  /** How often closing looks for a thread that has begun to wait since. */
+  private static final long CHECK_NANOS = 20_000_000;
+
   private final Members members;
   private final Engine engine;
   private final PendingCalls calls;
@@ -64,11 +67,18 @@ final class TeamCloser {
     }
     announced = true;
     detector.markClosed();
-    if (calls.hasWaiters() || messages.isSendAwaited()) {
+    endBlockedCalls();
+    reached.accept(Stage.CLOSING);
+  }
+
+  /** Returns whether it has failed the team. */
+  private boolean endBlockedCalls() {
+    boolean blocked = calls.hasWaiters() || messages.isSendAwaited();
+    if (blocked) {
       failUnfinished();
     }
     messages.failBlockedReceives(TeamCloser::noMessage);
-    reached.accept(Stage.CLOSING);
+    return blocked;
   }
 
   /**
@@ -100,7 +110,6 @@ final class TeamCloser {
   }
 
   private void awaitPostedWork(long limitNanos) {
-
     long startNanos = System.nanoTime();
     for (Operation call;
         (call = calls.running()) != null && await(call, startNanos, limitNanos); ) {}
@@ -112,11 +121,17 @@ final class TeamCloser {
   /** Returns whether the operation has ended in time, well or not. */
   private boolean await(Operation operation, long startNanos, long limitNanos) {
     try {
-      if (!operation.join(limitNanos - (System.nanoTime() - startNanos)) && lost == null) {
-        lost =
-            new UccException(
-                operation.describe()
-                    + ": an interrupted thread closed the team before it was complete");
+      long leftNanos = limitNanos - (System.nanoTime() - startNanos);
+      while (!operation.join(Math.min(leftNanos, CHECK_NANOS))) {
+        if (endBlockedCalls()) {
+          return false;
+        }
+        leftNanos = limitNanos - (System.nanoTime() - startNanos);
+        if (leftNanos <= 0) {
+          throw new UccException(
+              operation.describe()
+                  + ": an interrupted thread closed the team before it was complete");
+        }
       }
     } catch (RuntimeException e) {
       lost = lost == null ? e : lost;

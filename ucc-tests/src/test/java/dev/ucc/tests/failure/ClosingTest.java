@@ -12,7 +12,11 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.Buffer;
+import dev.ucc.Collective;
 import dev.ucc.PeerFailedException;
+import dev.ucc.Request;
+import dev.ucc.Team;
+import dev.ucc.UccException;
 import dev.ucc.tests.soak.Layout;
 import dev.ucc.tests.soak.Outcome;
 import dev.ucc.tests.soak.Ranks;
@@ -23,6 +27,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -43,6 +48,8 @@ class ClosingTest {
         .addForEachLayout("a chain of waits on a closed rank", ClosingTest::chainOfWaits)
         .addForEachLayout("what was sent still arrives", ClosingTest::sentDataArrives)
         .addForEachLayout("closing ends another thread's wait", ClosingTest::closingEndsAWait)
+        .addForEachLayout(
+            "closing ends a wait that starts later", ClosingTest::closingEndsALaterWait)
         .tests();
   }
 
@@ -109,6 +116,34 @@ class ClosingTest {
       succeed(List.of(closing));
       assertBlames(
           job.ask(job.allBut(1), "sum", "1", "1"), PeerFailedException.class, 1, "closed the team");
+    }
+  }
+
+  private static void closingEndsALaterWait(Layout layout) {
+    CountDownLatch over = new CountDownLatch(1);
+    onRanks(
+        layout,
+        world -> {
+          if (world.rank() == 0) {
+            Request request = world.post(Collective.barrier());
+            var closer = CompletableFuture.runAsync(world.context()::close);
+            Checks.until(() -> isClosed(world));
+            assertSays(
+                assertThrows(UccException.class, request::await),
+                "closed before the call was complete");
+            closer.join();
+            over.countDown();
+          }
+          over.await();
+        });
+  }
+
+  private static boolean isClosed(Team team) {
+    try {
+      team.tryProbe(1, 0);
+      return false;
+    } catch (IllegalArgumentException _) {
+      return true;
     }
   }
 
