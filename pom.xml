@@ -22,6 +22,7 @@
     <module>tl-shm</module>
     <module>tl-tcp</module>
     <module>tl-nccl</module>
+    <module>tl-ucx</module>
     <module>packaging/all</module>
     <module>extensions/managed</module>
     <module>extensions/training</module>
@@ -75,6 +76,11 @@
       <dependency>
         <groupId>dev.ucc</groupId>
         <artifactId>tl-nccl</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ucc</groupId>
+        <artifactId>tl-ucx</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

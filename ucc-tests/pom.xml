@@ -37,6 +37,11 @@
     </dependency>
     <dependency>
       <groupId>dev.ucc</groupId>
+      <artifactId>tl-ucx</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.ucc</groupId>
       <artifactId>ucc-managed</artifactId>
       <scope>test</scope>
     </dependency>

@@ -60,6 +60,11 @@
     </dependency>
     <dependency>
       <groupId>dev.ucc</groupId>
+      <artifactId>tl-ucx</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.ucc</groupId>
       <artifactId>ucc-mpi</artifactId>
       <scope>runtime</scope>
     </dependency>

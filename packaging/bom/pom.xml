@@ -46,6 +46,11 @@
       </dependency>
       <dependency>
         <groupId>dev.ucc</groupId>
+        <artifactId>tl-ucx</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ucc</groupId>
         <artifactId>ucc-managed</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -3,11 +3,12 @@ package dev.ucc.bootstrap;
 import dev.ucc.ConfigException;
 import dev.ucc.PeerFailedException;
 import dev.ucc.UccException;
+import dev.ucc.config.CoreSettings;
 import dev.ucc.config.Words;
 import dev.ucc.net.OpenFiles;
 import dev.ucc.net.Rejection;
+import dev.ucc.spi.Settings;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -25,11 +26,11 @@ public record Admission(
    * Joins a store whose address is certain. If that fails, it stops a store that this rank holds.
    */
   public static Admission to(
-      Rendezvous rendezvous, byte[] card, JoinDeadline deadline, Duration hostTimeout)
+      Rendezvous rendezvous, byte[] card, JoinDeadline deadline, Settings settings)
       throws InterruptedException {
     Admission admission = null;
     try {
-      admission = await(rendezvous, connect(rendezvous, deadline, hostTimeout), card, deadline, "");
+      admission = await(rendezvous, connect(rendezvous, deadline, settings), card, deadline, "");
       return admission;
     } catch (IOException e) {
       throw new PeerFailedException("init: " + e.getMessage(), rendezvous.holder());
@@ -41,17 +42,18 @@ public record Admission(
   }
 
   private static StoreClient connect(
-      Rendezvous rendezvous, JoinDeadline deadline, Duration hostTimeout)
-      throws InterruptedException {
+      Rendezvous rendezvous, JoinDeadline deadline, Settings settings) throws InterruptedException {
     // A rank announces its store only once that listens, so no answer means a cut or a death.
     long limitNanos =
-        rendezvous.holder() < 0 ? Long.MAX_VALUE : TimeUnit.NANOSECONDS.convert(hostTimeout);
+        rendezvous.holder() < 0
+            ? Long.MAX_VALUE
+            : TimeUnit.NANOSECONDS.convert(settings.get(CoreSettings.HOST_TIMEOUT));
     long startNanos = System.nanoTime();
     while (true) {
       try {
         long leftNanos = limitNanos - (System.nanoTime() - startNanos);
         return StoreClient.connect(
-            rendezvous, Math.min(leftNanos, deadline.nanosToNext()), hostTimeout);
+            rendezvous, Math.min(leftNanos, deadline.nanosToNext()), settings);
       } catch (IOException e) {
         String problem = "cannot reach the job's store; " + e.getMessage();
         if (e instanceof Rejection || OpenFiles.areExhausted(e)) {

@@ -4,6 +4,7 @@ import dev.ucc.bootstrap.Message.Gather;
 import dev.ucc.bootstrap.Message.Get;
 import dev.ucc.bootstrap.Message.Leave;
 import dev.ucc.bootstrap.Message.Values;
+import dev.ucc.config.CoreSettings;
 import dev.ucc.monitor.RankState;
 import dev.ucc.net.FrameClient;
 import dev.ucc.net.FrameServer;
@@ -12,6 +13,8 @@ import dev.ucc.net.Quietly;
 import dev.ucc.net.Secret;
 import dev.ucc.net.Service;
 import dev.ucc.net.WireReader;
+import dev.ucc.spi.Encryption;
+import dev.ucc.spi.Settings;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -56,20 +59,27 @@ public final class StoreClient implements AutoCloseable {
   /**
    * Connects, as {@link FrameClient#connect} does.
    *
-   * @param hostTimeout how long this host and that of a store in another rank may be silent to each
-   *     other. A launcher that holds the store watches its hosts itself.
+   * <p>{@code UCC_HOST_TIMEOUT} applies to a store in another rank. A launcher that holds the store
+   * watches its hosts itself.
    */
-  public static StoreClient connect(Rendezvous rendezvous, long limitNanos, Duration hostTimeout)
+  public static StoreClient connect(Rendezvous rendezvous, long limitNanos, Settings settings)
       throws IOException, InterruptedException {
+    Duration hostTimeout = settings.get(CoreSettings.HOST_TIMEOUT);
     Secret secret = new Secret(rendezvous.secret());
     FrameClient connection = null;
     StoreClient client = null;
     try {
-      connection = FrameClient.connect(Service.STORE, rendezvous.addresses(), secret, limitNanos);
+      connection =
+          FrameClient.connect(
+              Service.STORE,
+              rendezvous.addresses(),
+              secret,
+              settings.get(CoreSettings.ENCRYPT),
+              limitNanos);
       if (rendezvous.holder() >= 0 && hostTimeout.toSeconds() <= KeepAlive.MAX_LIMIT_SECONDS) {
         int seconds = (int) Math.max(2, hostTimeout.toSeconds());
         byte[] frame = encode(new Message.Watch(rendezvous.rank(), seconds));
-        connection.watchHost(Service.STORE, secret, frame, seconds);
+        connection.watchHost(frame, seconds);
       }
       client = new StoreClient(secret, connection, rendezvous.rank());
       client.reader.start();
@@ -149,11 +159,20 @@ public final class StoreClient implements AutoCloseable {
    * Asks a store for its ranks' states, without joining. There are none while no context is open.
    */
   public static List<RankState> inspect(
-      InetSocketAddress address, String secret, boolean stacks, long limitNanos)
+      InetSocketAddress address,
+      String secret,
+      Encryption encryption,
+      boolean stacks,
+      long limitNanos)
       throws IOException, InterruptedException {
     byte[] answer =
         FrameClient.ask(
-            Service.STORE, address, secret, encode(new Message.Inspect(0, stacks)), limitNanos);
+            Service.STORE,
+            address,
+            secret,
+            encryption,
+            encode(new Message.Inspect(0, stacks)),
+            limitNanos);
     return ((Values) MessageCodec.decode(answer)).values().stream().map(RankState::decode).toList();
   }
 

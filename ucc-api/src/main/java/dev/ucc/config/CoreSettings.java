@@ -1,5 +1,6 @@
 package dev.ucc.config;
 
+import dev.ucc.spi.Encryption;
 import dev.ucc.spi.Setting;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -49,6 +50,15 @@ public final class CoreSettings {
           "UCC_HOST_TIMEOUT",
           "1m",
           "How long a host's kernel may be silent before its ranks count as lost; a time or never. Under uccrun, --host-timeout says that.");
+
+  /** Which connections use TLS. */
+  public static final Setting<Encryption> ENCRYPT =
+      Setting.of(
+              "UCC_ENCRYPT",
+              "auto",
+              "Which connections of tcp, the store and the lighthouse are encrypted: auto for those that leave their host, yes for all, or no. With yes, a transport that cannot encrypt stays within a host.",
+              CoreSettings::parseEncryption)
+          .agreed();
 
   /** What small messages may take at one receiver, from all of a team's members together. */
   public static final Setting<Long> SEND_AHEAD =
@@ -154,6 +164,7 @@ public final class CoreSettings {
           TIMEOUT,
           WARN_AFTER,
           HOST_TIMEOUT,
+          ENCRYPT,
           SEND_AHEAD,
           COLL_TRACE,
           TRACE_FILE,
@@ -176,6 +187,7 @@ public final class CoreSettings {
       List.of(
           CONFIG_FILE,
           HOST_TIMEOUT,
+          ENCRYPT,
           TRACE_FILE,
           PROFILE,
           STATUS,
@@ -194,6 +206,17 @@ public final class CoreSettings {
 
   private static Setting<String> text(String name, String help) {
     return Setting.of(name, "", help, Function.identity());
+  }
+
+  private static Encryption parseEncryption(String text) {
+    if (text.strip().equalsIgnoreCase("auto")) {
+      return Encryption.AUTO;
+    }
+    try {
+      return STATUS.parse(text) ? Encryption.YES : Encryption.NO; // Any spelling of a switch.
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException("expected auto, yes or no", e);
+    }
   }
 
   private static int parseCount(String text) {

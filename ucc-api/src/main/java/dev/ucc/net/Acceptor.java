@@ -152,7 +152,8 @@ public final class Acceptor<E extends Endpoint> implements AutoCloseable {
   /** Returns whether the caller has now been admitted. */
   private boolean serve(Caller caller, long nowNanos) {
     try {
-      HandshakeMessage message = caller.gone ? null : caller.handshake.receive();
+      HandshakeMessage message =
+          caller.gone || !caller.handshake.secure() ? null : caller.handshake.receive();
       if (message == null) {
         if (nowNanos - caller.sinceNanos >= (caller.greeted ? RESPONSE_NANOS : HELLO_NANOS)) {
           caller.drop();
@@ -173,7 +174,8 @@ public final class Acceptor<E extends Endpoint> implements AutoCloseable {
 
   private void challenge(Caller caller, HandshakeMessage hello, long nowNanos) throws IOException {
     int rank = hello.caller();
-    caller.handshake.check(hello, Kind.HELLO, rank, listener);
+    boolean secure = hello.kind() == Kind.SECURE_HELLO;
+    caller.handshake.check(hello, secure ? Kind.SECURE_HELLO : Kind.HELLO, rank, listener);
     checkExpected(rank);
     for (Caller earlier : callers) {
       if (!earlier.isStranger() && earlier.rank == rank) {
@@ -184,6 +186,9 @@ public final class Acceptor<E extends Endpoint> implements AutoCloseable {
     caller.greeted = true;
     caller.sinceNanos = nowNanos;
     caller.handshake.send(Kind.CHALLENGE, rank, listener);
+    if (secure) {
+      caller.handshake.prepareTls(false);
+    }
   }
 
   private void admit(Caller caller, HandshakeMessage response) throws IOException {
@@ -192,7 +197,7 @@ public final class Acceptor<E extends Endpoint> implements AutoCloseable {
     caller.handshake.endpoint.await(Interest.NOTHING);
     caller.handshake.send(Kind.WELCOME, caller.rank, listener);
     caller.gone = true;
-    owner.admit(caller.rank, caller.handshake.endpoint);
+    owner.admit(caller.rank, caller.handshake.finish());
   }
 
   private void checkExpected(int rank) throws ProtocolException {

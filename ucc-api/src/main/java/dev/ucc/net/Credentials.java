@@ -1,23 +1,29 @@
 package dev.ucc.net;
 
 import dev.ucc.net.HandshakeMessage.Kind;
+import java.io.IOException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Signs and checks handshake messages with the job's secret. A proof covers the job, the whole
- * message and the receiver's nonce, so it is of no use in another job, pair, step or connection.
+ * message, the receiver's nonce and any TLS session, so it is of no use in another job, pair, step
+ * or connection.
  */
 public final class Credentials {
   /** Stands for the receiver's nonce before it has sent one. */
   public static final UUID NO_NONCE = new UUID(0, 0);
 
+  static final byte[] NO_SESSION = {};
+
   private final Service service;
   private final String jobId;
   private final UnaryOperator<byte[]> hmac;
   private final SecureRandom random = new SecureRandom();
+  private @Nullable TlsKeys keys;
 
   public Credentials(Service service, String jobId, UnaryOperator<byte[]> hmac) {
     this.service = service;
@@ -34,25 +40,45 @@ public final class Credentials {
     return service;
   }
 
+  /** Starts TLS on a socket. Only this loads its classes. */
+  TlsStream startTls(Endpoint socket, boolean caller) throws IOException {
+    if (keys == null) {
+      keys = new TlsKeys();
+    }
+    return new TlsStream(keys.newEngine(caller), socket);
+  }
+
   UUID newNonce() {
     return new UUID(random.nextLong(), random.nextLong());
   }
 
   public HandshakeMessage sign(
       Kind kind, int caller, int listener, UUID nonce, UUID receiverNonce) {
+    return sign(kind, caller, listener, nonce, receiverNonce, NO_SESSION);
+  }
+
+  HandshakeMessage sign(
+      Kind kind, int caller, int listener, UUID nonce, UUID receiverNonce, byte[] session) {
     var blank =
         new HandshakeMessage(
             service.code, kind, caller, listener, nonce, new byte[HandshakeMessage.PROOF_BYTES]);
     WireWriter signed = new WireWriter().put(jobId).put(blank.encode());
     signed.put(receiverNonce.getMostSignificantBits()).put(receiverNonce.getLeastSignificantBits());
+    signed.put(session);
     return new HandshakeMessage(
         service.code, kind, caller, listener, nonce, hmac.apply(signed.toBytes()));
   }
 
   /** Returns whether a message is the given step between the given ranks, from a member. */
   boolean verify(
-      HandshakeMessage message, Kind kind, int caller, int listener, UUID receiverNonce) {
-    HandshakeMessage expected = sign(kind, caller, listener, message.nonce(), receiverNonce);
+      HandshakeMessage message,
+      Kind kind,
+      int caller,
+      int listener,
+      UUID receiverNonce,
+      byte[] session) {
+    HandshakeMessage expected =
+        sign(kind, caller, listener, message.nonce(), receiverNonce, session);
     return MessageDigest.isEqual(expected.encode(), message.encode());
   }
 }

@@ -2,6 +2,7 @@ package dev.ucc.net;
 
 import dev.ucc.net.Endpoint.Interest;
 import dev.ucc.net.HandshakeMessage.Kind;
+import dev.ucc.spi.Encryption;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
@@ -39,32 +40,37 @@ public final class Dialer<E extends Endpoint> {
   private enum Stage {
     CONNECTING,
     AWAITING_CHALLENGE,
+    SECURING,
     AWAITING_WELCOME
   }
 
   private final Connector<E> connector;
   private final Credentials credentials;
+  private final Encryption encryption;
   private final int caller;
   private final int listener;
   private final List<Target> targets = new ArrayList<>();
   private int index;
   private int rounds;
   private @Nullable Handshake<E> attempt;
+  private boolean secure;
   private Stage stage = Stage.CONNECTING;
 
   /** When the attempt's time is up or, if there is none, when the next may start. */
   private long dueNanos;
 
-  /** Takes at least one address. */
+  /** Takes at least one address. The caller alone decides on encryption, and a listener follows. */
   public Dialer(
       List<InetSocketAddress> addresses,
       Connector<E> connector,
       Credentials credentials,
+      Encryption encryption,
       int caller,
       int listener,
       long nowNanos) {
     this.connector = connector;
     this.credentials = credentials;
+    this.encryption = encryption;
     this.caller = caller;
     this.listener = listener;
     dueNanos = nowNanos;
@@ -121,7 +127,9 @@ public final class Dialer<E extends Endpoint> {
     if (attempt == null) {
       stage = Stage.CONNECTING;
       dueNanos = nowNanos + doubled(FIRST_ANSWER_NANOS);
-      attempt = new Handshake<>(connector.connect(target.address), credentials);
+      InetSocketAddress address = resolve(target.address);
+      secure = encryption.covers(address.getAddress());
+      attempt = new Handshake<>(connector.connect(address), credentials);
       attempt.endpoint.await(Interest.CONNECT);
     }
     E endpoint = attempt.endpoint;
@@ -130,24 +138,42 @@ public final class Dialer<E extends Endpoint> {
         stage = Stage.AWAITING_CHALLENGE;
         dueNanos = nowNanos + doubled(FIRST_ANSWER_NANOS);
         endpoint.await(Interest.READ);
-        attempt.send(Kind.HELLO, caller, listener);
+        attempt.send(secure ? Kind.SECURE_HELLO : Kind.HELLO, caller, listener);
+        if (secure) {
+          attempt.prepareTls(true);
+        }
       }
       return null;
     }
-    HandshakeMessage message = attempt.receive();
-    if (message == null) {
-      return null;
-    }
-    if (stage == Stage.AWAITING_CHALLENGE) {
+    HandshakeMessage message = stage == Stage.SECURING ? null : attempt.receive();
+    if (message != null && stage == Stage.AWAITING_WELCOME) {
+      attempt.check(message, Kind.WELCOME, caller, listener);
+      E admitted = attempt.finish();
+      attempt = null;
+      return admitted;
+    } else if (message != null) {
       attempt.check(message, Kind.CHALLENGE, caller, listener);
+      stage = Stage.SECURING;
+      dueNanos = nowNanos + doubled(FIRST_ANSWER_NANOS);
+    }
+    if (stage == Stage.SECURING && attempt.secure()) {
       stage = Stage.AWAITING_WELCOME;
       dueNanos = nowNanos + doubled(FIRST_ANSWER_NANOS);
       attempt.send(Kind.RESPONSE, caller, listener);
-      return null;
     }
-    attempt.check(message, Kind.WELCOME, caller, listener);
-    attempt = null;
-    return endpoint;
+    return null;
+  }
+
+  /** A name may come into being later, as a pod's does, so each attempt looks it up. */
+  private static InetSocketAddress resolve(InetSocketAddress given) throws IOException {
+    InetSocketAddress address =
+        given.isUnresolved()
+            ? new InetSocketAddress(given.getHostString(), given.getPort())
+            : given;
+    if (address.isUnresolved()) {
+      throw new IOException("the host name is unknown");
+    }
+    return address;
   }
 
   private boolean isWorthWaiting(long nowNanos) {

@@ -1,6 +1,7 @@
 package dev.ucc.net;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 
 /** One end of a non-blocking TCP connection, as far as a {@link Handshake} needs it. */
 public interface Endpoint {
@@ -16,11 +17,14 @@ public interface Endpoint {
   /** Returns whether a dialled connection has been made. */
   boolean isConnected() throws IOException;
 
-  /** Reads up to the array's end, and returns the count: 0 if nothing has come, -1 at the end. */
-  int receive(byte[] bytes, int offset) throws IOException;
+  /** Reads from the bare socket, and returns the count: 0 if nothing has come, -1 at the end. */
+  int receive(ByteBuffer bytes) throws IOException;
 
-  /** Returns how many of the bytes the socket has taken. */
-  int send(byte[] bytes) throws IOException;
+  /** Writes to the bare socket, and returns how many of the bytes that has taken. */
+  int send(ByteBuffer bytes) throws IOException;
+
+  /** Takes the session through which all data must pass, once a handshake has ended well. */
+  void encryptWith(TlsStream tls);
 
   void close();
 }

@@ -2,6 +2,7 @@ package dev.ucc.net;
 
 import java.io.EOFException;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.CancelledKeyException;
 import java.nio.channels.SelectionKey;
@@ -17,15 +18,17 @@ import org.jspecify.annotations.Nullable;
 public final class FrameChannel {
   private final SelectionKey key;
   private final SocketChannel socket;
+  private final @Nullable TlsStream tls;
   private final int maxFrameBytes;
   private final ByteBuffer length = ByteBuffer.allocate(Integer.BYTES);
   private final Queue<ByteBuffer> unsent = new ArrayDeque<>();
   private byte[] incoming = {};
   private @Nullable ByteBuffer unread;
 
-  FrameChannel(SelectionKey key, int maxFrameBytes) {
-    this.key = key.interestOps(SelectionKey.OP_READ);
-    this.socket = (SocketChannel) key.channel();
+  FrameChannel(NioEndpoint endpoint, int maxFrameBytes) {
+    this.key = endpoint.key().interestOps(SelectionKey.OP_READ);
+    this.socket = endpoint.socket();
+    this.tls = endpoint.tls();
     this.maxFrameBytes = maxFrameBytes;
   }
 
@@ -59,10 +62,33 @@ public final class FrameChannel {
   }
 
   private boolean fill(ByteBuffer buffer) throws IOException {
-    if (buffer.hasRemaining() && socket.read(buffer) < 0) {
+    if (buffer.hasRemaining() && (tls == null ? socket.read(buffer) : decrypt(tls, buffer)) < 0) {
       throw new EOFException("the connection was closed");
     }
     return !buffer.hasRemaining();
+  }
+
+  /** Synchronized, since the session also writes when it renews a key. */
+  private synchronized int decrypt(TlsStream session, ByteBuffer buffer) throws IOException {
+    int count = session.read(MemorySegment.ofBuffer(buffer), 0, buffer.remaining());
+    buffer.position(buffer.position() + Math.max(0, count));
+    return count;
+  }
+
+  /** Returns whether there may be more to read than the selector knows of. */
+  synchronized boolean hasInput() {
+    return tls != null && tls.hasInput();
+  }
+
+  /** Returns whether the socket has all of the bytes. */
+  private boolean write(ByteBuffer bytes) throws IOException {
+    if (tls == null) {
+      socket.write(bytes);
+      return !bytes.hasRemaining();
+    }
+    int taken = tls.write(MemorySegment.NULL, MemorySegment.ofBuffer(bytes), 0, bytes.remaining());
+    bytes.position(bytes.position() + taken);
+    return !bytes.hasRemaining() && tls.flush();
   }
 
   public void sendFrame(byte[] frame) {
@@ -89,8 +115,7 @@ public final class FrameChannel {
   synchronized void flush() {
     try {
       for (ByteBuffer next = unsent.peek(); next != null; next = unsent.peek()) {
-        socket.write(next);
-        if (next.hasRemaining()) {
+        if (!write(next)) {
           key.interestOpsOr(SelectionKey.OP_WRITE);
           key.selector().wakeup();
           return;

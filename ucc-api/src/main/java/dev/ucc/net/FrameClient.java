@@ -1,5 +1,6 @@
 package dev.ucc.net;
 
+import dev.ucc.spi.Encryption;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -21,16 +22,21 @@ public final class FrameClient implements AutoCloseable {
   private final Selector selector;
   private final FrameChannel channel;
   private final SocketChannel socket;
+  private final Credentials credentials;
+  private final Encryption encryption;
 
   /** A second connection, which breaks if the server's host goes silent. */
   private @Nullable FrameChannel watch;
 
   private int watchSeconds;
 
-  private FrameClient(Selector selector, NioEndpoint endpoint) {
+  private FrameClient(
+      Selector selector, NioEndpoint endpoint, Credentials credentials, Encryption encryption) {
     this.selector = selector;
+    this.credentials = credentials;
+    this.encryption = encryption;
     socket = endpoint.socket();
-    channel = new FrameChannel(endpoint.key(), MAX_FRAME_BYTES);
+    channel = new FrameChannel(endpoint, MAX_FRAME_BYTES);
   }
 
   /**
@@ -39,21 +45,37 @@ public final class FrameClient implements AutoCloseable {
    * @throws IOException with what happened at each address; a {@link Rejection} if all have refused
    */
   public static FrameClient connect(
-      Service service, List<InetSocketAddress> addresses, Secret secret, long limitNanos)
+      Service service,
+      List<InetSocketAddress> addresses,
+      Secret secret,
+      Encryption encryption,
+      long limitNanos)
       throws IOException, InterruptedException {
+    Credentials credentials = Credentials.of(service, secret);
     Selector selector = Selector.open();
     try {
       return new FrameClient(
-          selector, dial(selector, Credentials.of(service, secret), addresses, limitNanos));
+          selector,
+          dial(selector, credentials, encryption, addresses, limitNanos),
+          credentials,
+          encryption);
     } catch (IOException | InterruptedException | RuntimeException e) {
       Quietly.close(selector);
       throw e;
     }
   }
 
+  /** Throws as {@link #connect} does. It sends nothing but the handshake, and so needs no TLS. */
+  public static void probe(
+      Service service, List<InetSocketAddress> addresses, String secret, long limitNanos)
+      throws IOException, InterruptedException {
+    connect(service, addresses, new Secret(secret), Encryption.NO, limitNanos).close();
+  }
+
   private static NioEndpoint dial(
       Selector selector,
       Credentials credentials,
+      Encryption encryption,
       List<InetSocketAddress> addresses,
       long limitNanos)
       throws IOException, InterruptedException {
@@ -63,6 +85,7 @@ public final class FrameClient implements AutoCloseable {
             addresses,
             address -> NioEndpoint.dial(address, selector),
             credentials,
+            encryption,
             Dialer.ANONYMOUS,
             0,
             startNanos);
@@ -93,8 +116,7 @@ public final class FrameClient implements AutoCloseable {
    * If the server is on another host, has {@link #receive} fail once that has been silent for so
    * long. It opens a second connection for that, which carries the given frame and nothing else.
    */
-  public void watchHost(Service service, Secret secret, byte[] frame, int limitSeconds)
-      throws IOException, InterruptedException {
+  public void watchHost(byte[] frame, int limitSeconds) throws IOException, InterruptedException {
     InetSocketAddress server = (InetSocketAddress) socket.getRemoteAddress();
     if (server.getAddress().isLoopbackAddress()
         || server.getAddress().equals(socket.socket().getLocalAddress())) {
@@ -103,10 +125,11 @@ public final class FrameClient implements AutoCloseable {
     NioEndpoint second =
         dial(
             selector,
-            Credentials.of(service, secret),
+            credentials,
+            encryption,
             List.of(server),
             TimeUnit.SECONDS.toNanos(limitSeconds));
-    watch = new FrameChannel(second.key(), 0);
+    watch = new FrameChannel(second, 0);
     watchSeconds = limitSeconds;
     watch.keepAlive(limitSeconds);
     watch.sendFrame(frame);
@@ -118,10 +141,16 @@ public final class FrameClient implements AutoCloseable {
    * @throws IOException if it cannot be reached, or does not answer in time
    */
   public static byte[] ask(
-      Service service, InetSocketAddress address, String secret, byte[] question, long limitNanos)
+      Service service,
+      InetSocketAddress address,
+      String secret,
+      Encryption encryption,
+      byte[] question,
+      long limitNanos)
       throws IOException, InterruptedException {
     long startNanos = System.nanoTime();
-    try (FrameClient connection = connect(service, List.of(address), new Secret(secret), 0)) {
+    try (FrameClient connection =
+        connect(service, List.of(address), new Secret(secret), encryption, 0)) {
       connection.send(question);
       List<byte[]> answers = new ArrayList<>();
       while (answers.isEmpty()) {
@@ -148,7 +177,9 @@ public final class FrameClient implements AutoCloseable {
    * @throws IOException once the connection has ended
    */
   public void receive(long limitMillis, Consumer<byte[]> receiver) throws IOException {
-    selector.select(limitMillis);
+    if (!channel.hasInput()) {
+      selector.select(limitMillis);
+    }
     selector.selectedKeys().clear();
     channel.flush();
     for (byte[] frame = channel.readFrame(); frame != null; frame = channel.readFrame()) {

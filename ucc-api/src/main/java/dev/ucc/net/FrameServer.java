@@ -248,7 +248,7 @@ public final class FrameServer implements AutoCloseable {
 
     @Override
     public void admit(int caller, NioEndpoint endpoint) {
-      endpoint.key().attach(new FrameChannel(endpoint.key(), MAX_FRAME_BYTES));
+      endpoint.key().attach(new FrameChannel(endpoint, MAX_FRAME_BYTES));
     }
   }
 

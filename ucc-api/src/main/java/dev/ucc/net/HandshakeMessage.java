@@ -42,7 +42,9 @@ public record HandshakeMessage(
     /** From the listener, unsigned, instead of a challenge: dialling again is of no use. */
     REFUSAL(5),
     /** From a listener that is out of descriptors, unsigned. The nonce ends with its limit. */
-    FULL(6);
+    FULL(6),
+    /** As a hello, but TLS starts after the challenge, and carries the last two steps. */
+    SECURE_HELLO(7);
 
     final byte code;
 

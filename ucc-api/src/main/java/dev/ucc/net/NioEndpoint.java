@@ -7,9 +7,17 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
+import org.jspecify.annotations.Nullable;
 
 /** A socket of the JDK's, in a selector. */
-record NioEndpoint(SelectionKey key) implements Endpoint {
+final class NioEndpoint implements Endpoint {
+  private final SelectionKey key;
+  private @Nullable TlsStream tls;
+
+  private NioEndpoint(SelectionKey key) {
+    this.key = key;
+  }
+
   /** Takes over a socket, and closes it if that fails. */
   static NioEndpoint of(SocketChannel socket, Selector selector) throws IOException {
     try {
@@ -22,15 +30,7 @@ record NioEndpoint(SelectionKey key) implements Endpoint {
     }
   }
 
-  static NioEndpoint dial(InetSocketAddress given, Selector selector) throws IOException {
-    // A name may come into being later, as a pod's does.
-    InetSocketAddress address =
-        given.isUnresolved()
-            ? new InetSocketAddress(given.getHostString(), given.getPort())
-            : given;
-    if (address.isUnresolved()) {
-      throw new IOException("the host name is unknown");
-    }
+  static NioEndpoint dial(InetSocketAddress address, Selector selector) throws IOException {
     NioEndpoint endpoint = of(SocketChannel.open(), selector);
     try {
       endpoint.socket().connect(address);
@@ -39,6 +39,14 @@ record NioEndpoint(SelectionKey key) implements Endpoint {
       endpoint.close();
       throw e;
     }
+  }
+
+  SelectionKey key() {
+    return key;
+  }
+
+  @Nullable TlsStream tls() {
+    return tls;
   }
 
   SocketChannel socket() {
@@ -59,13 +67,18 @@ record NioEndpoint(SelectionKey key) implements Endpoint {
   }
 
   @Override
-  public int receive(byte[] bytes, int offset) throws IOException {
-    return socket().read(ByteBuffer.wrap(bytes).position(offset));
+  public int receive(ByteBuffer bytes) throws IOException {
+    return socket().read(bytes);
   }
 
   @Override
-  public int send(byte[] bytes) throws IOException {
-    return socket().write(ByteBuffer.wrap(bytes));
+  public int send(ByteBuffer bytes) throws IOException {
+    return socket().write(bytes);
+  }
+
+  @Override
+  public void encryptWith(TlsStream session) {
+    tls = session;
   }
 
   @Override

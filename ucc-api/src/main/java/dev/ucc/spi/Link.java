@@ -2,6 +2,7 @@ package dev.ucc.spi;
 
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.util.Optional;
 
 /**
  * A reliable, ordered stream of bytes in both directions between two ranks, like a non-blocking
@@ -13,6 +14,11 @@ import java.lang.foreign.MemorySegment;
  * {@link IllegalStateException} pass, having moved no byte.
  */
 public interface Link extends AutoCloseable {
+  /** Returns the link of a transport that moves tagged messages itself. It takes tags 0 and 1. */
+  static Link over(MessageLink messages) {
+    return new MessageStream(messages);
+  }
+
   /**
    * Takes one step towards being connected, without blocking. The core repeats the call until it
    * returns true, and reads and writes only once both ends have.
@@ -31,8 +37,19 @@ public interface Link extends AutoCloseable {
    * without blocking. Either part may be empty; the header has at most 128 bytes.
    *
    * @return the bytes taken from both together, from 0; they reach the peer with no further call
+   *     but {@link #flush}
    */
   int write(MemorySegment header, MemorySegment body, long offset, int length) throws IOException;
+
+  /**
+   * Passes on bytes that {@link #write} has taken and had to keep, such as the rest of an encrypted
+   * record, without blocking. The core calls this after each write, and until it returns true.
+   *
+   * @return whether none is left
+   */
+  default boolean flush() throws IOException {
+    return true;
+  }
 
   /**
    * Reads what has arrived, up to {@code length} bytes, without blocking and whatever {@link
@@ -74,6 +91,11 @@ public interface Link extends AutoCloseable {
   default boolean readPeer(long address, MemorySegment destination, long offset, long length)
       throws IOException {
     return false;
+  }
+
+  /** Returns the messages that this link is {@linkplain #over made of}, if it is. */
+  default Optional<MessageLink> messages() {
+    return Optional.empty();
   }
 
   /** Closes at once, open or not. The core first waits for the peer to have read everything. */

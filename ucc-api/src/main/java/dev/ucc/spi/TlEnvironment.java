@@ -32,6 +32,13 @@ public interface TlEnvironment {
     return ListenPolicy.ANY;
   }
 
+  /**
+   * Returns which connections a transport that {@linkplain Transport#encrypts can} must encrypt.
+   */
+  default Encryption encryption() {
+    return Encryption.AUTO;
+  }
+
   /** Returns words for a message, such as {@code rank 2 (node3, pid 811)}. */
   String describe(int rank);
 

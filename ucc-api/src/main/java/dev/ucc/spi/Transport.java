@@ -18,7 +18,7 @@ public interface Transport {
    * The version of this SPI. A later release raises it when it offers plugins more, and still loads
    * those of every earlier version.
    */
-  int SPI_VERSION = 1;
+  int SPI_VERSION = 2;
 
   /** Returns the name that settings use: lower-case letters and digits, such as {@code tcp}. */
   String name();
@@ -31,6 +31,14 @@ public interface Transport {
 
   /** Returns whether it joins ranks on different hosts. */
   boolean crossesHosts();
+
+  /**
+   * Returns whether it encrypts and authenticates its data as {@link TlEnvironment#encryption}
+   * says. With {@code UCC_ENCRYPT=yes}, only such a transport crosses hosts.
+   */
+  default boolean encrypts() {
+    return false;
+  }
 
   /**
    * Returns whether {@link TlContext#connect} is implemented. Links get every collective from the
@@ -79,6 +87,14 @@ public interface Transport {
   /** Returns why it cannot work in this process, from a check that costs next to nothing. */
   default Optional<String> unavailableReason(Settings settings) {
     return Optional.empty();
+  }
+
+  /**
+   * Returns where it is chosen unless {@code UCC_TLS} names it, from a check that costs next to
+   * nothing. Hosts may differ only in whether they answer {@link DefaultUse#NOWHERE}.
+   */
+  default DefaultUse defaultUse() {
+    return DefaultUse.EVERYWHERE;
   }
 
   /**

@@ -12,6 +12,8 @@ import dev.ucc.bootstrap.Message.Roll;
 import dev.ucc.bootstrap.Message.Tell;
 import dev.ucc.net.Secret;
 import dev.ucc.spi.ListenPolicy;
+import dev.ucc.spi.Setting;
+import dev.ucc.spi.Settings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
@@ -25,6 +27,13 @@ import java.util.concurrent.atomic.AtomicLong;
 /** A store on loopback, and the connections that a test makes to it. */
 final class Job implements AutoCloseable {
   static final Duration LIMIT = Duration.ofSeconds(20);
+  static final Settings DEFAULTS =
+      new Settings() {
+        @Override
+        public <T> T get(Setting<T> setting) {
+          return setting.parse(setting.defaultText());
+        }
+      };
 
   /** The clock of the store's inquiries, which only a test moves. */
   final AtomicLong nanos = new AtomicLong();
@@ -52,7 +61,7 @@ final class Job implements AutoCloseable {
 
   StoreClient connect(Rendezvous rendezvous) throws InterruptedException {
     try {
-      clients.add(StoreClient.connect(rendezvous, LIMIT.toNanos(), Duration.ofMinutes(1)));
+      clients.add(StoreClient.connect(rendezvous, LIMIT.toNanos(), Job.DEFAULTS));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -32,7 +32,6 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -186,8 +185,7 @@ class ListenerTest {
         assertThrows(
                 Rejection.class,
                 () ->
-                    StoreClient.connect(
-                        rendezvous(address, secret), Long.MAX_VALUE, Duration.ofMinutes(1)))
+                    StoreClient.connect(rendezvous(address, secret), Long.MAX_VALUE, Job.DEFAULTS))
             .getMessage());
   }
 

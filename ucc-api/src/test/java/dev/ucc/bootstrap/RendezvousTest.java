@@ -21,7 +21,6 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -58,7 +57,7 @@ class RendezvousTest {
           List.of(1, 2, -1), List.of(rendezvous.rank(), rendezvous.size(), rendezvous.holder()));
       assertTrue(rendezvous.loopbackOnly());
       try (StoreClient client =
-          StoreClient.connect(rendezvous, Job.LIMIT.toNanos(), Duration.ofMinutes(1))) {
+          StoreClient.connect(rendezvous, Job.LIMIT.toNanos(), Job.DEFAULTS)) {
         client.send(new Join(1, 2, bytes("")));
         assertEquals(List.of(0), expectNothing(client));
       }
@@ -124,9 +123,7 @@ class RendezvousTest {
               null,
               0);
       String message =
-          assertThrows(
-                  IOException.class,
-                  () -> StoreClient.connect(rendezvous, 0, Duration.ofMinutes(1)))
+          assertThrows(IOException.class, () -> StoreClient.connect(rendezvous, 0, Job.DEFAULTS))
               .getMessage();
       assertTrue(
           message.contains(
@@ -139,7 +136,7 @@ class RendezvousTest {
         Thread.currentThread().interrupt();
         assertThrows(
             InterruptedException.class,
-            () -> StoreClient.connect(rendezvous, limitNanos, Duration.ofMinutes(1)));
+            () -> StoreClient.connect(rendezvous, limitNanos, Job.DEFAULTS));
       }
     } finally {
       assertFalse(Thread.interrupted());
@@ -153,7 +150,7 @@ class RendezvousTest {
     for (Rendezvous rendezvous : met) {
       assertEquals(0, rendezvous.holder());
       assertTrue(rendezvous.loopbackOnly());
-      ranks.add(StoreClient.connect(rendezvous, Job.LIMIT.toNanos(), Duration.ofMinutes(1)));
+      ranks.add(StoreClient.connect(rendezvous, Job.LIMIT.toNanos(), Job.DEFAULTS));
       ranks.getLast().send(new Join(rendezvous.rank(), 3, bytes("")));
     }
     for (StoreClient rank : ranks) {
@@ -183,8 +180,7 @@ class RendezvousTest {
   @Tag("long")
   void holderDoesNotWaitForEverAfterAFailure() throws Exception {
     List<Rendezvous> met = meet(2);
-    try (StoreClient stuck =
-        StoreClient.connect(met.get(1), Job.LIMIT.toNanos(), Duration.ofMinutes(1))) {
+    try (StoreClient stuck = StoreClient.connect(met.get(1), Job.LIMIT.toNanos(), Job.DEFAULTS)) {
       stuck.send(new Join(1, 2, bytes("")));
       met.get(0).release(() -> true);
       assertEquals(-1, next(stuck, Died.class).rank());

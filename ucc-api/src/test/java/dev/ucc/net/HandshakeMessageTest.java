@@ -43,8 +43,11 @@ class HandshakeMessageTest {
       HandshakeMessage.checkStart(Arrays.copyOf(bytes, count), count);
     }
     HandshakeMessage message = HandshakeMessage.decode(bytes);
-    assertTrue(credentials.verify(message, kind, dialer, listener, theirs));
-    assertFalse(credentials.verify(message, kind, dialer, listener, new UUID(bits, bits)));
+    assertTrue(credentials.verify(message, kind, dialer, listener, theirs, Credentials.NO_SESSION));
+    assertFalse(credentials.verify(message, kind, dialer, listener, theirs, new byte[32]));
+    assertFalse(
+        credentials.verify(
+            message, kind, dialer, listener, new UUID(bits, bits), Credentials.NO_SESSION));
   }
 
   @Property(seed = "2")
@@ -55,7 +58,13 @@ class HandshakeMessageTest {
     try {
       HandshakeMessage forged = HandshakeMessage.decode(bytes);
       assertFalse(
-          credentials.verify(forged, forged.kind(), forged.caller(), forged.listener(), nonce));
+          credentials.verify(
+              forged,
+              forged.kind(),
+              forged.caller(),
+              forged.listener(),
+              nonce,
+              Credentials.NO_SESSION));
     } catch (ProtocolException _) {
       assertTrue(bit < 64, "only the magic, version, service and kind can be malformed");
     }

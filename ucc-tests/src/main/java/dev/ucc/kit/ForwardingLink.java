@@ -1,8 +1,10 @@
 package dev.ucc.kit;
 
 import dev.ucc.spi.Link;
+import dev.ucc.spi.MessageLink;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.util.Optional;
 
 /** A link that acts as another. See {@link ForwardingTransport}. */
 public class ForwardingLink implements Link {
@@ -27,6 +29,16 @@ public class ForwardingLink implements Link {
   public int write(MemorySegment header, MemorySegment body, long offset, int length)
       throws IOException {
     return real.write(header, body, offset, length);
+  }
+
+  @Override
+  public boolean flush() throws IOException {
+    return real.flush();
+  }
+
+  @Override
+  public Optional<MessageLink> messages() {
+    return real.messages();
   }
 
   @Override

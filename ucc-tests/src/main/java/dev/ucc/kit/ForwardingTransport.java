@@ -2,6 +2,7 @@ package dev.ucc.kit;
 
 import dev.ucc.MemoryType;
 import dev.ucc.spi.CallShape;
+import dev.ucc.spi.DefaultUse;
 import dev.ucc.spi.DeviceMemory;
 import dev.ucc.spi.ListenPolicy;
 import dev.ucc.spi.Promise;
@@ -43,6 +44,16 @@ public class ForwardingTransport implements Transport {
   @Override
   public boolean crossesHosts() {
     return real.crossesHosts();
+  }
+
+  @Override
+  public boolean encrypts() {
+    return real.encrypts();
+  }
+
+  @Override
+  public DefaultUse defaultUse() {
+    return real.defaultUse();
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.ucc.managed.Lighthouse;
 import dev.ucc.managed.protocol.Limits;
 import dev.ucc.monitor.JobFile;
 import dev.ucc.net.SocketAddresses;
+import dev.ucc.spi.Settings;
 import dev.ucc.tools.launch.HostAndPort;
 import dev.ucc.tools.program.LaunchException;
 import dev.ucc.tools.status.Dashboard;
@@ -131,14 +132,21 @@ final class LighthouseCommand implements Callable<Integer> {
             "",
             SocketAddresses.format(here),
             secret());
+    Settings settings = Startup.catalog(Map.of(), List.of()).configuration();
     Optional<InetSocketAddress> page = dashboard.address();
     if (page.isPresent()) {
-      var source = new StatusSource(job.toString(), Optional.empty(), Optional.of(here), secret());
+      var source =
+          new StatusSource(
+              job.toString(),
+              Optional.empty(),
+              Optional.of(here),
+              secret(),
+              settings.get(CoreSettings.ENCRYPT));
       System.err.println(
           "ucc: the dashboard is at " + new Dashboard(page.get(), source::read).link());
     }
     try {
-      if (Startup.catalog(Map.of(), List.of()).configuration().get(CoreSettings.STATUS)) {
+      if (settings.get(CoreSettings.STATUS)) {
         job.publish().toFile().deleteOnExit();
       }
     } catch (IOException e) {

@@ -1,7 +1,10 @@
 package dev.ucc.tools;
 
+import dev.ucc.config.CoreSettings;
 import dev.ucc.config.Words;
+import dev.ucc.core.context.Startup;
 import dev.ucc.monitor.JobFile;
+import dev.ucc.spi.Encryption;
 import dev.ucc.tools.launch.HostAndPort;
 import dev.ucc.tools.program.LaunchException;
 import dev.ucc.tools.status.JobStatus;
@@ -14,6 +17,7 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -105,13 +109,15 @@ final class StatusCommand implements Callable<Integer> {
   private List<StatusSource> sources() throws InterruptedException {
     InetSocketAddress given = address.getValue();
     Long wanted = pid.getValue();
+    Encryption encryption =
+        Startup.catalog(Map.of(), List.of()).configuration().get(CoreSettings.ENCRYPT);
     if (given != null) {
       String secret = Objects.requireNonNullElse(System.getenv("UCC_SECRET"), "").strip();
       if (secret.isEmpty() || wanted != null) {
         throw new ParameterException(
             spec.commandLine(), "--address needs the job's secret in UCC_SECRET, and no JOB");
       }
-      return List.of(StatusSource.at(given, secret));
+      return List.of(StatusSource.at(given, secret, encryption));
     }
     try {
       List<StatusSource> found =
@@ -123,7 +129,8 @@ final class StatusCommand implements Callable<Integer> {
                           job.toString(),
                           parse(job.store()),
                           parse(job.lighthouse()),
-                          job.secret()))
+                          job.secret(),
+                          encryption))
               .toList();
       if (found.isEmpty()) {
         throw new LaunchException(

@@ -93,7 +93,8 @@ class ProgramTest extends Sandbox {
           var place = Rendezvous.launched(env.get("UCC_RANK"), env.get("UCC_WORLD_SIZE"),
               env.get("UCC_RENDEZVOUS"), env.get("UCC_SECRET"));
           if (args.length > 0 && place.rank() == 1) return;
-          try (var store = StoreClient.connect(place, 60_000_000_000L, java.time.Duration.ofMinutes(1))) {
+          var settings = dev.ucc.core.context.Startup.catalog(Map.of(), List.of()).configuration();
+          try (var store = StoreClient.connect(place, 60_000_000_000L, settings)) {
             store.send(new Message.Join(place.rank(), place.size(), new byte[0]));
             Message answer = store.poll(60_000_000_000L);
             if (answer instanceof Message.Joined joined) {

@@ -112,6 +112,7 @@ final class JobEnvironment {
         new QuorumClient.Options(
             Rendezvous.addresses("UCC_LIGHTHOUSE", lighthouse),
             secret,
+            settings.get(CoreSettings.ENCRYPT),
             name != null ? name : own,
             step,
             terms,

@@ -3,6 +3,7 @@ package dev.ucc.managed;
 import static dev.ucc.managed.step.Require.given;
 
 import dev.ucc.UccException;
+import dev.ucc.config.CoreSettings;
 import dev.ucc.core.context.Startup;
 import dev.ucc.managed.lighthouse.LighthouseServer;
 import dev.ucc.managed.protocol.Limits;
@@ -55,6 +56,7 @@ public final class Lighthouse implements AutoCloseable {
           LighthouseServer.query(
               given(address, "status: the address"),
               checked(secret),
+              Startup.catalog(Map.of(), List.of()).configuration().get(CoreSettings.ENCRYPT),
               positiveNanos("status", timeout)));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -4,8 +4,10 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.ucc.jit.SegmentCopy;
 import dev.ucc.net.Endpoint;
+import dev.ucc.net.TlsStream;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,10 @@ abstract class Connection implements Endpoint {
 
   final SocketEvents watch;
   final CopyBuffer staging;
+
+  /** What a link reads and writes instead, if the connection is encrypted. */
+  @Nullable TlsStream tls;
+
   private boolean full;
 
   /** Bytes that left the socket for a segment that then refused them. */
@@ -103,23 +109,36 @@ abstract class Connection implements Endpoint {
   }
 
   @Override
-  public final int receive(byte[] bytes, int offset) throws IOException {
-    if (!watch.readable) {
-      return 0;
+  public final int receive(ByteBuffer bytes) throws IOException {
+    if (tls == null && !watch.readable) {
+      return 0; // A crowd of callers in their handshakes costs no system calls.
     }
-    watch.readable = false;
-    return read(MemorySegment.ofArray(bytes), offset, bytes.length - offset);
+    int wanted = Math.min(bytes.remaining(), CopyBuffer.MAX_BODY_BYTES);
+    int count = receiveStaged(wanted);
+    watch.readable &= count == wanted;
+    if (count > 0) {
+      bytes.put(staging.buffer.clear().limit(count));
+    }
+    return count;
   }
 
   @Override
-  public final int send(byte[] bytes) throws IOException {
-    MemorySegment all = MemorySegment.ofArray(bytes);
-    return write(all, all, 0, 0);
+  public final int send(ByteBuffer bytes) throws IOException {
+    int offered = Math.min(bytes.remaining(), CopyBuffer.MAX_BODY_BYTES);
+    staging.buffer.clear().put(0, bytes, bytes.position(), offered);
+    int count = sendStaged(offered);
+    bytes.position(bytes.position() + count);
+    return count;
+  }
+
+  @Override
+  public final void encryptWith(TlsStream session) {
+    tls = session;
   }
 
   /** Returns whether there are bytes to read of which the event loop cannot know. */
   final boolean hasUndelivered() {
-    return undelivered != null;
+    return undelivered != null || (tls != null && tls.hasInput());
   }
 
   /** Copies a header to the start of the staging buffer, and returns its length. */

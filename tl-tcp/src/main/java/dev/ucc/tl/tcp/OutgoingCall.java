@@ -65,7 +65,15 @@ final class OutgoingCall implements Opener {
     List<InetSocketAddress> all = published.addresses();
     List<InetSocketAddress> dialable =
         environment.loopbackOnly() ? all : ListenPolicy.dialable(all, published.networkId());
-    var made = new Dialer<>(all, loop::dial, credentials, environment.rank(), peer, nowNanos);
+    var made =
+        new Dialer<>(
+            all,
+            loop::dial,
+            credentials,
+            environment.encryption(),
+            environment.rank(),
+            peer,
+            nowNanos);
     for (InetSocketAddress address : all) {
       if (!dialable.contains(address)) {
         made.ruleOut(address, "not tried, as on this host that address is its own");

@@ -2,6 +2,7 @@ package dev.ucc.tl.tcp;
 
 import dev.ucc.jit.NotInlined;
 import dev.ucc.net.SocketErrors;
+import dev.ucc.net.TlsStream;
 import dev.ucc.spi.Link;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -17,6 +18,9 @@ final class TcpLink implements Link {
    * The kernel moves long data a quarter faster in writes of this size than in those of 256 KiB.
    */
   private static final int MAX_BODY_BYTES = 1 << 20;
+
+  /** The core copies aside what a full socket leaves of a write, so encrypted ones are shorter. */
+  private static final int MAX_ENCRYPTED_BODY_BYTES = 256 << 10;
 
   private final Network network;
   private final String peer;
@@ -72,7 +76,17 @@ final class TcpLink implements Link {
 
   @Override
   public int maxBodyBytes() {
-    return MAX_BODY_BYTES;
+    return isEncrypted() ? MAX_ENCRYPTED_BODY_BYTES : MAX_BODY_BYTES;
+  }
+
+  /** A TLS session reads ahead by itself. */
+  @Override
+  public boolean hasCheapReads() {
+    return isEncrypted();
+  }
+
+  private boolean isEncrypted() {
+    return connection != null && connection.tls != null;
   }
 
   @Override
@@ -83,11 +97,27 @@ final class TcpLink implements Link {
     Objects.checkFromIndexSize(offset, length, body.byteSize());
     try {
       awaitsRoom = false;
-      int sent = current.write(header, body, offset, length);
+      TlsStream tls = current.tls;
+      int sent =
+          tls == null
+              ? current.write(header, body, offset, length)
+              : tls.write(header, body, offset, length);
       awaitsRoom = sent < header.byteSize() + length;
       return sent;
     } catch (IOException e) {
       throw broken(e); // What the peer wrote before it went can still be read.
+    }
+  }
+
+  @Override
+  public boolean flush() throws IOException {
+    TlsStream tls = connection().tls;
+    try {
+      boolean flushed = tls == null || tls.flush();
+      awaitsRoom |= !flushed;
+      return flushed;
+    } catch (IOException e) {
+      throw broken(e);
     }
   }
 
@@ -108,9 +138,13 @@ final class TcpLink implements Link {
     if (length == 0) {
       return 0;
     }
+    TlsStream tls = current.tls;
     int count;
     try {
-      count = current.read(destination, offset, length);
+      count =
+          tls == null
+              ? current.read(destination, offset, length)
+              : tls.read(destination, offset, length);
     } catch (IOException e) {
       failure = broken(e);
       endInput(current);
@@ -118,7 +152,7 @@ final class TcpLink implements Link {
     }
     if (count < 0) {
       endInput(current);
-    } else if (count < Math.min(length, CopyBuffer.MAX_BODY_BYTES)) {
+    } else if (tls == null && count < Math.min(length, CopyBuffer.MAX_BODY_BYTES)) {
       current.watch.readable = false;
     }
     return count;

@@ -50,6 +50,11 @@ public final class TcpTransport implements Transport {
   }
 
   @Override
+  public boolean encrypts() {
+    return true;
+  }
+
+  @Override
   public List<Setting<?>> settings() {
     return List.of(IFACE, PORT_RANGE);
   }

@@ -2,7 +2,6 @@ package dev.ucc.bootstrap.launcher;
 
 import dev.ucc.ConfigException;
 import dev.ucc.net.FrameClient;
-import dev.ucc.net.Secret;
 import dev.ucc.net.Service;
 import dev.ucc.spi.ListenPolicy;
 import java.io.IOException;
@@ -76,7 +75,7 @@ final class FolderMethod implements RendezvousMethod {
   private boolean isLive() throws InterruptedException {
     try {
       StoreAddress old = look();
-      FrameClient.connect(Service.STORE, old.addresses(), new Secret(old.secret()), 0).close();
+      FrameClient.probe(Service.STORE, old.addresses(), old.secret(), 0);
       return true;
     } catch (IOException _) {
       return false;

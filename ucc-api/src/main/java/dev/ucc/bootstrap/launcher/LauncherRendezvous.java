@@ -7,7 +7,6 @@ import dev.ucc.bootstrap.JoinDeadline;
 import dev.ucc.bootstrap.Rendezvous;
 import dev.ucc.bootstrap.StoreClient;
 import dev.ucc.bootstrap.StoreServer;
-import dev.ucc.config.CoreSettings;
 import dev.ucc.net.OpenFiles;
 import dev.ucc.net.Rejection;
 import dev.ucc.net.WireReader;
@@ -113,8 +112,7 @@ public final class LauncherRendezvous {
     Rendezvous rendezvous =
         Rendezvous.atRankZero(
             place.rank(), place.size(), invitation.addresses(), invitation.secret(), held);
-    StoreClient client =
-        StoreClient.connect(rendezvous, dialNanos, place.settings.get(CoreSettings.HOST_TIMEOUT));
+    StoreClient client = StoreClient.connect(rendezvous, dialNanos, place.settings);
     Admission admission = Admission.await(rendezvous, client, card, deadline, where());
     Set<String> networks = new HashSet<>();
     List<byte[]> cards = new ArrayList<>();

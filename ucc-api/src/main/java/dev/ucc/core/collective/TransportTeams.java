@@ -3,7 +3,6 @@ package dev.ucc.core.collective;
 import dev.ucc.core.job.JobInfo;
 import dev.ucc.core.job.JobStore;
 import dev.ucc.core.job.LoadedTransport;
-import dev.ucc.core.job.Log;
 import dev.ucc.core.job.Members;
 import dev.ucc.core.selection.Selector;
 import dev.ucc.spi.DeviceCall;
@@ -34,8 +33,7 @@ public final class TransportTeams {
       }
     }
     for (LoadedTransport each : loaded) {
-      boolean spans = members.placement().hosts() == 1 || each.transport().crossesHosts();
-      if (spans && !unusable.containsKey(each.name())) {
+      if (selector.spans(each.transport()) && !unusable.containsKey(each.name())) {
         all.add(new TransportTeam(each, members, store, selector.lazyInit(each.transport())));
         all.getLast().create();
       }
@@ -73,7 +71,8 @@ public final class TransportTeams {
         && unusable.putIfAbsent(name, "its init failed on " + failure) == null
         && store.isFirstWarning(name)
         && members.rank() == 0) {
-      Log.warn(members.name() + " falls back from " + name + ", whose init failed on " + failure);
+      store.warnOnce(
+          name, members.name() + " falls back from " + name + ", whose init failed on " + failure);
     }
     return true;
   }

@@ -45,8 +45,8 @@ final class ContextWork implements RoundWork {
         network.told(tell.rank(), tell.note());
         work++;
       } else if (message instanceof Message.Died died) {
-        news.lost(died.rank(), died.how(), true);
         network.forget(died.rank(), "it " + died.how());
+        news.lost(died.rank(), died.how(), true);
       } else {
         news.handle(message);
       }

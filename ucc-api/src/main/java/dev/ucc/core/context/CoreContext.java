@@ -64,7 +64,9 @@ final class CoreContext implements Context, Inspectable {
     news = new FailureNews(store);
     devices = new Devices(catalog);
     Mailboxes mailboxes = new Mailboxes(job.size());
-    network = new LinkTable(transports, new JobPeers(job, store, news), mailboxes, engine);
+    network =
+        new LinkTable(
+            transports, new JobPeers(job, catalog.reach(), store, news), mailboxes, engine);
     teams =
         new Teams(
             new ContextParts(

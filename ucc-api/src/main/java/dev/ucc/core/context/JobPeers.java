@@ -6,13 +6,15 @@ import dev.ucc.core.job.JobInfo;
 import dev.ucc.core.job.JobStore;
 import dev.ucc.core.job.LoadedTransport;
 import dev.ucc.core.message.PeerDirectory;
+import dev.ucc.core.selection.Reach;
 
 /** Gives the links what they need to know of the other ranks, and a way to reach them. */
-record JobPeers(JobInfo job, JobStore store, FailureNews news) implements PeerDirectory {
+record JobPeers(JobInfo job, Reach reach, JobStore store, FailureNews news)
+    implements PeerDirectory {
   @Override
   public boolean joins(LoadedTransport loaded, int peer) {
     return loaded.transport().offersLinks()
-        && (loaded.transport().crossesHosts() || sharesHost(peer))
+        && reach.obstacle(loaded.transport(), !sharesHost(peer)).isEmpty()
         && !job.info(peer).unavailable().containsKey(loaded.name());
   }
 

@@ -24,7 +24,6 @@ import dev.ucc.net.OpenFiles;
 import dev.ucc.reduce.Reducers;
 import dev.ucc.spi.Transport;
 import java.lang.System.Logger.Level;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -113,8 +112,10 @@ public final class Startup {
       return context;
     }
     try {
-      Duration hostTimeout = catalog.configuration().get(CoreSettings.HOST_TIMEOUT);
-      return open(catalog, Admission.to(rendezvous, info.encode(), deadline(catalog), hostTimeout));
+
+      return open(
+          catalog,
+          Admission.to(rendezvous, info.encode(), deadline(catalog), catalog.configuration()));
     } catch (InterruptedException e) {
       throw interrupted(e);
     }

@@ -19,7 +19,6 @@ import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -110,7 +109,7 @@ final class Tracing {
           Rendezvous.toLauncher(
               settings.get(CoreSettings.RENDEZVOUS), settings.get(CoreSettings.SECRET)),
           0,
-          Duration.ZERO);
+          settings);
     } catch (IOException e) {
       throw new UccException(
           "init: cannot reach the launcher to send it spans: " + e.getMessage(), e);

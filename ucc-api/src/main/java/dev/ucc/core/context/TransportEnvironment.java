@@ -1,8 +1,10 @@
 package dev.ucc.core.context;
 
+import dev.ucc.config.CoreSettings;
 import dev.ucc.core.job.JobInfo;
 import dev.ucc.core.job.JobStore;
 import dev.ucc.core.progress.Engine;
+import dev.ucc.spi.Encryption;
 import dev.ucc.spi.ListenPolicy;
 import dev.ucc.spi.Settings;
 import dev.ucc.spi.TlEnvironment;
@@ -36,6 +38,11 @@ record TransportEnvironment(
   @Override
   public String jobId() {
     return job.id();
+  }
+
+  @Override
+  public Encryption encryption() {
+    return settings.get(CoreSettings.ENCRYPT);
   }
 
   @Override

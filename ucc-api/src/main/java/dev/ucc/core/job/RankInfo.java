@@ -38,7 +38,7 @@ public record RankInfo(
     String hostId = settings.get(CoreSettings.HOST_ID);
     Map<String, String> unavailable = new TreeMap<>();
     for (Transport transport : catalog.enabled()) {
-      Optional<String> reason = transport.unavailableReason(settings);
+      Optional<String> reason = catalog.unavailableReason(transport);
       if (reason.isPresent()) {
         unavailable.put(transport.name(), reason.get());
       }

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * and its call pending all along, and only that ends the receive. A receiver that cannot copy it
  * answers with a GRANT.
  *
+ * <p>Where the transport moves messages itself, an ADDRESS frame only says that it can reach the
+ * sender's memory. If it can reach the receiver's too, {@link DirectMessages} takes over.
+ *
  * <p>A receiver returns credit when it matches a message: on its next frame, or in a CREDIT frame
  * once it owes a quarter of the window.
  */
@@ -36,6 +39,12 @@ public final class Channel {
 
   /** A message is read from its sender in one go, under the progress lock. */
   private static final long MAX_DIRECT_BYTES = 64 << 20;
+
+  /** Up to here a copy costs less than the round trip that {@link DirectMessages} adds. */
+  private static final long MAX_COPIED_BYTES = 128 << 10;
+
+  /** Stands for the address of memory that only the sender's transport may use. */
+  private static final long ANY_ADDRESS = -1;
 
   /** Bounds the search for returned credit while the peer sends other things. */
   private static final int MAX_READS_FOR_CREDIT = 64;
@@ -192,8 +201,10 @@ public final class Channel {
   }
 
   private boolean writeStart(Send send) {
-    if (send.bytes > eagerBytes && canSendAddress(send)) {
-      return writeAddress(send);
+    if (connection.direct != null && isWorthMovingDirectly(send, connection.direct)) {
+      return writeAddress(send, ANY_ADDRESS);
+    } else if (send.bytes > eagerBytes && canSendAddress(send)) {
+      return writeAddress(send, send.memory.address() + send.offset);
     }
     boolean eager =
         !send.synchronous
@@ -227,6 +238,10 @@ public final class Channel {
     return true;
   }
 
+  private static boolean isWorthMovingDirectly(Send send, DirectMessages direct) {
+    return (send.bytes > MAX_COPIED_BYTES || send.device != null) && direct.moves(send);
+  }
+
   private boolean canSendAddress(Send send) {
     return send.bytes <= MAX_DIRECT_BYTES
         && send.room == send.bytes
@@ -234,11 +249,11 @@ public final class Channel {
         && connection.isReadByPeer();
   }
 
-  private boolean writeAddress(Send send) {
+  private boolean writeAddress(Send send, long address) {
     if (send.slot == Transfer.NO_SLOT) {
       send.slot = slots.add(send);
     }
-    addressWord[0] = send.memory.address() + send.offset;
+    addressWord[0] = address;
     writer.label(team, send.label0, send.label1, send.label2, send.length);
     long lead = FrameHeader.lead(FrameHeader.ADDRESS | use, 0, send.slot);
     if (connection.write(lead, addressBody, 0, Long.BYTES) <= 0) {
@@ -289,10 +304,13 @@ public final class Channel {
       throw new IOException("the link delivered a grant for no message");
     }
     send.peerSlot = receiverSlot;
-    send.granted = upTo;
+    send.granted = Math.max(0, upTo);
     send.bytes = wanted;
     if (send.moved >= wanted) {
       send.finish();
+    } else if (upTo < 0 && connection.direct != null) {
+      send.owner.moved();
+      connection.direct.send(send, this, -upTo);
     } else {
       send.owner.moved();
       resume(send);
@@ -307,6 +325,8 @@ public final class Channel {
     Transfer transfer = slots.get(slot);
     if (transfer == null || bytes > transfer.bytes) {
       throw new IOException("the link delivered an acknowledgement of no message");
+    } else if (transfer.direct) {
+      Objects.requireNonNull(connection.direct).confirm(transfer);
     } else if (transfer instanceof Receive receive) {
       receive.stored(bytes);
     } else if (transfer.memory.scope().isAlive()) {
@@ -316,6 +336,17 @@ public final class Channel {
     } else {
       transfer.owner.broke(
           new IllegalStateException("the buffer's arena was closed while another rank read it"));
+    }
+  }
+
+  /** Counts a piece that the transport has sent, and confirms it to the receiver. */
+  void sentDirectly(Transfer send, long bytes) {
+    addAck(send, send.peerSlot, bytes);
+    send.advance(bytes);
+    if (send.moved == send.bytes) {
+      send.finish();
+    } else {
+      send.owner.moved();
     }
   }
 
@@ -334,7 +365,10 @@ public final class Channel {
       if (receive.bytes > message.bodyBytes) {
         receive.slot = slots.add(receive);
       }
-      if (message.address != 0 && readDirectly(receive, message.address)) {
+      DirectMessages direct = connection.direct;
+      if (message.address != 0 && direct != null && direct.moves(receive)) {
+        direct.receive(receive, this);
+      } else if (message.address != 0 && readDirectly(receive, message.address)) {
         addAck(receive, message.offer, receive.bytes);
       } else {
         grant(receive, message.bodyBytes);
@@ -361,13 +395,17 @@ public final class Channel {
 
   private void grant(Receive receive, long from) {
     receive.granted = receive.paced ? Math.min(receive.bytes, from + GRANT_BYTES) : receive.bytes;
+    addGrant(receive, receive.granted);
+  }
+
+  /** Asks for the piece that the transport waits for under a tag. */
+  void grantDirectly(Receive receive, long tag) {
+    addGrant(receive, -tag);
+  }
+
+  private void addGrant(Receive receive, long upTo) {
     writer.addControl(
-        lead(FrameHeader.GRANT, 0),
-        team,
-        receive.peerSlot,
-        receive.slot,
-        receive.granted,
-        receive.bytes);
+        lead(FrameHeader.GRANT, 0), team, receive.peerSlot, receive.slot, upTo, receive.bytes);
     owed = 0;
   }
 
@@ -392,6 +430,7 @@ public final class Channel {
     granted.clear();
     matcher.clear();
     slots.clear();
+    connection.cancelDirectMessages(this);
   }
 
   /** Sends in the order of adding. */

@@ -1,5 +1,6 @@
 package dev.ucc.core.message;
 
+import dev.ucc.MemoryType;
 import dev.ucc.spi.DeviceCall;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -8,8 +9,9 @@ import java.lang.foreign.MemorySegment;
 final class DeviceChunks {
   private static final long CHUNK_BYTES = 1 << 20;
 
+  final MemoryType type;
+  final long address;
   private final DeviceCall device;
-  private final long address;
   private final boolean outward;
 
   /** The bytes before the current chunk, and its own. */
@@ -22,7 +24,8 @@ final class DeviceChunks {
 
   private MemorySegment host = MemorySegment.NULL;
 
-  DeviceChunks(DeviceCall device, long address, boolean outward) {
+  DeviceChunks(DeviceCall device, MemoryType type, long address, boolean outward) {
+    this.type = type;
     this.device = device;
     this.address = address;
     this.outward = outward;
@@ -30,7 +33,9 @@ final class DeviceChunks {
 
   /** Takes a step, and returns whether all bytes have reached the link or the device. */
   boolean step(Transfer transfer) throws IOException {
-    if (lent) {
+    if (transfer.direct) {
+      return transfer.done;
+    } else if (lent) {
       if (transfer.room > 0 && !transfer.done) {
         return false;
       }
@@ -59,6 +64,16 @@ final class DeviceChunks {
     transfer.room = chunkBytes;
     lent = true;
     return false;
+  }
+
+  /** Returns whether the work that came before the message is complete, or tells of an error. */
+  boolean isIdle(Transfer.Owner owner) {
+    try {
+      return device.isIdle();
+    } catch (IOException e) {
+      owner.broke(e);
+      return false;
+    }
   }
 
   void close() {

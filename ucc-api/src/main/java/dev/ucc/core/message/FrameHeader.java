@@ -16,8 +16,9 @@ package dev.ucc.core.message;
  *  6                       address
  * </pre>
  *
- * <p>{@link Channel} says what the kinds mean, and {@link Envelope} what the labels hold. The words
- * lie in an array, since each access to a segment is slow until it is compiled.
+ * <p>A GRANT of {@link DirectMessages} has minus a tag for the bytes granted. {@link Channel} says
+ * what the kinds mean, and {@link Envelope} what the labels hold. The words lie in an array, since
+ * each access to a segment is slow until it is compiled.
  */
 final class FrameHeader {
   static final int WORDS = 6;

@@ -111,6 +111,7 @@ final class FrameWriter {
     int taken = link.write(header, body, offset, Math.min(bytes, pieceBytes));
     bytesWritten += taken;
     if (taken == FrameHeader.BYTES + bytes) {
+      busy |= !link.flush();
       return true;
     } else if (taken > 0) {
       keepRest(taken, body, offset, bytes);
@@ -166,7 +167,12 @@ final class FrameWriter {
     if (room && goodbyeDue && channels.isEmpty()) {
       goodbyeDue = !write(FrameHeader.GOODBYE, NOTHING, 0, 0);
     }
-    busy = restStart != restEnd || controlEnd != 0 || goodbyeDue || !channels.isEmpty();
+    busy =
+        !link.flush()
+            || restStart != restEnd
+            || controlEnd != 0
+            || goodbyeDue
+            || !channels.isEmpty();
     return bytesWritten != before;
   }
 

@@ -3,6 +3,7 @@ package dev.ucc.core.message;
 import dev.ucc.core.progress.Engine;
 import dev.ucc.jit.NotInlined;
 import dev.ucc.spi.Link;
+import dev.ucc.spi.MessageLink;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -17,6 +18,9 @@ public final class FramedLink {
   final int peer;
 
   final FrameWriter writer;
+
+  /** Null unless the transport moves tagged messages itself. */
+  final @Nullable DirectMessages direct;
 
   /** Whether it has carried data of a team that has closed without a failure. */
   boolean deliveryRequired;
@@ -62,6 +66,8 @@ public final class FramedLink {
     this.opened = opened;
     link = opened.hasCheapReads() ? opened : new ReadAheadLink(opened);
     writer = new FrameWriter(opened);
+    MessageLink messages = opened.messages().orElse(null);
+    direct = messages == null ? null : new DirectMessages(messages);
     reader =
         new FrameReader(
             link, peer, (team, use) -> mailboxes.get(team).channel(this, use), mailboxes.packets);
@@ -152,7 +158,26 @@ public final class FramedLink {
    * @param insist whether to read even if the link was last seen quiet
    */
   int poll(boolean insist) {
-    return flush() + read(insist);
+    return flush() + read(insist) + (direct == null ? 0 : stepDirectMessages(direct));
+  }
+
+  private int stepDirectMessages(DirectMessages messages) {
+    try {
+      return mute || messages.step() == 0 ? 0 : 1 + flush();
+    } catch (Throwable e) {
+      writingFailed(e);
+      return 1;
+    }
+  }
+
+  void cancelDirectMessages(Channel channel) {
+    try {
+      if (direct != null) {
+        direct.cancel(channel);
+      }
+    } catch (Throwable e) {
+      broke(e);
+    }
   }
 
   @NotInlined
@@ -210,6 +235,9 @@ public final class FramedLink {
     peerDead = true;
     mute = true;
     count();
+    if (direct != null && direct.isBusy()) {
+      close(); // Giving up each message in turn would wait for the peer.
+    }
   }
 
   /** Returns whether the peer has read all that it ever will. */
@@ -229,14 +257,17 @@ public final class FramedLink {
     if (!linkClosed) {
       linkClosed = true;
       link.close();
+      if (direct != null) {
+        direct.clear();
+      }
     }
   }
 
   long bytesWritten() {
-    return writer.bytesWritten() + bytesReadByPeer;
+    return writer.bytesWritten() + bytesReadByPeer + (direct == null ? 0 : direct.bytesSent());
   }
 
   long bytesRead() {
-    return reader.bytesRead() + bytesReadFromPeer;
+    return reader.bytesRead() + bytesReadFromPeer + (direct == null ? 0 : direct.bytesReceived());
   }
 }

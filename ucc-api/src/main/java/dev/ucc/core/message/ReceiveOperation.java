@@ -48,6 +48,7 @@ final class ReceiveOperation extends MessageOperation {
     matched = false;
     source = from;
     receive.reset(memory(), 0, chunks == null ? bytes : 0, bytes);
+    receive.device = chunks;
     receive.probing = buffer == null;
     receive.paced = isConfined() || chunks != null;
     if (from == Team.NO_RANK) {

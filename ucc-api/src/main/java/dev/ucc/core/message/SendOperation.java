@@ -33,6 +33,7 @@ final class SendOperation extends MessageOperation {
     send.reset(memory(), 0, chunks == null ? bytes : 0, bytes);
     send.labelled(tag, MessageStatus.code(buffer.type()), 0, bytes);
     send.synchronous = synchronous || chunks != null;
+    send.device = chunks;
     send.channel = null;
     send.granted = 0;
   }

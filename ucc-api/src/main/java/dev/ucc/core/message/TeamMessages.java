@@ -334,7 +334,7 @@ public final class TeamMessages extends Task {
             outward ? used : unused,
             outward ? unused : used,
             null);
-    return new DeviceChunks(device, buffer.address(), outward);
+    return new DeviceChunks(device, buffer.memoryType(), buffer.address(), outward);
   }
 
   private void stage(MessageOperation operation) {

@@ -52,6 +52,12 @@ public abstract sealed class Transfer permits Send, Receive {
   @Nullable Channel channel;
   boolean done;
 
+  /** The user's memory, if that is on a device. */
+  @Nullable DeviceChunks device;
+
+  /** Whether the transport moves it by itself, through {@link DirectMessages}. */
+  boolean direct;
+
   Transfer(Owner owner) {
     this.owner = owner;
   }
@@ -64,6 +70,7 @@ public abstract sealed class Transfer permits Send, Receive {
     this.bytes = bytes;
     moved = 0;
     done = false;
+    direct = false;
   }
 
   final void advance(long count) {

@@ -22,7 +22,8 @@ import java.util.Optional;
 public final class Catalog {
   private final List<Transport> found;
   private final Map<String, Candidate> candidates = new LinkedHashMap<>();
-  private final Setting<List<String>> allowedNames;
+  private final Setting<AllowedTransports> allowedNames;
+  private final Reach reach;
   private final List<Transport> enabled;
   private final Configuration configuration;
 
@@ -64,7 +65,7 @@ public final class Catalog {
       settings.put(candidate.name(), own);
     }
     List<String> known = List.copyOf(candidates.keySet());
-    allowedNames = allowedNames(known);
+    allowedNames = allowedNames(found);
     Candidate hier = Candidate.hier(hierarchical, shared);
     candidates.put(hier.name(), hier);
 
@@ -76,7 +77,8 @@ public final class Catalog {
     declared.add(hier.tune());
     Configuration all = Configuration.load(sources, declared);
 
-    List<String> names = all.get(allowedNames);
+    List<String> names = all.get(allowedNames).names();
+    reach = new Reach(found, all.get(allowedNames), all.get(CoreSettings.ENCRYPT));
     all.checkSections(CoreSettings.TLS, filter -> checkNarrows(filter, known, names));
     List<Transport> allowed = new ArrayList<>();
     List<Setting<?>> unused = new ArrayList<>();
@@ -91,14 +93,13 @@ public final class Catalog {
     configuration = all.withUnused(unused);
   }
 
-  /**
-   * Returns {@code UCC_TLS} as the names that it allows. Ranks compare those, and so also learn
-   * when one of them lacks a transport's jar.
-   */
-  private static Setting<List<String>> allowedNames(List<String> known) {
+  private static Setting<AllowedTransports> allowedNames(List<Transport> found) {
     Setting<TransportFilter> tls = CoreSettings.TLS;
     return Setting.of(
-            tls.name(), tls.defaultText(), tls.help(), text -> tls.parse(text).apply(known))
+            tls.name(),
+            tls.defaultText(),
+            tls.help(),
+            text -> AllowedTransports.of(tls.parse(text), found))
         .agreed();
   }
 
@@ -134,6 +135,17 @@ public final class Catalog {
     return enabled;
   }
 
+  /** Returns which ranks the settings let each transport join. */
+  public Reach reach() {
+    return reach;
+  }
+
+  /** Returns why this process does without a transport that is enabled. */
+  public Optional<String> unavailableReason(Transport transport) {
+    Optional<String> unwanted = reach.obstacleHere(transport);
+    return unwanted.isPresent() ? unwanted : transport.unavailableReason(configuration);
+  }
+
   /**
    * Returns by name why a transport is excluded, or unavailable in this process. Other ranks may
    * differ, so this is for {@code ucc info} and not for a job's selection.
@@ -143,7 +155,7 @@ public final class Catalog {
     for (Transport transport : found) {
       Optional<String> reason =
           enabled.contains(transport)
-              ? transport.unavailableReason(configuration)
+              ? unavailableReason(transport)
               : Optional.of(Selector.EXCLUDED);
       reason.ifPresent(why -> reasons.put(transport.name(), why));
     }
@@ -188,8 +200,8 @@ public final class Catalog {
    */
   public Selector selector(int teamSize, int ranksPerHost, int hosts) {
     Configuration team = configuration.forTeam(teamSize, ranksPerHost, hosts);
-    List<String> allowed = new ArrayList<>(team.get(allowedNames));
-    allowed.retainAll(configuration.get(allowedNames));
-    return new Selector(candidates.values(), allowed, team, teamSize, ranksPerHost, hosts);
+    List<String> allowed = new ArrayList<>(team.get(allowedNames).names());
+    allowed.retainAll(configuration.get(allowedNames).names());
+    return new Selector(candidates.values(), allowed, reach, team, teamSize, ranksPerHost, hosts);
   }
 }

@@ -27,6 +27,7 @@ public final class Selector {
   // In the order that breaks ties. hier is last, so a transport that is tuned to inf beats it.
   private final List<Tuned> candidates = new ArrayList<>();
   private final List<String> allowed;
+  private final Reach reach;
   private final Settings settings;
   private final int teamSize;
   private final int ranksPerHost;
@@ -35,6 +36,7 @@ public final class Selector {
   Selector(
       Collection<Candidate> all,
       List<String> allowed,
+      Reach reach,
       Settings settings,
       int teamSize,
       int ranksPerHost,
@@ -43,6 +45,7 @@ public final class Selector {
       candidates.add(new Tuned(candidate, settings.get(candidate.tune())));
     }
     this.allowed = allowed;
+    this.reach = reach;
     this.settings = settings;
     this.teamSize = teamSize;
     this.ranksPerHost = ranksPerHost;
@@ -77,6 +80,11 @@ public final class Selector {
       }
     }
     return null;
+  }
+
+  /** Returns whether the settings let a transport join all members. */
+  public boolean spans(Transport transport) {
+    return reach.obstacle(transport, hosts > 1).isEmpty();
   }
 
   /** Returns {@code UCC_TL_<NAME>_LAZY_INIT} with the file's matching sections applied. */
@@ -158,9 +166,7 @@ public final class Selector {
     } else if (transport == null) {
       return hierObstacle(kind, memoryType, bytes, unusable);
     }
-    return hosts > 1 && !transport.crossesHosts()
-        ? Optional.of("it does not cross hosts")
-        : Optional.empty();
+    return reach.obstacle(transport, hosts > 1);
   }
 
   private Optional<String> hierObstacle(
@@ -172,6 +178,7 @@ public final class Selector {
     }
     int linked = 0;
     boolean crosses = false;
+    boolean within = false;
     for (Tuned tuned : candidates) {
       Transport transport = tuned.candidate().transport();
       // A transport that is disabled for a call must not carry it under hier's name either.
@@ -180,11 +187,13 @@ public final class Selector {
           && allowed.contains(transport.name())
           && !unusable.containsKey(transport.name())
           && tuned.tune().at(kind, memoryType, teamSize, bytes).score() > 0) {
+        boolean between = reach.obstacle(transport, true).isEmpty();
+        within |= reach.obstacle(transport, false).isEmpty();
         linked++;
-        crosses |= transport.crossesHosts();
+        crosses |= between;
       }
     }
-    return linked >= 2 && crosses
+    return linked >= 2 && crosses && within
         ? Optional.empty()
         : Optional.of("it needs two usable transports with links, one of which crosses hosts");
   }

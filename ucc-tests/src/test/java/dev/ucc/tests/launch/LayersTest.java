@@ -108,7 +108,7 @@ class LayersTest {
     layer("dev.ucc.algorithm..", "dev.ucc.spi");
     layer("dev.ucc.config..", "dev.ucc.spi");
     layer("dev.ucc.reduce..", "dev.ucc.spi", "jdk.incubator.vector");
-    layer("dev.ucc.net", "javax.crypto..", "jdk.net");
+    layer("dev.ucc.net", "dev.ucc.spi", "javax.(crypto|net|security)..", "jdk.net");
     layer("dev.ucc.monitor", "dev.ucc.(config|net)", "com.sun.management", "javax.management..");
     layer("dev.ucc.bootstrap", "dev.ucc.(config|monitor|net|spi)");
     layer("dev.ucc.bootstrap.launcher", "dev.ucc.(bootstrap|config|net|spi)");
@@ -122,6 +122,7 @@ class LayersTest {
   void aTransportKnowsTheSpiAndNoOtherTransport() {
     layer("dev.ucc.tl.shm..", "dev.ucc.spi");
     layer("dev.ucc.tl.tcp..", "dev.ucc.(net|spi)", "jdk.net");
+    layer("dev.ucc.tl.ucx..", "dev.ucc.spi");
     layer("dev.ucc.tl.nccl..", "dev.ucc.spi", "dev.ucc.cuda", "jcuda..");
   }
 

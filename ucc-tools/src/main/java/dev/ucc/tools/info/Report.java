@@ -33,16 +33,16 @@ final class Report {
       String reason = unusable.get(transport.name());
       if (reason != null) {
         text.add("  " + transport.name() + ": unavailable: " + reason);
-        continue;
+      } else {
+        text.add(
+            "  %s: score %s, %s"
+                .formatted(transport.name(), score(transport.defaultScore()), hosts(transport)));
       }
-      text.add(
-          "  %s: score %s, %s"
-              .formatted(
-                  transport.name(),
-                  score(transport.defaultScore()),
-                  transport.crossesHosts() ? "any hosts" : "one host"));
-      for (String line : describe(transport)) {
-        text.add("    " + line);
+      // One that lacks only its hardware can still be asked for, so it says what it has.
+      if (reason == null
+          || (catalog.enabled().contains(transport)
+              && transport.unavailableReason(catalog.configuration()).isEmpty())) {
+        describe(transport).forEach(line -> text.add("    " + line));
       }
     }
     boolean nativeAccess = Transport.class.getModule().isNativeAccessEnabled();
@@ -50,6 +50,13 @@ final class Report {
     text.add("  native access: " + (nativeAccess ? "on" : "off"));
     text.add("  reductions: " + Startup.describeReductions());
     return text.toString();
+  }
+
+  private String hosts(Transport transport) {
+    if (catalog.reach().obstacle(transport, true).isPresent()) {
+      return "one host";
+    }
+    return catalog.reach().obstacle(transport, false).isPresent() ? "between hosts" : "any hosts";
   }
 
   /**

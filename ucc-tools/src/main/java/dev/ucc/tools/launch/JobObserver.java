@@ -1,6 +1,7 @@
 package dev.ucc.tools.launch;
 
 import dev.ucc.net.SocketAddresses;
+import dev.ucc.spi.Encryption;
 import dev.ucc.tools.output.JobOutput;
 import dev.ucc.tools.output.RankLogs;
 import dev.ucc.tools.program.LaunchException;
@@ -28,6 +29,7 @@ final class JobObserver implements AutoCloseable {
   private final JobServices services;
   private final Optional<Path> trace;
   private final boolean profile;
+  private final Encryption encryption;
   private @Nullable Dashboard dashboard;
 
   /**
@@ -36,6 +38,7 @@ final class JobObserver implements AutoCloseable {
   JobObserver(Job job, JobSettings settings, JobServices services) {
     this.job = job;
     this.services = services;
+    encryption = settings.encryption();
     Job.Observation wanted = job.observation();
     trace = wanted.trace().isPresent() ? wanted.trace() : settings.trace();
     profile = wanted.profile() || settings.profile();
@@ -84,7 +87,8 @@ final class JobObserver implements AutoCloseable {
         "job " + ProcessHandle.current().pid() + ", " + job.invocation().program(),
         Optional.of(services.store().addresses().getFirst()),
         services.lighthouseAddress(),
-        services.secret());
+        services.secret(),
+        encryption);
   }
 
   /** Adds the variables that have a rank record, or wait for a debugger. */

@@ -3,6 +3,7 @@ package dev.ucc.tools.launch;
 import dev.ucc.config.Configuration;
 import dev.ucc.config.CoreSettings;
 import dev.ucc.config.Sources;
+import dev.ucc.spi.Encryption;
 import dev.ucc.spi.ListenPolicy;
 import dev.ucc.spi.Setting;
 import dev.ucc.tools.program.Invocation;
@@ -24,7 +25,8 @@ record JobSettings(
     Path sharedMemoryFolder,
     Optional<Path> trace,
     boolean profile,
-    boolean status) {
+    boolean status,
+    Encryption encryption) {
   static final String CONFIG_FILE = "UCC_CONFIG_FILE";
   static final String CONFIG_FILE_PROPERTY = "ucc.config.file";
 
@@ -45,7 +47,8 @@ record JobSettings(
           Path.of(DEFAULT_SHARED_MEMORY),
           Optional.empty(),
           false,
-          true); // Loads no parser.
+          true,
+          Encryption.AUTO); // Loads no parser.
     }
     Setting<String> interfaces = ListenPolicy.interfacesSetting(INTERFACES, "");
     Setting<String> ports = ListenPolicy.portsSetting(PORTS, "");
@@ -60,7 +63,8 @@ record JobSettings(
                 folder,
                 CoreSettings.TRACE_FILE,
                 CoreSettings.PROFILE,
-                CoreSettings.STATUS));
+                CoreSettings.STATUS,
+                CoreSettings.ENCRYPT));
     return new JobSettings(
         ListenPolicy.of(settings, interfaces, ports),
         invocation.resolve(settings.get(folder)),
@@ -68,7 +72,8 @@ record JobSettings(
             .filter(name -> !name.isEmpty())
             .map(Path::of),
         settings.get(CoreSettings.PROFILE),
-        settings.get(CoreSettings.STATUS));
+        settings.get(CoreSettings.STATUS),
+        settings.get(CoreSettings.ENCRYPT));
   }
 
   /** Returns the file of settings that ranks read here. If it is missing, they will say so. */
@@ -105,7 +110,14 @@ record JobSettings(
   private static boolean namesOne(Map<String, String> values) {
     for (String name : values.keySet()) {
       String canonical = name.toUpperCase(Locale.ROOT).replace('.', '_').replace('-', '_');
-      if (List.of(INTERFACES, PORTS, SHARED_MEMORY, "UCC_TRACE_FILE", "UCC_PROFILE", "UCC_STATUS")
+      if (List.of(
+              INTERFACES,
+              PORTS,
+              SHARED_MEMORY,
+              "UCC_TRACE_FILE",
+              "UCC_PROFILE",
+              "UCC_STATUS",
+              "UCC_ENCRYPT")
           .contains(canonical)) {
         return true;
       }

@@ -1,7 +1,6 @@
 package dev.ucc.tools.launch;
 
 import dev.ucc.net.FrameClient;
-import dev.ucc.net.Secret;
 import dev.ucc.net.Service;
 import dev.ucc.spi.ListenPolicy;
 import dev.ucc.tools.program.LaunchException;
@@ -49,7 +48,7 @@ final class StoreFinder {
 
   private static InetSocketAddress attempt(InetSocketAddress address, String secret)
       throws IOException, InterruptedException {
-    FrameClient.connect(Service.STORE, List.of(address), new Secret(secret), LIMIT_NANOS).close();
+    FrameClient.probe(Service.STORE, List.of(address), secret, LIMIT_NANOS);
     return address;
   }
 }

@@ -5,6 +5,7 @@ import dev.ucc.bootstrap.StoreClient;
 import dev.ucc.managed.lighthouse.LighthouseServer;
 import dev.ucc.managed.protocol.Snapshot;
 import dev.ucc.net.SocketAddresses;
+import dev.ucc.spi.Encryption;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Optional;
@@ -14,18 +15,19 @@ public record StatusSource(
     String title,
     Optional<InetSocketAddress> store,
     Optional<InetSocketAddress> lighthouse,
-    String secret) {
+    String secret,
+    Encryption encryption) {
   private static final long LIMIT_NANOS = 10_000_000_000L;
 
   /** Returns the source at an address, be that a store's or a lighthouse's. */
-  public static StatusSource at(InetSocketAddress address, String secret)
+  public static StatusSource at(InetSocketAddress address, String secret, Encryption encryption)
       throws InterruptedException {
     String title = "the job at " + SocketAddresses.format(address);
     try {
-      var _ = LighthouseServer.query(address, secret, LIMIT_NANOS);
-      return new StatusSource(title, Optional.empty(), Optional.of(address), secret);
+      var _ = LighthouseServer.query(address, secret, encryption, LIMIT_NANOS);
+      return new StatusSource(title, Optional.empty(), Optional.of(address), secret, encryption);
     } catch (UccException _) {
-      return new StatusSource(title, Optional.of(address), Optional.empty(), secret);
+      return new StatusSource(title, Optional.of(address), Optional.empty(), secret, encryption);
     }
   }
 
@@ -33,11 +35,12 @@ public record StatusSource(
   public JobStatus read(boolean stacks) throws IOException, InterruptedException {
     if (lighthouse.isPresent()) {
       try {
-        Snapshot snapshot = LighthouseServer.query(lighthouse.get(), secret, LIMIT_NANOS);
+        Snapshot snapshot =
+            LighthouseServer.query(lighthouse.get(), secret, encryption, LIMIT_NANOS);
         if (store.isEmpty() || !snapshot.rows().isEmpty()) {
           return new JobStatus(
               title,
-              LighthouseServer.inspect(lighthouse.get(), secret, stacks, LIMIT_NANOS),
+              LighthouseServer.inspect(lighthouse.get(), secret, encryption, stacks, LIMIT_NANOS),
               Optional.of(snapshot));
         }
       } catch (UccException e) {
@@ -46,7 +49,7 @@ public record StatusSource(
     }
     return new JobStatus(
         title,
-        StoreClient.inspect(store.orElseThrow(), secret, stacks, LIMIT_NANOS),
+        StoreClient.inspect(store.orElseThrow(), secret, encryption, stacks, LIMIT_NANOS),
         Optional.empty());
   }
 

@@ -12,6 +12,7 @@ import dev.ucc.net.FrameClient;
 import dev.ucc.net.FrameServer;
 import dev.ucc.net.Quietly;
 import dev.ucc.net.Service;
+import dev.ucc.spi.Encryption;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
@@ -75,19 +76,31 @@ public final class LighthouseServer implements AutoCloseable {
   }
 
   /** Asks the lighthouse at an address once, or throws a {@link UccException}. */
-  public static Snapshot query(InetSocketAddress address, String secret, long limitNanos)
+  public static Snapshot query(
+      InetSocketAddress address, String secret, Encryption encryption, long limitNanos)
       throws InterruptedException {
-    return ask(address, secret, new QuorumMessage.Query(), QuorumMessage.Status.class, limitNanos)
+    return ask(
+            address,
+            secret,
+            encryption,
+            new QuorumMessage.Query(),
+            QuorumMessage.Status.class,
+            limitNanos)
         .snapshot();
   }
 
   /** As {@link #query}, for what the members are doing. */
   public static List<RankState> inspect(
-      InetSocketAddress address, String secret, boolean stacks, long limitNanos)
+      InetSocketAddress address,
+      String secret,
+      Encryption encryption,
+      boolean stacks,
+      long limitNanos)
       throws InterruptedException {
     return ask(
             address,
             secret,
+            encryption,
             new QuorumMessage.Inspect(stacks),
             QuorumMessage.States.class,
             limitNanos)
@@ -100,6 +113,7 @@ public final class LighthouseServer implements AutoCloseable {
   private static <T> T ask(
       InetSocketAddress address,
       String secret,
+      Encryption encryption,
       QuorumMessage question,
       Class<T> answer,
       long limitNanos)
@@ -108,7 +122,12 @@ public final class LighthouseServer implements AutoCloseable {
       return answer.cast(
           QuorumCodec.decode(
               FrameClient.ask(
-                  Service.LIGHTHOUSE, address, secret, QuorumCodec.encode(question), limitNanos)));
+                  Service.LIGHTHOUSE,
+                  address,
+                  secret,
+                  encryption,
+                  QuorumCodec.encode(question),
+                  limitNanos)));
     } catch (IOException | IllegalArgumentException | ClassCastException e) {
       throw new UccException("cannot reach the lighthouse; " + e.getMessage(), e);
     }

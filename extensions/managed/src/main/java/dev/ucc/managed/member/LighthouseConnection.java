@@ -7,6 +7,7 @@ import dev.ucc.net.FrameClient;
 import dev.ucc.net.Quietly;
 import dev.ucc.net.Secret;
 import dev.ucc.net.Service;
+import dev.ucc.spi.Encryption;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -32,6 +33,7 @@ final class LighthouseConnection {
   private final MemberListener listener;
   private final List<InetSocketAddress> addresses;
   private final Secret secret;
+  private final Encryption encryption;
   private final Thread thread;
   private volatile boolean stopped;
 
@@ -43,6 +45,7 @@ final class LighthouseConnection {
     this.member = member;
     addresses = List.copyOf(options.addresses());
     secret = new Secret(options.secret());
+    encryption = options.encryption();
     FrameClient first = dial(limitNanos);
     thread =
         Thread.ofPlatform()
@@ -56,7 +59,7 @@ final class LighthouseConnection {
   }
 
   private FrameClient dial(long limitNanos) throws IOException, InterruptedException {
-    return FrameClient.connect(Service.LIGHTHOUSE, addresses, secret, limitNanos);
+    return FrameClient.connect(Service.LIGHTHOUSE, addresses, secret, encryption, limitNanos);
   }
 
   private void run(FrameClient first) {

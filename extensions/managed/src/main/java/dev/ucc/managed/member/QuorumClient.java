@@ -7,6 +7,7 @@ import dev.ucc.managed.protocol.MemberId;
 import dev.ucc.managed.protocol.MemberSettings;
 import dev.ucc.managed.protocol.Quorum;
 import dev.ucc.managed.protocol.StateVersion;
+import dev.ucc.spi.Encryption;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.security.SecureRandom;
@@ -35,6 +36,7 @@ public final class QuorumClient implements QuorumService {
   public record Options(
       List<InetSocketAddress> addresses,
       String secret,
+      Encryption encryption,
       String name,
       long step,
       MemberSettings terms,

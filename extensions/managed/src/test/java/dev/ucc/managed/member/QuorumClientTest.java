@@ -20,6 +20,7 @@ import dev.ucc.net.FrameClient;
 import dev.ucc.net.FrameServer;
 import dev.ucc.net.Secret;
 import dev.ucc.net.Service;
+import dev.ucc.spi.Encryption;
 import dev.ucc.spi.ListenPolicy;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -70,6 +71,7 @@ class QuorumClientTest {
         new QuorumClient.Options(
             List.of(lighthouse.address()),
             SECRET,
+            Encryption.YES,
             name,
             0,
             terms(expected, timeout.toNanos()),
@@ -358,7 +360,11 @@ class QuorumClientTest {
 
   private FrameClient dial() throws IOException, InterruptedException {
     return FrameClient.connect(
-        Service.LIGHTHOUSE, List.of(lighthouse.address()), new Secret(SECRET), LONG.toNanos());
+        Service.LIGHTHOUSE,
+        List.of(lighthouse.address()),
+        new Secret(SECRET),
+        Encryption.AUTO,
+        LONG.toNanos());
   }
 
   private static void drain(FrameClient connection) throws IOException {
