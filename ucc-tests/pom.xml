@@ -21,6 +21,11 @@
       <artifactId>junit-jupiter-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.ucc</groupId>
       <artifactId>tl-shm</artifactId>
       <scope>test</scope>

@@ -2,6 +2,8 @@ package dev.ucc.net;
 
 import dev.ucc.net.HandshakeMessage.Kind;
 import java.io.IOException;
+import java.net.ProtocolException;
+import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.UUID;
@@ -42,10 +44,14 @@ public final class Credentials {
 
   /** Starts TLS on a socket. Only this loads its classes. */
   TlsStream startTls(Endpoint socket, boolean caller) throws IOException {
-    if (keys == null) {
-      keys = new TlsKeys();
+    try {
+      if (keys == null) {
+        keys = new TlsKeys();
+      }
+      return new TlsStream(keys.newEngine(caller), socket);
+    } catch (GeneralSecurityException | IOException | RuntimeException e) {
+      throw new ProtocolException("this JVM cannot use TLS 1.3 (see UCC_ENCRYPT): " + e);
     }
-    return new TlsStream(keys.newEngine(caller), socket);
   }
 
   UUID newNonce() {

@@ -39,13 +39,9 @@ final class TlsKeys {
 
   private final SSLContext context;
 
-  TlsKeys() throws SSLException {
-    try {
-      context = SSLContext.getInstance("TLSv1.3", "SunJSSE");
-      context.init(new KeyManager[] {new OwnKey()}, new TrustManager[] {new AnyListener()}, null);
-    } catch (GeneralSecurityException e) {
-      throw new SSLException("this JVM cannot encrypt (see UCC_ENCRYPT): " + e.getMessage());
-    }
+  TlsKeys() throws GeneralSecurityException {
+    context = SSLContext.getInstance("TLSv1.3", "SunJSSE");
+    context.init(new KeyManager[] {new OwnKey()}, new TrustManager[] {new AnyListener()}, null);
   }
 
   /** Returns an engine that has begun its handshake. It has no peer's name, so it resumes none. */

@@ -23,6 +23,15 @@ import javax.net.ssl.SSLException;
  * a stream that was cut short.
  */
 public final class TlsStream {
+  /** What lies below the session. */
+  public interface BareSocket {
+    /** Reads from the socket, and returns the count: 0 if nothing has come, -1 at the end. */
+    int receive(ByteBuffer bytes) throws IOException;
+
+    /** Writes to the socket, and returns how many of the bytes that has taken. */
+    int send(ByteBuffer bytes) throws IOException;
+  }
+
   /** The most plain bytes in a record, less the 17 by which the JDK may have to extend it. */
   private static final int RECORD_BYTES = (1 << 14) - 17;
 
@@ -35,7 +44,7 @@ public final class TlsStream {
   private static final int BINDING_BYTES = 32;
 
   private final SSLEngine engine;
-  private final Endpoint socket;
+  private final BareSocket socket;
   private final int packetBytes;
   private final ByteBuffer plainOut = ByteBuffer.allocate(RECORD_BYTES);
   private final MemorySegment plainOutBytes = MemorySegment.ofArray(plainOut.array());
@@ -52,7 +61,7 @@ public final class TlsStream {
 
   private boolean ended;
 
-  TlsStream(SSLEngine engine, Endpoint socket) {
+  TlsStream(SSLEngine engine, BareSocket socket) {
     this.engine = engine;
     this.socket = socket;
     packetBytes = engine.getSession().getPacketBufferSize();
@@ -64,6 +73,15 @@ public final class TlsStream {
 
   /** Takes the next steps of TLS's own handshake, and returns whether that is complete. */
   boolean establish() throws IOException {
+    try {
+      return shakeHands();
+    } catch (RuntimeException e) {
+      // A provider that the JVM's security settings have crippled must not end a server's thread.
+      throw new SSLException("TLS failed: " + e);
+    }
+  }
+
+  private boolean shakeHands() throws IOException {
     while (answer(engine.getHandshakeStatus()) == HandshakeStatus.NEED_UNWRAP) {
       if (starved && !fill()) {
         if (ended) {

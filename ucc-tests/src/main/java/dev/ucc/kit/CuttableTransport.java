@@ -91,6 +91,11 @@ final class CuttableTransport extends ForwardingTransport {
     }
 
     @Override
+    public boolean flush() throws IOException {
+      return closed || super.flush();
+    }
+
+    @Override
     public boolean ready() {
       return !closed && super.ready();
     }

@@ -94,8 +94,13 @@ final class StreamCheck {
     return read == written;
   }
 
-  /** Reads all that was written, with no further call on the writing end. */
+  /** Reads all that was written, with no further write. */
   void drain(LinkedPair rig) throws IOException {
-    rig.until("bytes that the link took did not arrive", this::read);
+    rig.until(
+        "bytes that the link took did not arrive",
+        () -> {
+          boolean flushed = from.flush();
+          return read() && flushed;
+        });
   }
 }

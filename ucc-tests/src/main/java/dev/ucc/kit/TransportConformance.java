@@ -148,4 +148,22 @@ public abstract class TransportConformance extends CollectiveConformance {
   public final void rule26_anythingThrownFailsCleanly() {
     ThrowingRules.failsCleanly(subject());
   }
+
+  /** A transport's own messages match by tag and in order, whichever end comes first. */
+  @Test
+  public final void rule27_messagesMatchByTagInOrder() {
+    MessageRules.run(subject(), MessageRules::matchByTagInOrder);
+  }
+
+  /** A buffer that is closed is left alone, and the peer's send ends all the same. */
+  @Test
+  public final void rule28_closedBufferIsLeftAlone() {
+    MessageRules.run(subject(), MessageRules::closedBufferIsLeftAlone);
+  }
+
+  /** A user's memory may be freed under a message, which then gives an exception. */
+  @Test
+  public final void rule29_wrappedArenaMayClose() {
+    MessageRules.run(subject(), MessageRules::wrappedArenaMayClose);
+  }
 }

@@ -38,19 +38,6 @@ final class Ucp {
   /** Room for any of the structures. */
   private static final int STRUCT_BYTES = 256;
 
-  /**
-   * UCX's settings that differ from its own defaults, unless the user has set the variable.
-   *
-   * <p>With the scheme {@code get_zcopy} only a process itself writes to its memory, which closing
-   * an endpoint stops; a peer's put over TCP would go on after that. And every long message must
-   * take that way.
-   */
-  private static final Map<String, String> DEFAULTS =
-      Map.of(
-          "UCX_RNDV_SCHEME", "get_zcopy",
-          "UCX_RNDV_THRESH", "128k",
-          "UCX_LOG_FILE", "stderr");
-
   private static final Map<String, Ucp> LOADED = new HashMap<>();
 
   private final SymbolLookup library;
@@ -83,14 +70,7 @@ final class Ucp {
     Ucp ucp = LOADED.get(name);
     if (ucp == null) {
       try {
-        // On loading, UCX would take the signals that the JVM causes on purpose, and SIGHUP.
-        NativeCalls.setVariable("UCX_ERROR_SIGNALS", "", true);
-        NativeCalls.setVariable("UCX_DEBUG_SIGNO", "0", true);
-        DEFAULTS.forEach((variable, value) -> NativeCalls.setVariable(variable, value, false));
-        if (mayUseSharedMemory(System.getenv().getOrDefault("UCX_TLS", "all"))) {
-          // Else that serves no endpoint that reports errors. UCX warns if this is set in vain.
-          NativeCalls.setVariable("UCX_MM_ERROR_HANDLING", "y", false);
-        }
+        UcxVariables.setBeforeLoading();
         ucp = new Ucp(NativeCalls.open(name));
       } catch (IOException | NoSuchElementException e) {
         throw new IOException(
@@ -103,12 +83,6 @@ final class Ucp {
       LOADED.put(name, ucp);
     }
     return ucp;
-  }
-
-  private static boolean mayUseSharedMemory(String transports) {
-    return transports.startsWith("^")
-        ? !transports.matches(".*\\b(sm|shm|mm)\\b.*")
-        : transports.matches(".*\\b(all|sm|shm|mm|posix|sysv)\\b.*");
   }
 
   private MemorySegment function(String name) {

@@ -213,6 +213,11 @@ final class UcxLink implements MessageLink {
     return closed;
   }
 
+  /** A receive of a dead peer's half-sent message never ends, and is left to the worker's end. */
+  boolean isClosing() {
+    return closed && (endpoint != 0 || isDisconnecting());
+  }
+
   boolean hasEndpoint() {
     return endpoint != 0;
   }

@@ -38,6 +38,7 @@ final class UcxWorker {
     context = ucp.init(ranks, ranksOnHost);
     try {
       movesCuda = ucp.movesCuda(context);
+      UcxVariables.setBeforeWorker(ucp.resources(context));
       handle = ucp.createWorker(context);
       address = ucp.address(handle);
     } catch (IOException e) {
@@ -73,7 +74,7 @@ final class UcxWorker {
     boolean worked = handle != 0 && ucp.progress(handle);
     if (hasClosingLinks) {
       links.removeIf(UcxLink::finishClosing);
-      hasClosingLinks = links.stream().anyMatch(UcxLink::isClosed);
+      hasClosingLinks = links.stream().anyMatch(UcxLink::isClosing);
     }
     return worked ? 1 : 0;
   }

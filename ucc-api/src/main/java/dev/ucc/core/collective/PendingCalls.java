@@ -194,7 +194,7 @@ public final class PendingCalls implements WatchedCalls {
   /** Returns whether a thread waits for any. */
   public boolean hasWaiters() {
     for (Call call = head; call != null; call = call.next) {
-      if (call.hasWaiters()) {
+      if (call.blocksACaller()) {
         return true;
       }
     }

@@ -34,7 +34,8 @@ final class DirectMessages {
       this.transfer = transfer;
       this.channel = channel;
       this.tag = tag;
-      bytes = Math.min(transfer.bytes - transfer.moved, PIECE_BYTES);
+      long left = transfer.bytes - transfer.moved;
+      bytes = left / Math.ceilDiv(left, PIECE_BYTES); // None is short.
     }
   }
 

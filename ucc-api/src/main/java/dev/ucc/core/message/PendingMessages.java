@@ -61,13 +61,13 @@ public final class PendingMessages extends WatchedMessages {
 
   /** Returns whether a thread waits for a send. */
   public boolean isSendAwaited() {
-    return find(each -> each instanceof SendOperation && each.hasWaiters()) != null;
+    return find(each -> each instanceof SendOperation && each.blocksACaller()) != null;
   }
 
   /** Ends the receives that a thread waits for and that nothing has matched. */
   public void failBlockedReceives(Failure failure) {
     for (int slot = 0; slot < all.limit(); slot++) {
-      if (all.get(slot) instanceof ReceiveOperation receive && receive.hasWaiters()) {
+      if (all.get(slot) instanceof ReceiveOperation receive && receive.blocksACaller()) {
         receive.withdraw(failure);
       }
     }

@@ -5,6 +5,7 @@ import dev.ucc.Status;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * is {@linkplain #recycle used again}. Call with the progress lock held.
  */
 public abstract class Operation implements Goal {
+  private static final long CLOSING_CHECK_NANOS = 20_000_000;
+
   protected final Engine engine;
   private @Nullable Thread owner;
   private boolean done = true;
@@ -20,6 +23,7 @@ public abstract class Operation implements Goal {
   private @Nullable RequestFuture future;
   private @Nullable List<Runnable> listeners;
   private int waiters;
+  private boolean awaitedOnClosing;
 
   protected Operation(Engine engine) {
     this.engine = engine;
@@ -148,12 +152,25 @@ public abstract class Operation implements Goal {
     }
   }
 
-  /** As {@link #join}, for at most so long. Returns whether the operation has ended. */
-  public final boolean join(long limitNanos) {
-    if (done || await(this, limitNanos)) {
-      join();
+  /**
+   * Waits as its request would, but for at most so long, and asks now and then whether to give up.
+   * This thread does not count in {@link #blocksACaller}.
+   */
+  public final void awaitOnClosing(long limitNanos, BooleanSupplier givesUp) {
+    long startNanos = System.nanoTime();
+    waiters++;
+    awaitedOnClosing = true;
+    try {
+      long leftNanos = limitNanos;
+      while (leftNanos > 0
+          && !engine.await(this, Math.min(leftNanos, CLOSING_CHECK_NANOS))
+          && !givesUp.getAsBoolean()) {
+        leftNanos = limitNanos - (System.nanoTime() - startNanos);
+      }
+    } finally {
+      awaitedOnClosing = false;
+      removeWaiter();
     }
-    return done;
   }
 
   /** Returns the operation's future, which completes after its end. */
@@ -180,8 +197,9 @@ public abstract class Operation implements Goal {
     return done && failure == null && !isAwaited();
   }
 
-  public final boolean hasWaiters() {
-    return waiters > 0;
+  /** Returns whether a thread waits for it, other than one that closes its team. */
+  public final boolean blocksACaller() {
+    return waiters > (awaitedOnClosing ? 1 : 0);
   }
 
   /** Returns whether a thread or a future waits for it. */

@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  * releases all.
  */
 final class TeamCloser {
-  /** How often closing looks for a thread that has begun to wait since. */
-  private static final long CHECK_NANOS = 20_000_000;
-
   private final Members members;
   private final Engine engine;
   private final PendingCalls calls;
@@ -28,6 +25,7 @@ final class TeamCloser {
   private final Consumer<Stage> reached;
   private @Nullable RuntimeException lost;
   private boolean announced;
+  private boolean cancelled;
   private boolean begun;
   private boolean ended;
 
@@ -73,12 +71,12 @@ final class TeamCloser {
 
   /** Returns whether it has failed the team. */
   private boolean endBlockedCalls() {
-    boolean blocked = calls.hasWaiters() || messages.isSendAwaited();
-    if (blocked) {
+    if (calls.hasWaiters() || messages.isSendAwaited()) {
+      cancelled = true;
       failUnfinished();
     }
     messages.failBlockedReceives(TeamCloser::noMessage);
-    return blocked;
+    return cancelled;
   }
 
   /**
@@ -120,19 +118,17 @@ final class TeamCloser {
 
   /** Returns whether the operation has ended in time, well or not. */
   private boolean await(Operation operation, long startNanos, long limitNanos) {
+    operation.awaitOnClosing(limitNanos - (System.nanoTime() - startNanos), this::endBlockedCalls);
+    if (cancelled) {
+      return false;
+    }
     try {
-      long leftNanos = limitNanos - (System.nanoTime() - startNanos);
-      while (!operation.join(Math.min(leftNanos, CHECK_NANOS))) {
-        if (endBlockedCalls()) {
-          return false;
-        }
-        leftNanos = limitNanos - (System.nanoTime() - startNanos);
-        if (leftNanos <= 0) {
-          throw new UccException(
-              operation.describe()
-                  + ": an interrupted thread closed the team before it was complete");
-        }
+      if (!operation.isReached()) {
+        throw new UccException(
+            operation.describe()
+                + ": an interrupted thread closed the team before it was complete");
       }
+      operation.join();
     } catch (RuntimeException e) {
       lost = lost == null ? e : lost;
     }

@@ -1,6 +1,7 @@
 package dev.ucc.tests.soak;
 
 import dev.ucc.Ucc;
+import java.util.ArrayList;
 import java.util.List;
 
 /** What joins a job's ranks. */
@@ -23,11 +24,15 @@ public enum Layout {
 
   /** Returns a rank's settings, for a {@link SoakRank}. */
   public List<String> settings(int rank) {
-    return List.of("UCC_TLS=" + transports, "UCC_HOST_ID=" + host(rank));
+    List<String> settings = new ArrayList<>(List.of("UCC_HOST_ID=" + host(rank)));
+    TestNetwork.settings(transports).forEach((name, value) -> settings.add(name + "=" + value));
+    return settings;
   }
 
   /** Returns a builder for ranks that are threads. */
   public Ucc.Builder builder() {
-    return Ucc.builder().set("UCC_TLS", transports).setByRank("UCC_HOST_ID", this::host);
+    Ucc.Builder builder = Ucc.builder().setByRank("UCC_HOST_ID", this::host);
+    TestNetwork.settings(transports).forEach(builder::set);
+    return builder;
   }
 }

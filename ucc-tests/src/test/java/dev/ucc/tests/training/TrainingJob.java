@@ -2,6 +2,7 @@ package dev.ucc.tests.training;
 
 import dev.ucc.UccException;
 import dev.ucc.managed.Lighthouse;
+import dev.ucc.tests.soak.TestNetwork;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
@@ -13,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -44,18 +46,17 @@ final class TrainingJob implements AutoCloseable {
     this.network = network;
     String host = network == null ? "127.0.0.1" : Network.address(Network.HUB);
     address = new InetSocketAddress(InetAddress.ofLiteral(host), freePort());
-    variables =
+    variables = new HashMap<>(TestNetwork.settings(transport));
+    variables.putAll(
         Map.of(
             "UCC_LIGHTHOUSE",
             host + ":" + address.getPort(),
             "UCC_SECRET",
             secret,
-            "UCC_TLS",
-            transport,
             "UCC_TL_SHM_DIR",
             folder.toString(),
             "XDG_STATE_HOME",
-            folder.toString());
+            folder.toString()));
   }
 
   private List<String> on(int host) {
