@@ -3,7 +3,7 @@ package dev.ucc.net;
 import java.io.IOException;
 
 /** One end of a non-blocking TCP connection, as far as a {@link Handshake} needs it. */
-public interface Endpoint extends TlsStream.BareSocket {
+public interface Endpoint extends BareSocket {
   /** What should wake the event loop. */
   enum Interest {
     CONNECT,

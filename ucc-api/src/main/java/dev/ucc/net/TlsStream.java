@@ -23,15 +23,6 @@ import javax.net.ssl.SSLException;
  * a stream that was cut short.
  */
 public final class TlsStream {
-  /** What lies below the session. */
-  public interface BareSocket {
-    /** Reads from the socket, and returns the count: 0 if nothing has come, -1 at the end. */
-    int receive(ByteBuffer bytes) throws IOException;
-
-    /** Writes to the socket, and returns how many of the bytes that has taken. */
-    int send(ByteBuffer bytes) throws IOException;
-  }
-
   /** The most plain bytes in a record, less the 17 by which the JDK may have to extend it. */
   private static final int RECORD_BYTES = (1 << 14) - 17;
 

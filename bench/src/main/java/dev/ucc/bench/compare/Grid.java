@@ -58,7 +58,7 @@ enum Grid {
     if (this != COLD) {
       return List.of(cells.stream().map(Cell::toString).toList());
     }
-    boolean slow = transport.equals("tcp") || ranks > 2;
+    boolean slow = !transport.equals("shm") || ranks > 2;
     return cells.stream().map(cell -> List.of(cell + ":" + firstCalls(cell, slow))).toList();
   }
 

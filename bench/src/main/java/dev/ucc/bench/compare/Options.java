@@ -21,14 +21,15 @@ final class Options {
 
   static final String HELP =
       """
-      Usage: bench/compare [shm] [tcp] [CALL:BYTES]... [OPTION]...
+      Usage: bench/compare [shm] [tcp] [ucx] [CALL:BYTES]... [OPTION]...
              bench/compare report FILE... [--out FOLDER]
              bench/compare program [large|small] [--rounds N]
              bench/compare start [-n N] [--rounds N]
-      Times this library beside Open MPI, UCC, MPICH and Gloo: by default over both transports, on the
+      Times this library beside Open MPI, UCC, MPICH and Gloo: by default over shm and tcp, on the
       whole grid. It saves the tables, draws the charts and prints Markdown; report does the last two
       from saved tables. program times a whole solver from launch to exit, by default the large problem
       5 times. start times jobs that only start and end, by default 9 of 4 ranks.
+      ucx is beside UCC alone, with both on UCX's tcp.
       The peers are installed in $PEERS_HOME (default: ~/.cache/ucc-peers).
         --grid NAME     collectives: five blocking collectives and a barrier (the default).
                         calls: messages, posted calls and the other collectives.
@@ -89,7 +90,11 @@ final class Options {
   }
 
   String title(String transport) {
-    return (transport.equals("shm") ? "Shared memory" : "TCP on loopback")
+    return switch (transport) {
+          case "shm" -> "Shared memory";
+          case "tcp" -> "TCP on loopback";
+          default -> "UCX's tcp on loopback";
+        }
         + (", " + ranks + " ranks")
         + switch (grid) {
           case COLLECTIVES -> "";
@@ -151,7 +156,7 @@ final class Options {
     while (!words.isEmpty()) {
       String word = words.pop();
       switch (word) {
-        case "shm", "tcp" -> transports.add(word);
+        case "shm", "tcp", "ucx" -> transports.add(word);
         case "-n", "--ranks" -> ranks = count(word, 2, words);
         case "--rounds" -> rounds = count(word, 1, words);
         case "--grid" -> grid = choice(word, value(word, words), Grid.values());

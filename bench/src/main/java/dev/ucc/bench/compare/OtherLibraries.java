@@ -74,12 +74,15 @@ record OtherLibraries(Path sources, Path home) {
     List<String> mpirun = mpirun(transport, ranks);
     Path driver = binary(OPEN_MPI, DRIVER);
     Map<String, List<String>> commands = new LinkedHashMap<>();
-    commands.put(OPEN_MPI, command(mpirun, mca("coll", "^ucc"), driver));
+    boolean uccAlone = transport.equals("ucx");
+    if (!uccAlone) {
+      commands.put(OPEN_MPI, command(mpirun, mca("coll", "^ucc"), driver));
+    }
     commands.put(
         "ucc",
         command(mpirun, mca("coll_ucc_enable", "1"), mca("coll_ucc_priority", "100"), driver));
     // MPICH spins without yielding, so crowded ranks would take milliseconds a call.
-    if (!crowded(ranks)) {
+    if (!uccAlone && !crowded(ranks)) {
       commands.put(
           MPICH,
           command(
@@ -90,6 +93,14 @@ record OtherLibraries(Path sources, Path home) {
               binary(MPICH, DRIVER)));
     }
     return commands;
+  }
+
+  /** Returns what starts our own job on a transport. On ucx it gets the library that UCC has. */
+  List<String> ourEnvironment(String transport) {
+    String library = "UCC_TL_UCX_LIBRARY=" + home.resolve("openmpi/lib/libucp.so.0");
+    return command(
+        transport.equals("ucx") ? command(env(transport), library) : List.of("env"),
+        "UCC_TLS=" + transport);
   }
 
   private List<String> mpirun(String transport, int ranks) {

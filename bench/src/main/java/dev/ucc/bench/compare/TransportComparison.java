@@ -77,7 +77,7 @@ record TransportComparison(Path root, Options options, OtherLibraries peers, Str
     String library = output(command(root.resolve("bin/ucc"), "classpath")).strip();
     Path driver = root.resolve("bench/UccDriver.java");
     List<String> uccrun =
-        command("env", "UCC_TLS=" + transport, root.resolve("bin/uccrun"), "-n", options.ranks);
+        command(peers.ourEnvironment(transport), root.resolve("bin/uccrun"), "-n", options.ranks);
     commands.put(Results.OURS, command(uccrun, driver, options.memory));
     if (options.noFlags) {
       Path bin = Path.of(System.getProperty("java.home"), "bin");

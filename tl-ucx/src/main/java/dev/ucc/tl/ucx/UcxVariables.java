@@ -21,6 +21,8 @@ final class UcxVariables {
     for (String resource : resources) {
       if (resource.startsWith("tcp/")) {
         setDefault("UCX_TCP_TX_SEG_SIZE", "64k"); // One system call for each 8 KiB is too slow.
+        // A blocking connect that is refused, as by a peer that has just died, aborts the process.
+        setDefault("UCX_TCP_CONN_NB", "y");
       } else if (resource.startsWith("posix/") || resource.startsWith("sysv/")) {
         setDefault(
             "UCX_MM_ERROR_HANDLING", "y"); // Else they serve no endpoint that reports errors.

@@ -21,6 +21,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -122,6 +123,30 @@ class UcxFaults {
               world.barrier();
               assertEquals(BYTES, count(destination, REUSED));
             });
+  }
+
+  /** UCX's tcp has aborted the process when it called back a peer that had gone. */
+  @Test
+  void peersMayGoWhileUcxConnects() {
+    for (int round = 0; round < 100; round++) {
+      long pauseNanos = round * 50_000L;
+      Layout.TCP
+          .builder()
+          .runLocal(
+              4,
+              world -> {
+                Team team = world.duplicate();
+                try {
+                  for (int peer = 1; peer < 4; peer++) {
+                    var _ = team.postSend(Buffer.of(new int[100_000]), (team.rank() + peer) % 4, 0);
+                  }
+                } catch (UccException e) {
+                  assertTrue(e.getMessage().contains("the test says stop"), e.getMessage());
+                }
+                LockSupport.parkNanos(pauseNanos * team.rank());
+                team.abort("the test says stop");
+              });
+    }
   }
 
   /** One rank cannot load UCX, so the whole team does without it. */

@@ -84,7 +84,10 @@ public final class SoakProcess implements Ranks, AutoCloseable {
   /** Returns the lines that it has logged. */
   public List<String> output() {
     // Netty finds the SLF4J that ArchUnit brings to the tests, which complains of having no logger.
-    return output.stream().filter(line -> !line.startsWith("SLF4J")).toList();
+    // UCX reports a connection to a rank that has just gone.
+    return output.stream()
+        .filter(line -> !line.startsWith("SLF4J") && !line.contains(" UCX  ERROR "))
+        .toList();
   }
 
   public long pid() {
