@@ -11,7 +11,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
-    <ucc.version>0.1.0</ucc.version>
+    <ucc.version>0.2.0</ucc.version>
   </properties>
 
   <dependencies>

@@ -6,7 +6,7 @@
   <!-- It has no parent, whose versions of other libraries would pass to all who import it. -->
   <groupId>dev.ucc</groupId>
   <artifactId>ucc-bom</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <description>The versions of UCC's own artifacts.</description>

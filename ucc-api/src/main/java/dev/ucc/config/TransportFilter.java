@@ -32,7 +32,9 @@ public record TransportFilter(boolean negated, List<String> names) {
    */
   public List<String> apply(List<String> known) {
     for (String name : names) {
-      if (!known.contains(name) && !NATIVE.contains(name) && !(negated && name.equals("shm"))) {
+      if (!known.contains(name)
+          && !NATIVE.contains(name)
+          && !(negated && (name.equals("shm") || name.equals("ucx")))) {
         throw new IllegalArgumentException(
             "there is no transport \""
                 + name

@@ -71,11 +71,11 @@ final class Handshake<E extends Endpoint> {
 
   private void send(HandshakeMessage message) throws IOException {
     byte[] bytes = message.encode();
-    boolean sent =
+    int sent =
         tls != null && secured
-            ? tls.write(MemorySegment.ofArray(bytes), MemorySegment.NULL, 0, 0) > 0 && tls.flush()
-            : endpoint.send(ByteBuffer.wrap(bytes)) == bytes.length;
-    if (!sent) {
+            ? tls.write(MemorySegment.ofArray(bytes), MemorySegment.NULL, 0, 0)
+            : endpoint.send(ByteBuffer.wrap(bytes));
+    if (sent < bytes.length || (tls != null && !tls.flush())) {
       throw new IOException("the new socket had no room for the handshake");
     }
   }

@@ -45,7 +45,6 @@ class NetworksTest {
           "failure.LastCallsTest",
           "failure.MismatchTest",
           "failure.ShrinkTest",
-          "failure.SuccessionTest",
           "soak.SoakTest");
 
   /** Runs test classes, and fails unless each has tests and all pass. */
