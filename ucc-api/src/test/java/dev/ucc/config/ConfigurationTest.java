@@ -202,7 +202,11 @@ class ConfigurationTest {
     assertEquals(3, configuration.forTeam(4, 1, 4).get(SLOT));
     assertEquals(1, configuration.forTeam(4, 1, 4).forTeam(2, 2, 1).get(SLOT));
     assertEquals(
-        Map.of("UCC_TL_X_SLOT", "1 [team_size=4-inf] 2 [team_size=4-8 ppn=1 nnodes=4] 3"),
+        Map.of(
+            "UCC_ENCRYPT",
+            "auto",
+            "UCC_TL_X_SLOT",
+            "1 [team_size=4-inf] 2 [team_size=4-8 ppn=1 nnodes=4] 3"),
         configuration.agreed());
     assertEquals(
         List.of(

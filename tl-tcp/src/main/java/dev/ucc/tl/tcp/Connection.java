@@ -115,7 +115,7 @@ abstract class Connection implements Endpoint {
     }
     int wanted = Math.min(bytes.remaining(), CopyBuffer.MAX_BODY_BYTES);
     int count = receiveStaged(wanted);
-    watch.readable &= count == wanted;
+    watch.readable &= tls != null && count == wanted;
     if (count > 0) {
       bytes.put(staging.buffer.clear().limit(count));
     }

@@ -30,6 +30,7 @@ record AllowedTransports(List<String> names, List<String> requested) {
 
   @Override
   public String toString() {
-    return requested.isEmpty() ? names.toString() : names + " with " + requested + " by name";
+    String all = String.join(",", names);
+    return requested.isEmpty() ? all : all + ", naming " + String.join(",", requested);
   }
 }

@@ -181,10 +181,16 @@ class CatalogTest {
   void ranksAgreeOnMeaningsNotSpellings() {
     Map<String, String> expected =
         Map.of(
-            "UCC_TLS", "tcp",
-            "UCC_TL_TCP_TUNE", "broadcast:0#allreduce:0-4k:@ring",
-            "UCC_TL_TCP_LAZY_INIT", "no",
-            "UCC_TL_HIER_TUNE", "");
+            "UCC_ENCRYPT",
+            "auto",
+            "UCC_TLS",
+            "tcp",
+            "UCC_TL_TCP_TUNE",
+            "broadcast:0#allreduce:0-4k:@ring",
+            "UCC_TL_TCP_LAZY_INIT",
+            "no",
+            "UCC_TL_HIER_TUNE",
+            "");
     Map<String, String> respelt =
         Map.of(
             "ucc.tls", "^Shm,GPU",

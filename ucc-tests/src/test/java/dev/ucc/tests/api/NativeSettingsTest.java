@@ -52,7 +52,7 @@ class NativeSettingsTest {
       textBlock =
           """
           UCC_TLS         | ucp,sharp            | it leaves no transport
-          UCC_TLS         | ^shm,tcp,nccl        | it leaves no transport
+          UCC_TLS         | ^shm,tcp,nccl,ucx    | it leaves no transport
           UCC_TLS         | ^shrap               | there is no transport "shrap"
           UCC_COLL_TRACE  | wran                 | expected off
           UCC_TL_TCP_TUNE | allreduce:@knomail   | there is no algorithm @knomail
