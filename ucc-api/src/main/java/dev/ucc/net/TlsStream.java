@@ -50,6 +50,7 @@ public final class TlsStream {
   /** Whether {@link #received} holds less than a record. */
   private boolean starved = true;
 
+  private boolean established;
   private boolean ended;
 
   TlsStream(SSLEngine engine, BareSocket socket) {
@@ -65,7 +66,8 @@ public final class TlsStream {
   /** Takes the next steps of TLS's own handshake, and returns whether that is complete. */
   boolean establish() throws IOException {
     try {
-      return shakeHands();
+      established = shakeHands();
+      return established;
     } catch (RuntimeException e) {
       // A provider that the JVM's security settings have crippled must not end a server's thread.
       throw new SSLException("TLS failed: " + e);
@@ -185,8 +187,15 @@ public final class TlsStream {
       result = engine.unwrap(received, plainIn.clear());
     } catch (SSLException e) {
       plainIn.clear();
-      throw new SSLException(
-          "its encrypted data was damaged or altered on the way (" + e.getMessage() + ")");
+      if (!established) {
+        throw e;
+      }
+      String problem =
+          "its encrypted data was damaged or altered on the way (" + e.getMessage() + ")";
+      // The other end sees only a closed connection, and its account may reach the job first.
+      System.getLogger("dev.ucc")
+          .log(System.Logger.Level.WARNING, "dropping a connection: " + problem);
+      throw new SSLException(problem);
     } finally {
       plainIn.flip();
     }

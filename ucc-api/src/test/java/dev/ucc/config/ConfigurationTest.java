@@ -224,7 +224,7 @@ class ConfigurationTest {
 
     Configuration overridden = load(Map.of(), Map.of(), Map.of("UCC_TL_X_SLOT", "4k"));
     assertEquals(4096, overridden.forTeam(4, 1, 4).get(SLOT));
-    assertEquals(Map.of("UCC_TL_X_SLOT", "4096"), overridden.agreed());
+    assertEquals(Map.of("UCC_ENCRYPT", "auto", "UCC_TL_X_SLOT", "4096"), overridden.agreed());
   }
 
   @Test

@@ -116,8 +116,11 @@ final class UcxWorker {
 
   /** A peer's last messages may have come after their link was closed, which UCX would log. */
   private void discardUnexpected() {
-    while (ucp.hasUnexpected(handle, scratch)) {
-      ucp.free(ucp.receive(handle, 0, 0, 0, 0, Ucp.parameters(scratch, Ucp.HOST_MEMORY, 0, true)));
-    }
+    do {
+      while (ucp.hasUnexpected(handle, scratch)) {
+        ucp.free(
+            ucp.receive(handle, 0, 0, 0, 0, Ucp.parameters(scratch, Ucp.HOST_MEMORY, 0, true)));
+      }
+    } while (ucp.progress(handle));
   }
 }

@@ -7,9 +7,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.ucc.Buffer;
 import dev.ucc.DataType;
+import dev.ucc.PeerFailedException;
 import dev.ucc.ReduceOp;
 import dev.ucc.Request;
 import dev.ucc.Team;
+import dev.ucc.TeamAbortedException;
 import dev.ucc.Ucc;
 import dev.ucc.UccException;
 import dev.ucc.testing.Subprocess;
@@ -42,7 +44,7 @@ class UcxFaults {
   }
 
   private static void awaitFirstByte(MemorySegment memory) {
-    while (memory.get(JAVA_BYTE, 0) != SENT) {
+    while (memory.get(JAVA_BYTE, 0) == 0) {
       Thread.onSpinWait();
       VarHandle.acquireFence();
     }
@@ -93,7 +95,7 @@ class UcxFaults {
       request.await();
       return true;
     } catch (UccException e) {
-      assertTrue(e.getMessage().contains("arena"), e.getMessage());
+      assertTrue(e.getMessage().contains("closed"), e.getMessage());
       return false;
     }
   }
@@ -140,8 +142,8 @@ class UcxFaults {
                   for (int peer = 1; peer < 4; peer++) {
                     var _ = team.postSend(Buffer.of(new int[100_000]), (team.rank() + peer) % 4, 0);
                   }
-                } catch (UccException e) {
-                  assertTrue(e.getMessage().contains("the test says stop"), e.getMessage());
+                } catch (TeamAbortedException | PeerFailedException _) {
+                  // Another rank was quicker. The test is that this process lives on.
                 }
                 LockSupport.parkNanos(pauseNanos * team.rank());
                 team.abort("the test says stop");

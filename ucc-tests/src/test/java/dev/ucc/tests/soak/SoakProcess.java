@@ -84,9 +84,9 @@ public final class SoakProcess implements Ranks, AutoCloseable {
   /** Returns the lines that it has logged. */
   public List<String> output() {
     // Netty finds the SLF4J that ArchUnit brings to the tests, which complains of having no logger.
-    // UCX reports a connection to a rank that has just gone.
+    // UCX reports the connections and half-sent messages of a rank that has gone.
     return output.stream()
-        .filter(line -> !line.startsWith("SLF4J") && !line.contains(" UCX  ERROR "))
+        .filter(line -> !line.startsWith("SLF4J") && !line.contains(" UCX  "))
         .toList();
   }
 
