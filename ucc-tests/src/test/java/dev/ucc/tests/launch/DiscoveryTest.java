@@ -69,7 +69,7 @@ class DiscoveryTest extends Processes {
     Outcome job = run(uccrun(1, "-x", "UCC_TLS=shm,udp", Barrier.class.getName()));
     job.assertFailed("ConfigException");
     String message = job.err().lines().findFirst().orElseThrow();
-    assertTrue(message.matches(".*udp.*shm, tcp.*"), message);
+    assertTrue(message.matches(".*udp.*shm, ucx, tcp.*"), message);
   }
 
   @Test
