@@ -58,12 +58,8 @@ public final class Credentials {
     return new UUID(random.nextLong(), random.nextLong());
   }
 
+  /** Takes the value that binds the proof to a TLS session, which is empty without one. */
   public HandshakeMessage sign(
-      Kind kind, int caller, int listener, UUID nonce, UUID receiverNonce) {
-    return sign(kind, caller, listener, nonce, receiverNonce, NO_SESSION);
-  }
-
-  HandshakeMessage sign(
       Kind kind, int caller, int listener, UUID nonce, UUID receiverNonce, byte[] session) {
     var blank =
         new HandshakeMessage(

@@ -220,7 +220,7 @@ class ListenerTest {
 
   private byte[] step(Kind kind, UUID theirNonce) {
     Credentials member = Credentials.of(Service.STORE, new Secret(job.secret()));
-    return member.sign(kind, Dialer.ANONYMOUS, 0, new UUID(1, 2), theirNonce).encode();
+    return member.sign(kind, Dialer.ANONYMOUS, 0, new UUID(1, 2), theirNonce, new byte[0]).encode();
   }
 
   /** Says hello, and returns the response to the store's challenge. */

@@ -38,7 +38,10 @@ class HandshakeMessageTest {
       @ForAll Kind kind, @ForAll int dialer, @ForAll int listener, @ForAll long bits)
       throws ProtocolException {
     var theirs = new UUID(~bits, bits);
-    byte[] bytes = credentials.sign(kind, dialer, listener, new UUID(bits, 1), theirs).encode();
+    byte[] bytes =
+        credentials
+            .sign(kind, dialer, listener, new UUID(bits, 1), theirs, Credentials.NO_SESSION)
+            .encode();
     for (int count = 0; count <= bytes.length; count++) {
       HandshakeMessage.checkStart(Arrays.copyOf(bytes, count), count);
     }
@@ -53,7 +56,8 @@ class HandshakeMessageTest {
   @Property(seed = "2")
   void everyBitMatters(@ForAll @IntRange(max = 511) int bit) {
     var nonce = new UUID(3, 4);
-    byte[] bytes = credentials.sign(Kind.RESPONSE, 5, 2, nonce, nonce).encode();
+    byte[] bytes =
+        credentials.sign(Kind.RESPONSE, 5, 2, nonce, nonce, Credentials.NO_SESSION).encode();
     bytes[bit / 8] ^= (byte) (1 << (bit % 8));
     try {
       HandshakeMessage forged = HandshakeMessage.decode(bytes);

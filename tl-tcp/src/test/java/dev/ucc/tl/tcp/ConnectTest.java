@@ -169,7 +169,8 @@ class ConnectTest extends Fixture {
     until(() -> !high.open() && caller.getInputStream().available() > 0);
     var hello = HandshakeMessage.decode(caller.getInputStream().readNBytes(64));
     var challenge =
-        forger.sign(HandshakeMessage.Kind.CHALLENGE, 1, 0, new UUID(1, 2), hello.nonce());
+        forger.sign(
+            HandshakeMessage.Kind.CHALLENGE, 1, 0, new UUID(1, 2), hello.nonce(), new byte[0]);
     caller.getOutputStream().write(challenge.encode());
     String message = assertThrows(IOException.class, () -> until(high::open)).getMessage();
     assertTrue(message.contains("it did not prove that it belongs to this job"), message);

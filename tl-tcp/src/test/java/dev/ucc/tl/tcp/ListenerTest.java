@@ -71,7 +71,7 @@ class ListenerTest extends Fixture {
   void aRecordedHandshakeIsOfNoUse() throws Exception {
     SocketChannel first = call(hello(member, 1, 0));
     UUID challenge = HandshakeMessage.decode(answer(first)).nonce();
-    byte[] response = member.sign(Kind.RESPONSE, 1, 0, NONCE, challenge).encode();
+    byte[] response = member.sign(Kind.RESPONSE, 1, 0, NONCE, challenge, new byte[0]).encode();
 
     SocketChannel replay = call(hello(member, 1, 0));
     assertEquals(Kind.CHALLENGE, HandshakeMessage.decode(answer(replay)).kind());
@@ -140,7 +140,8 @@ class ListenerTest extends Fixture {
 
   private void finishHandshake(SocketChannel caller) throws Exception {
     UUID challenge = HandshakeMessage.decode(answer(caller)).nonce();
-    caller.write(ByteBuffer.wrap(member.sign(Kind.RESPONSE, 1, 0, NONCE, challenge).encode()));
+    caller.write(
+        ByteBuffer.wrap(member.sign(Kind.RESPONSE, 1, 0, NONCE, challenge, new byte[0]).encode()));
     assertEquals(Kind.WELCOME, HandshakeMessage.decode(answer(caller)).kind());
     until(low::open);
   }
@@ -151,7 +152,9 @@ class ListenerTest extends Fixture {
   }
 
   private static byte[] hello(Credentials credentials, int dialer, int listener) {
-    return credentials.sign(Kind.HELLO, dialer, listener, NONCE, Credentials.NO_NONCE).encode();
+    return credentials
+        .sign(Kind.HELLO, dialer, listener, NONCE, Credentials.NO_NONCE, new byte[0])
+        .encode();
   }
 
   private SocketChannel call(byte[] words) throws IOException {

@@ -112,7 +112,6 @@ public final class Startup {
       return context;
     }
     try {
-
       return open(
           catalog,
           Admission.to(rendezvous, info.encode(), deadline(catalog), catalog.configuration()));
